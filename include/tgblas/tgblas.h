@@ -1,0 +1,49 @@
+/* What tgblas offers beyond cuBLAS's interface. The GEMM calls themselves are declared by NVIDIA's
+ * cublas_v2.h. Every function here may be called from any thread. */
+#ifndef TGBLAS_TGBLAS_H
+#define TGBLAS_TGBLAS_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The release, as "major.minor.patch". */
+const char* tgblas_version(void);
+
+/* GEMM calls of this process that tgblas completed itself, and that it handed to cuBLAS. A refused
+ * call counts as neither. */
+uint64_t tgblas_calls_served(void);
+uint64_t tgblas_calls_forwarded(void);
+
+/* The kernel that this process launched last, or "" before the first. The string is never freed.
+ * Kernel names may change between releases. */
+const char* tgblas_last_kernel(void);
+
+/* Overrides the environment variable `name` ("TGBLAS_MODE" or "TGBLAS_KERNEL") for later calls. A
+ * null or empty value restores the default. Returns 0, or -1 with a line on stderr and no change. */
+int tgblas_set(const char* name, const char* value);
+
+/* One row of the kernel table. The library owns it; later releases may append fields. */
+typedef struct tgblas_kernel_info {
+  const char* name;
+  const char* input_type; /* "f16", "bf16", "tf32", "f32", "f64" or "i8" */
+  const char* sum_type;   /* "f16", "f32", "f64" or "i32" */
+  char transa, transb;    /* 'N' or 'T' */
+  int tile_m, tile_n, tile_k;
+  int stages;          /* tiles along k that are in shared memory at once */
+  int alignment_bytes; /* needed of the addresses and leading dimensions of A and B */
+} tgblas_kernel_info;
+
+/* Row `index` of the table, or null past the last. Makes no CUDA call. */
+const tgblas_kernel_info* tgblas_kernel(int index);
+
+/* 1 if TGBLAS_KERNEL can force row `index` on the current device, otherwise 0. */
+int tgblas_kernel_runs_here(int index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,61 @@
+// The element types of a GEMM, as run-time tags and as C++ types.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include "core/float16.hpp"
+
+namespace tgblas {
+
+enum class DataType : std::uint8_t { f16, bf16, f32, f64, i8, i32 };
+
+template <DataType type>
+using TypeOf = std::tuple_element_t<static_cast<std::size_t>(type),
+                                    std::tuple<Half, BFloat16, float, double, std::int8_t, std::int32_t>>;
+
+// The type in which the epilogue scales sums of type T.
+template <class T>
+using Widened =
+    std::conditional_t<sizeof(T) == 2, float, std::conditional_t<sizeof(T) == 1, std::int32_t, T>>;
+
+template <class T>
+inline constexpr int bytes_of = static_cast<int>(sizeof(T));
+
+constexpr int size_of(DataType type) {
+  switch (type) {
+    case DataType::i8:
+      return 1;
+    case DataType::f16:
+    case DataType::bf16:
+      return 2;
+    case DataType::f32:
+    case DataType::i32:
+      return 4;
+    case DataType::f64:
+      return 8;
+  }
+  return 0;
+}
+
+constexpr std::string_view name_of(DataType type) {
+  switch (type) {
+    case DataType::f16:
+      return "f16";
+    case DataType::bf16:
+      return "bf16";
+    case DataType::f32:
+      return "f32";
+    case DataType::f64:
+      return "f64";
+    case DataType::i8:
+      return "i8";
+    case DataType::i32:
+      return "i32";
+  }
+  return "";
+}
+
+}  // namespace tgblas

@@ -1,0 +1,13 @@
+// What the selector knows about a GPU.
+#pragma once
+
+namespace tgblas {
+
+struct DeviceFacts {
+  int arch = 0;  // compute capability times ten: 75, 80, 90
+  int sm_count = 0;
+  int shared_bytes_per_block = 0;  // the most that a kernel may ask for
+  int shared_bytes_per_sm = 0;
+};
+
+}  // namespace tgblas

@@ -1,0 +1,62 @@
+// One GEMM, with the ABI's vocabulary translated away: C = alpha A B + beta C, with C column-major.
+#pragma once
+
+#include <cstdint>
+
+#include "core/data_type.hpp"
+#include "core/shape.hpp"
+
+namespace tgblas {
+
+// The least precise arithmetic that the caller accepts. A kernel may keep more.
+enum class Compute : std::uint8_t { f16, tf32, f32, f64, i32 };
+
+constexpr DataType scalar_type(Compute compute) {
+  switch (compute) {
+    case Compute::f16:
+      return DataType::f16;
+    case Compute::f64:
+      return DataType::f64;
+    case Compute::i32:
+      return DataType::i32;
+    default:
+      return DataType::f32;
+  }
+}
+
+struct Operand {
+  const void* data = nullptr;
+  std::int64_t ld = 0;
+  Major major = Major::congruous;
+};
+
+// Both point to a value of scalar_type(compute).
+struct Scalars {
+  const void* alpha = nullptr;
+  const void* beta = nullptr;
+  bool on_device = false;
+};
+
+// The types are one of these (input > output, compute):
+//   f16 > f16, f16;   f16 or bf16 > the same or f32, f32;   f32 > f32, f32 or tf32;
+//   f64 > f64, f64;   i8 > i32, i32.
+// With k = 0 the product is not formed: A, B and alpha are not read.
+struct Problem {
+  std::int64_t m = 0;
+  std::int64_t n = 0;
+  std::int64_t k = 0;
+  Operand a;
+  Operand b;
+  void* c = nullptr;
+  std::int64_t ldc = 0;
+  Scalars scalars;
+  DataType input = DataType::f16;
+  DataType output = DataType::f16;
+  Compute compute = Compute::f32;
+  bool pedantic = false;  // every sum rounds as IEEE 754 says, which rules out tensor cores for floats
+};
+
+// The value at `host_pointer`. A double holds every scalar type exactly.
+double read_scalar(const void* host_pointer, DataType type);
+
+}  // namespace tgblas

@@ -1,0 +1,46 @@
+// The host's side of the machine. ptx/driver.cpp asks CUDA; sim/ plays the part.
+#pragma once
+
+#include <cstdint>
+
+#include "core/device.hpp"
+#include "core/error.hpp"
+#include "core/shape.hpp"
+#include "isa/registers.hpp"
+
+namespace tgblas::isa {
+
+using Stream = void*;
+using KernelEntry = const void*;  // from entry_of<kernel>()
+
+// Grids, clusters and blocks are one-dimensional.
+struct LaunchShape {
+  int blocks = 1;
+  int threads = warp_size;
+  int shared_bytes = 0;
+  int cluster_size = 1;
+  bool dependent = false;  // may start early, so the kernel calls wait_for_prior_grid()
+};
+
+struct TensorMapSpec {
+  const void* data = nullptr;    // on a 16-byte boundary
+  std::int64_t pitch_bytes = 0;  // a multiple of 16
+  int element_bytes = 0;
+  PitchLinear extent;     // loads outside it give zeros, and stores outside it are dropped
+  PitchLinear box;        // what one instruction moves, at most 256 either way
+  int swizzle_bytes = 0;  // 32, 64 or 128, and the length of a line of the box
+};
+
+// Never reused within a process. Makes the primary context current if the thread has none.
+MaybeError current_context_id(std::uint64_t& id);
+MaybeError query_current_device(DeviceFacts& facts);
+
+// Needed once per context before a kernel may use more than 48 KiB.
+MaybeError allow_shared_bytes(KernelEntry kernel, int bytes);
+
+MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map);
+
+// A kernel has one parameter, a struct; `arguments` points to it.
+MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* arguments, Stream stream);
+
+}  // namespace tgblas::isa

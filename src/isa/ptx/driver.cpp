@@ -1,0 +1,123 @@
+// isa/driver.hpp on CUDA. Driver functions are fetched at run time, so that the library loads on a
+// machine without a driver.
+#include "isa/driver.hpp"
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+
+#include <array>
+#include <string>
+
+namespace tgblas::isa {
+namespace {
+
+MaybeError checked(cudaError_t result, ErrorKind kind, const char* what) {
+  if (result == cudaSuccess) return {};
+  return Error{kind, std::string(what) + ": " + cudaGetErrorString(result)};
+}
+
+template <class Function>
+Function* driver_function(const char* name) {
+  constexpr unsigned as_of_cuda_12 = 12000;
+  void* address = nullptr;
+  if (cudaGetDriverEntryPointByVersion(name, &address, as_of_cuda_12, cudaEnableDefault, nullptr) !=
+      cudaSuccess) {
+    return nullptr;
+  }
+  return reinterpret_cast<Function*>(address);
+}
+
+CUtensorMapDataType unsigned_type_of_size(int bytes) {
+  if (bytes == 1) return CU_TENSOR_MAP_DATA_TYPE_UINT8;
+  if (bytes == 2) return CU_TENSOR_MAP_DATA_TYPE_UINT16;
+  return bytes == 4 ? CU_TENSOR_MAP_DATA_TYPE_UINT32 : CU_TENSOR_MAP_DATA_TYPE_UINT64;
+}
+
+CUtensorMapSwizzle swizzle_of_size(int bytes) {
+  if (bytes == 32) return CU_TENSOR_MAP_SWIZZLE_32B;
+  return bytes == 64 ? CU_TENSOR_MAP_SWIZZLE_64B : CU_TENSOR_MAP_SWIZZLE_128B;
+}
+
+}  // namespace
+
+MaybeError current_context_id(std::uint64_t& id) {
+  static auto* const get_id = driver_function<decltype(cuCtxGetId)>("cuCtxGetId");
+  unsigned long long found = 0;
+  if (get_id == nullptr || get_id(nullptr, &found) != CUDA_SUCCESS) {
+    // A new thread, or one whose context was reset. cudaSetDevice is legal during a stream capture.
+    int device = 0;
+    if (auto error = checked(cudaGetDevice(&device), ErrorKind::no_device, "no usable GPU")) return error;
+    if (auto error = checked(cudaSetDevice(device), ErrorKind::no_device, "no usable GPU")) return error;
+    if (get_id == nullptr || get_id(nullptr, &found) != CUDA_SUCCESS) {
+      return Error{ErrorKind::no_device, "the CUDA driver gives no context"};
+    }
+  }
+  id = found;
+  return {};
+}
+
+MaybeError query_current_device(DeviceFacts& facts) {
+  int device = 0;
+  cudaError_t result = cudaGetDevice(&device);
+  const auto ask = [&](cudaDeviceAttr attribute) {
+    int value = 0;
+    if (result == cudaSuccess) result = cudaDeviceGetAttribute(&value, attribute, device);
+    return value;
+  };
+  facts = {.arch = ask(cudaDevAttrComputeCapabilityMajor) * 10 + ask(cudaDevAttrComputeCapabilityMinor),
+           .sm_count = ask(cudaDevAttrMultiProcessorCount),
+           .shared_bytes_per_block = ask(cudaDevAttrMaxSharedMemoryPerBlockOptin),
+           .shared_bytes_per_sm = ask(cudaDevAttrMaxSharedMemoryPerMultiprocessor)};
+  return checked(result, ErrorKind::no_device, "cannot query the GPU");
+}
+
+MaybeError allow_shared_bytes(KernelEntry kernel, int bytes) {
+  return checked(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+                 ErrorKind::execution_failed, "cannot load the kernel");
+}
+
+MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map) {
+  static_assert(sizeof(TensorMap) == sizeof(CUtensorMap) && alignof(TensorMap) >= alignof(CUtensorMap));
+  static auto* const encode = driver_function<decltype(cuTensorMapEncodeTiled)>("cuTensorMapEncodeTiled");
+  if (encode == nullptr)
+    return Error{ErrorKind::execution_failed, "the CUDA driver lacks cuTensorMapEncodeTiled"};
+
+  const std::array extent{static_cast<cuuint64_t>(spec.extent.contiguous),
+                          static_cast<cuuint64_t>(spec.extent.strided)};
+  const std::array box{static_cast<cuuint32_t>(spec.box.contiguous),
+                       static_cast<cuuint32_t>(spec.box.strided)};
+  const std::array<cuuint32_t, 2> every_element{1, 1};
+  const auto pitch = static_cast<cuuint64_t>(spec.pitch_bytes);
+  const CUresult result =
+      encode(reinterpret_cast<CUtensorMap*>(&map), unsigned_type_of_size(spec.element_bytes), 2,
+             const_cast<void*>(spec.data), extent.data(), &pitch, box.data(), every_element.data(),
+             CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle_of_size(spec.swizzle_bytes),
+             CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  if (result == CUDA_SUCCESS) return {};
+  return Error{ErrorKind::execution_failed,
+               "cuTensorMapEncodeTiled failed with code " + std::to_string(result)};
+}
+
+MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* arguments, Stream stream) {
+  std::array<cudaLaunchAttribute, 2> attributes{};
+  unsigned used = 0;
+  if (shape.cluster_size > 1) {
+    attributes[used].id = cudaLaunchAttributeClusterDimension;
+    attributes[used++].val.clusterDim = {static_cast<unsigned>(shape.cluster_size), 1, 1};
+  }
+  if (shape.dependent) {
+    attributes[used].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[used++].val.programmaticStreamSerializationAllowed = 1;
+  }
+  const cudaLaunchConfig_t config{.gridDim = dim3(shape.blocks),
+                                  .blockDim = dim3(shape.threads),
+                                  .dynamicSmemBytes = static_cast<std::size_t>(shape.shared_bytes),
+                                  .stream = static_cast<cudaStream_t>(stream),
+                                  .attrs = attributes.data(),
+                                  .numAttrs = used};
+  void* parameter = const_cast<void*>(arguments);
+  return checked(cudaLaunchKernelExC(&config, kernel, &parameter), ErrorKind::execution_failed,
+                 "cannot launch the kernel");
+}
+
+}  // namespace tgblas::isa

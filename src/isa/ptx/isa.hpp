@@ -1,0 +1,15 @@
+// The instructions, as PTX. sim/ has the same headers with the same signatures, and the include
+// path picks one of the two.
+#pragma once
+
+#include "cluster.hpp"
+#include "convert.hpp"
+#include "cp_async.hpp"
+#include "kernel.hpp"
+#include "matrix_move.hpp"
+#include "mbarrier.hpp"
+#include "memory.hpp"
+#include "mma.hpp"
+#include "thread.hpp"
+#include "tma.hpp"
+#include "wgmma.hpp"

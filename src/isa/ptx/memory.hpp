@@ -1,0 +1,50 @@
+// Plain loads and stores of 1 to 16 bytes, each aligned to its size.
+#pragma once
+
+#include "kernel.hpp"
+
+namespace tgblas::isa {
+
+// The start of the block's shared memory, on a 1024-byte boundary.
+TG_DEVICE SharedAddress shared_base() {
+  extern __shared__ __align__(1024) unsigned char shared_memory[];
+  return static_cast<SharedAddress>(__cvta_generic_to_shared(shared_memory));
+}
+
+namespace detail {
+
+// The compiler keeps an access whole only when it has a built-in type.
+template <class T>
+using Carrier = std::conditional_t<sizeof(T) == 16, uint4, std::conditional_t<sizeof(T) == 8, uint2, T>>;
+
+template <class To, class From>
+TG_DEVICE To same_bits(const From& from) {
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+}  // namespace detail
+
+template <class T>
+TG_DEVICE T load_global(const void* address) {
+  const detail::Carrier<T> value = *static_cast<const detail::Carrier<T>*>(address);
+  return detail::same_bits<T>(value);
+}
+
+template <class T>
+TG_DEVICE void store_global(void* address, const T& value) {
+  *static_cast<detail::Carrier<T>*>(address) = detail::same_bits<detail::Carrier<T>>(value);
+}
+
+template <class T>
+TG_DEVICE T load_shared(SharedAddress address) {
+  return load_global<T>(__cvta_shared_to_generic(address));
+}
+
+template <class T>
+TG_DEVICE void store_shared(SharedAddress address, const T& value) {
+  store_global(__cvta_shared_to_generic(address), value);
+}
+
+}  // namespace tgblas::isa

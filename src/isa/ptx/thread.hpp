@@ -1,0 +1,29 @@
+// Who a thread is, and barriers within a block.
+#pragma once
+
+#include "kernel.hpp"
+
+namespace tgblas::isa {
+
+TG_DEVICE int thread_index() { return static_cast<int>(threadIdx.x); }
+TG_DEVICE int block_index() { return static_cast<int>(blockIdx.x); }
+TG_DEVICE int block_count() { return static_cast<int>(gridDim.x); }
+
+// Lane 0's value, for the whole warp. The compiler then keeps it in a uniform register.
+TG_DEVICE int broadcast(int value) { return __shfl_sync(0xffffffffU, value, 0); }
+
+// True in one lane of the warp, the same one every time. The whole warp calls it. sm_90.
+TG_DEVICE bool elect_one() {
+  int elected = 0;
+  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.s32 %0, 1, 0, p; }" : "=r"(elected));
+  return elected != 0;
+}
+
+TG_DEVICE void sync_block() { __syncthreads(); }
+
+// Meets `threads` threads, in whole warps, at one of the barriers 0 to 15. sync_block() uses 0.
+TG_DEVICE void sync_group(int barrier, int threads) {
+  asm volatile("bar.sync %0, %1;" ::"r"(barrier), "r"(threads) : "memory");
+}
+
+}  // namespace tgblas::isa

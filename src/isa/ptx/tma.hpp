@@ -1,0 +1,51 @@
+// The tensor memory accelerator: one thread moves a whole box between global and shared memory.
+// `map` is part of a TG_GRID_CONSTANT kernel parameter. The shared address is a multiple of 128, and
+// the box's first element lies on a 16-byte boundary. sm_90.
+#pragma once
+
+#include "kernel.hpp"
+
+namespace tgblas::isa {
+
+TG_DEVICE void prefetch_tensor_map(const TensorMap& map) {
+  asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
+}
+
+// Counts the whole box's bytes, zero fill included, on `barrier`.
+TG_DEVICE void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier) {
+  asm volatile(
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+      " [%0], [%1, {%2, %3}], [%4];" ::"r"(target),
+      "l"(&map), "r"(at.contiguous), "r"(at.strided), "r"(barrier)
+      : "memory");
+}
+
+// The same, into the same addresses of every block whose rank has its bit set in `ranks`.
+TG_DEVICE void tma_load_multicast(SharedAddress target, const TensorMap& map, PitchLinear at,
+                                  SharedAddress barrier, std::uint16_t ranks) {
+  asm volatile(
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
+      " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(target),
+      "l"(&map), "r"(at.contiguous), "r"(at.strided), "r"(barrier), "h"(ranks)
+      : "memory");
+}
+
+// Goes between a thread's stores to shared memory and the barrier after which TMA reads them.
+TG_DEVICE void fence_for_tma() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
+TG_DEVICE void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source) {
+  asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];" ::"l"(&map),
+               "r"(at.contiguous), "r"(at.strided), "r"(source)
+               : "memory");
+}
+
+TG_DEVICE void tma_store_commit() { asm volatile("cp.async.bulk.commit_group;"); }
+
+// Waits until all but the newest `pending` of this thread's groups have read their source. A block
+// must not exit before all have.
+template <int pending>
+TG_DEVICE void tma_store_wait() {
+  asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending) : "memory");
+}
+
+}  // namespace tgblas::isa

@@ -1,0 +1,40 @@
+// Everything about a kernel that is fixed when it is compiled.
+#pragma once
+
+#include <cstdint>
+
+#include "core/data_type.hpp"
+#include "core/shape.hpp"
+#include "layout/output_order.hpp"
+
+namespace tgblas {
+
+enum class Family : std::uint8_t { simt, volta, mma_sync, hopper };
+
+struct GemmConfig {
+  Family family{};
+  int arch = 0;  // the oldest chip that has the kernel's instructions
+  DataType input{};
+  DataType sum{};
+  Shape instruction;
+  Shape tile;   // of one block
+  Shape warps;  // that split the tile; warpgroups in the hopper family. Above 1 along k is sliced K
+  int stages = 2;
+  int blocks_per_sm = 1;  // that the registers must allow
+  Major a = Major::congruous;
+  Major b = Major::crosswise;
+  OutputOrder order = OutputOrder::column_major;
+};
+
+constexpr GemmConfig with_majors(GemmConfig config, Major a, Major b) {
+  config.a = a;
+  config.b = b;
+  return config;
+}
+
+// Tensor cores multiply floats as tf32.
+constexpr bool rounds_to_tf32(const GemmConfig& config) {
+  return config.input == DataType::f32 && config.family != Family::simt;
+}
+
+}  // namespace tgblas

@@ -1,0 +1,26 @@
+// A row of the kernel table: a compiled kernel, as data.
+#pragma once
+
+#include "core/problem.hpp"
+#include "isa/driver.hpp"
+#include "kernels/config.hpp"
+
+namespace tgblas {
+
+// How the tiles of one problem are dealt to blocks.
+struct Schedule {
+  Shape cluster;   // blocks that share their loads, along m and n
+  int blocks = 0;  // fewer than there are tiles only for a persistent kernel
+  int band = 1;    // see BlockOrder
+};
+
+struct KernelRow {
+  GemmConfig config;
+  int threads = 0;
+  int shared_bytes = 0;
+  int alignment_bytes = 0;  // needed of the addresses and pitches of A and B
+  isa::KernelEntry (*entry)() = nullptr;
+  MaybeError (*launch)(const KernelRow&, const Problem&, const Schedule&, isa::Stream) = nullptr;
+};
+
+}  // namespace tgblas

@@ -1,0 +1,34 @@
+# Defines gpu_backend and sim_backend: everything below the shim, for each of the two machines.
+src_include = include_directories('.')
+
+subdir('core')
+subdir('isa')
+subdir('kernels')
+
+backend_sources = [core_sources, kernel_table_sources, files(
+  'runtime/context.cpp',
+  'select/choose.cpp',
+  'select/cost_model.cpp',
+)]
+
+if build_gpu
+  gpu_backend = declare_dependency(
+    dependencies: ptx_isa,
+    link_with: static_library(
+      'gpu_backend', backend_sources, gpu_kernel_objects,
+      include_directories: kernel_units_include,
+      dependencies: ptx_isa, pic: true, gnu_symbol_visibility: 'hidden',
+    ),
+  )
+endif
+
+if build_simulator
+  sim_backend = declare_dependency(
+    dependencies: sim_isa,
+    link_with: static_library(
+      'sim_backend', backend_sources, sim_kernel_sources,
+      include_directories: kernel_units_include,
+      dependencies: sim_isa, pic: true, gnu_symbol_visibility: 'hidden',
+    ),
+  )
+endif

@@ -1,0 +1,27 @@
+// Problem + device -> Plan. Pure: no CUDA, no settings, no state.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/device.hpp"
+#include "core/problem.hpp"
+#include "kernels/table.hpp"
+
+namespace tgblas {
+
+struct Plan {
+  const Kernel* kernel = nullptr;
+  Schedule schedule;
+};
+
+struct Preferences {
+  int sm_count_target = 0;  // 0 means all
+  std::string_view kernel;  // a pattern for matches(). It may name rows meant for older chips
+};
+
+// The plan that the cost model expects to be fastest, or nothing if no row takes the problem.
+// The problem has passed its checks, and m and n are above 0.
+std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device, const Preferences& preferences);
+
+}  // namespace tgblas
