@@ -1,0 +1,61 @@
+# Defines tgblas_library and tgblas_sim_library: one shim, linked to each backend.
+shim_include = include_directories('..')
+
+# A C caller may pass any int as an enum, and the shim has to look at it to refuse it.
+any_int_as_enum = sanitized ? ['-fno-sanitize=enum'] : []
+
+shim = static_library(
+  'shim',
+  'cublas_library.cpp', 'gemm_call.cpp', 'gemm_routines.cpp', 'handle.cpp', 'handle_makers.cpp',
+  'handle_routines.cpp', 'statistics.cpp', 'status.cpp', 'submit.cpp', 'tgblas_api.cpp',
+  include_directories: [shim_include, public_include, src_include],
+  cpp_args: ['-DTGBLAS_VERSION="@0@"'.format(meson.project_version()), any_int_as_enum],
+  dependencies: cuda_headers,
+  pic: true,
+)
+
+cublas_exports = []
+foreach line : fs.read('routines.inc').split('\n')
+  if line.startswith('TGBLAS_ROUTINE(')
+    cublas_exports += line.split('(')[1].split(')')[0]
+  endif
+endforeach
+export_map = configure_file(
+  input: 'exports.map.in', output: 'exports.map', configuration: {'cublas_exports': '; '.join(cublas_exports)},
+)
+
+shim_link_args = [
+  '-Wl,--version-script=' + meson.current_build_dir() / 'exports.map',
+  '-Wl,--no-undefined-version',  # a listed routine must be defined
+  '-Wl,-z,nodelete',  # handles and kernel names outlive a dlclose
+]
+if not sanitized  # the sanitizers hook the shared libstdc++
+  shim_link_args += ['-static-libstdc++', '-static-libgcc']
+endif
+shim_library_options = {
+  'version': meson.project_version(),
+  'include_directories': shim_include,
+  'link_whole': shim,
+  'link_args': shim_link_args,
+  'link_depends': export_map,
+  'install': true,
+}
+
+if build_gpu
+  tgblas_library = shared_library(
+    'tgblas', 'machine_gpu.cpp', dependencies: [gpu_backend, dl], kwargs: shim_library_options,
+  )
+  # By name and not by target, which would list the hidden static libraries as well.
+  import('pkgconfig').generate(
+    name: 'tgblas', description: 'A drop-in replacement for the GEMM routines of cuBLAS',
+    libraries: ['-L${libdir}', '-ltgblas'],
+  )
+endif
+
+if build_simulator
+  tgblas_sim_library = shared_library(
+    'tgblas_sim', 'machine_sim.cpp', dependencies: [sim_backend, dl], kwargs: shim_library_options,
+  )
+endif
+
+install_headers('../include/tgblas/tgblas.h', subdir: 'tgblas')
