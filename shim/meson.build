@@ -7,7 +7,7 @@ any_int_as_enum = sanitized ? ['-fno-sanitize=enum'] : []
 shim = static_library(
   'shim',
   'cublas_library.cpp', 'gemm_call.cpp', 'gemm_routines.cpp', 'handle.cpp', 'handle_makers.cpp',
-  'handle_routines.cpp', 'statistics.cpp', 'status.cpp', 'submit.cpp', 'tgblas_api.cpp',
+  'handle_routines.cpp', 'process.cpp', 'status.cpp', 'submit.cpp', 'tgblas_api.cpp',
   include_directories: [shim_include, public_include, src_include],
   cpp_args: ['-DTGBLAS_VERSION="@0@"'.format(meson.project_version()), any_int_as_enum],
   dependencies: cuda_headers,

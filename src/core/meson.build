@@ -1,1 +1,1 @@
-core_sources = files('problem.cpp')
+core_sources = files('check.cpp', 'problem.cpp', 'settings.cpp')

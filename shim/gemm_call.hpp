@@ -1,0 +1,50 @@
+// A GEMM in cuBLAS's vocabulary, and its translation to a Problem.
+#pragma once
+
+#include <cublas_v2.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/error.hpp"
+#include "core/problem.hpp"
+#include "shim/handle.hpp"
+
+namespace tgblas::shim {
+
+// The enums are held as int, because a caller may pass any.
+struct GemmTypes {
+  int a = 0;
+  int b = 0;
+  int c = 0;
+  int compute = 0;
+};
+
+struct GemmCall {
+  int transa = CUBLAS_OP_N;
+  int transb = CUBLAS_OP_N;
+  std::int64_t m = 0;
+  std::int64_t n = 0;
+  std::int64_t k = 0;
+  const void* alpha = nullptr;
+  const void* a = nullptr;
+  std::int64_t lda = 0;
+  const void* b = nullptr;
+  std::int64_t ldb = 0;
+  const void* beta = nullptr;
+  void* c = nullptr;
+  std::int64_t ldc = 0;
+  GemmTypes types;
+  int algo = CUBLAS_GEMM_DEFAULT;
+};
+
+// Nothing if tgblas does not serve the types. The problem has yet to be checked.
+std::optional<Problem> to_problem(const GemmCall& call, const HandleState& state, bool allows_tf32);
+
+// The checks of the arguments that a Problem does not keep: the ops and the algorithm.
+MaybeError check_enums(const GemmCall& call);
+
+std::string describe_unserved(const GemmTypes& types);
+
+}  // namespace tgblas::shim

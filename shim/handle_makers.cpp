@@ -1,0 +1,57 @@
+// A hash table of linked slots. A slot is reused but never unlinked, so readers need no protection.
+#include "shim/handle_makers.hpp"
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+namespace tgblas::shim {
+namespace {
+
+struct Slot {
+  std::atomic<cublasHandle_t> handle;       // null while the slot is free
+  std::atomic<const CublasLibrary*> maker;  // null until whoever claimed the slot has filled it
+  Slot* next;
+};
+
+std::atomic<Slot*>& chain_of(cublasHandle_t handle) {
+  constexpr int index_bits = 8;
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;  // spreads addresses that share low bits
+  static constinit std::array<std::atomic<Slot*>, 1 << index_bits> chains{};
+  return chains[reinterpret_cast<std::uintptr_t>(handle) * golden_ratio >> (64 - index_bits)];
+}
+
+}  // namespace
+
+void remember_maker(cublasHandle_t handle, const CublasLibrary& maker) {
+  std::atomic<Slot*>& chain = chain_of(handle);
+  for (Slot* slot = chain; slot != nullptr; slot = slot->next) {
+    cublasHandle_t none = nullptr;
+    if (slot->handle.compare_exchange_strong(none, handle)) {
+      slot->maker = &maker;
+      return;
+    }
+  }
+  auto* const slot = new Slot{.handle = handle, .maker = &maker, .next = chain};
+  while (!chain.compare_exchange_weak(slot->next, slot)) {
+  }
+}
+
+// Two threads that meet a handle at once both remember it, so there may be more than one slot.
+void forget_maker(cublasHandle_t handle) {
+  for (Slot* slot = chain_of(handle); slot != nullptr; slot = slot->next) {
+    if (slot->handle != handle) continue;
+    slot->maker = nullptr;
+    slot->handle = nullptr;
+  }
+}
+
+const CublasLibrary* remembered_maker(cublasHandle_t handle) {
+  for (const Slot* slot = chain_of(handle); slot != nullptr; slot = slot->next) {
+    if (slot->handle != handle) continue;
+    if (const CublasLibrary* maker = slot->maker) return maker;
+  }
+  return nullptr;
+}
+
+}  // namespace tgblas::shim

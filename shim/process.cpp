@@ -1,0 +1,16 @@
+#include "shim/process.hpp"
+
+#include "shim/status.hpp"
+
+namespace tgblas::shim {
+
+Settings& settings() {
+  static Settings* const instance = [] {
+    auto* const fresh = new Settings;
+    if (const auto error = fresh->read_environment()) report("ignoring a setting", error->message);
+    return fresh;
+  }();
+  return *instance;
+}
+
+}  // namespace tgblas::shim

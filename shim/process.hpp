@@ -1,0 +1,23 @@
+// The shim's state that belongs to the whole process. None of it is destroyed at exit, because the
+// program's own destructors may still call us.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "core/settings.hpp"
+
+namespace tgblas::shim {
+
+// Reads the environment on first use.
+Settings& settings();
+
+struct Statistics {
+  std::atomic<std::uint64_t> served = 0;
+  std::atomic<std::uint64_t> forwarded = 0;
+  std::atomic<const char*> last_kernel = "";
+};
+
+inline constinit Statistics statistics;
+
+}  // namespace tgblas::shim
