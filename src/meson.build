@@ -7,6 +7,7 @@ subdir('kernels')
 
 backend_sources = [core_sources, kernel_table_sources, files(
   'runtime/context.cpp',
+  'select/candidates.cpp',
   'select/choose.cpp',
   'select/cost_model.cpp',
 )]
@@ -17,6 +18,7 @@ if build_gpu
     link_with: static_library(
       'gpu_backend', backend_sources, gpu_kernel_objects,
       include_directories: kernel_units_include,
+      cpp_args: '-DTGBLAS_UNITS=GPU_UNITS',
       dependencies: ptx_isa, pic: true, gnu_symbol_visibility: 'hidden',
     ),
   )
@@ -28,6 +30,7 @@ if build_simulator
     link_with: static_library(
       'sim_backend', backend_sources, sim_kernel_sources,
       include_directories: kernel_units_include,
+      cpp_args: '-DTGBLAS_UNITS=SIM_UNITS',
       dependencies: sim_isa, pic: true, gnu_symbol_visibility: 'hidden',
     ),
   )

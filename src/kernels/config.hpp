@@ -20,7 +20,8 @@ struct GemmConfig {
   Shape tile;   // of one block
   Shape warps;  // that split the tile; warpgroups in the hopper family. Above 1 along k is sliced K
   int stages = 2;
-  int blocks_per_sm = 1;  // that the registers must allow
+  int blocks_per_sm = 1;         // that the registers must allow
+  bool needs_alignment = false;  // takes only operands whose lines start on 16-byte boundaries
   Major a = Major::congruous;
   Major b = Major::crosswise;
   OutputOrder order = OutputOrder::column_major;

@@ -1,4 +1,68 @@
+# A unit is one source file of table rows, named after its path: mma_sync/turing_i8.cpp defines
+# mma_sync_turing_i8_rows(). Each has the oldest chip that can run it, and the chips that use it.
+ampere_on = ['80', '86', '90', 'ptx']
+kernel_units = {
+  'hopper/bf16': ['90a', ['90']],
+  'hopper/f16': ['90a', ['90']],
+  'mma_sync/ampere_bf16': ['80', ampere_on],
+  'mma_sync/ampere_f16': ['80', ampere_on],
+  'mma_sync/ampere_f16acc16': ['80', ampere_on],
+  'mma_sync/ampere_f64': ['80', ampere_on],
+  'mma_sync/ampere_i8': ['80', ampere_on],
+  'mma_sync/ampere_tf32': ['80', ampere_on],
+  'mma_sync/turing_f16': ['75', ['75']],
+  'mma_sync/turing_f16acc16': ['75', ['75']],
+  'mma_sync/turing_i8': ['75', ['75']],
+}
+
 kernel_table_sources = files('table.cpp')
-gpu_kernel_objects = []
 sim_kernel_sources = []
+gpu_kernel_objects = []
+sim_unit_list = []
+gpu_unit_list = []
+
+foreach path, unit : kernel_units
+  sim_kernel_sources += files(path + '.cpp')
+  sim_unit_list += 'UNIT(@0@, .ptx = 70)'.format(path.underscorify())
+endforeach
+
+if build_gpu
+  has_volta = run_command(nvcc, '--list-gpu-code', check: true).stdout().split().contains('sm_70')
+  chips = get_option('chips')
+  if chips.contains('all')
+    chips = ['75', '80', '86', '90', 'ptx'] + (has_volta ? ['70'] : [])
+  elif chips.contains('70') and not has_volta
+    error('-Dchips=70 needs CUDA 12: this nvcc has no sm_70')
+  endif
+
+  foreach path, unit : kernel_units
+    oldest = unit[0] == '70' and not has_volta ? '75' : unit[0]
+    codes = []
+    binaries = []
+    ptx = '0'
+    foreach chip : chips
+      if chip == 'ptx' and chip in unit[1]
+        codes += 'compute_' + oldest
+        ptx = oldest
+      elif chip in unit[1] or (chip == '90' and get_option('all_kernels'))
+        codes += 'sm_' + (oldest == '90a' ? oldest : chip)
+        binaries += chip
+      endif
+    endforeach
+    if codes.length() > 0
+      name = path.underscorify()
+      gpu_kernel_objects += custom_target(
+        name, input: path + '.cpp', output: name + '.o', depfile: name + '.d',
+        command: nvcc_compile + ['-gencode=arch=compute_@0@,code=[@1@]'.format(oldest, ','.join(codes))],
+      )
+      gpu_unit_list += 'UNIT(@0@, .binaries = {@1@}, .ptx = @2@)'.format(name, ', '.join(binaries), ptx)
+    endif
+  endforeach
+endif
+
+# table.cpp reads the list that TGBLAS_UNITS names.
+configure_file(
+  output: 'unit_lists.hpp',
+  configuration: {'GPU_UNITS(UNIT)': ' '.join(gpu_unit_list), 'SIM_UNITS(UNIT)': ' '.join(sim_unit_list)},
+)
 kernel_units_include = include_directories('.')

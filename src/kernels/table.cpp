@@ -1,0 +1,79 @@
+#include "kernels/table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "unit_lists.hpp"
+
+namespace tgblas {
+
+#define TGBLAS_DECLARE_UNIT(name, ...) std::span<const KernelRow> name##_rows();
+TGBLAS_UNITS(TGBLAS_DECLARE_UNIT)
+
+namespace {
+
+std::string family_name(const GemmConfig& config) {
+  switch (config.family) {
+    case Family::simt:
+      return "simt";
+    case Family::volta:
+      return "volta";
+    case Family::mma_sync:
+      return "mma_sync_sm" + std::to_string(config.arch);
+    case Family::hopper:
+      return "hopper";
+  }
+  return {};
+}
+
+std::string kernel_name(const GemmConfig& config) {
+  const Shape& tile = config.tile;
+  std::string name = family_name(config);
+  name.append("_").append(std::to_string(tile.m) + "x" + std::to_string(tile.n) + "x" +
+                          std::to_string(tile.k));
+  name.append("_").append(input_name(config)).append(config.sum == DataType::f16 ? "acc16" : "");
+  name.append(config.a == Major::congruous ? "_n" : "_t").append(config.b == Major::crosswise ? "n" : "t");
+  return name;
+}
+
+std::vector<Kernel> collect_kernels() {
+  std::vector<Kernel> kernels;
+  const auto add = [&](std::span<const KernelRow> rows, const CompiledFor& code) {
+    for (const KernelRow& row : rows) {
+      kernels.push_back({row, static_cast<int>(kernels.size()), kernel_name(row.config), code});
+    }
+  };
+#define TGBLAS_ADD_UNIT(name, ...) add(name##_rows(), {__VA_ARGS__});
+  TGBLAS_UNITS(TGBLAS_ADD_UNIT)
+  return kernels;
+}
+
+// Machine code also runs on later chips of its generation; the driver compiles PTX for any later chip.
+bool has_code_for(const CompiledFor& code, int arch) {
+  const auto serves = [&](int binary) { return binary / 10 == arch / 10 && binary <= arch; };
+  return std::ranges::any_of(code.binaries, serves) || (code.ptx != 0 && code.ptx <= arch);
+}
+
+}  // namespace
+
+std::span<const Kernel> kernel_table() {
+  static const auto& kernels = *new std::vector(collect_kernels());
+  return kernels;
+}
+
+bool runs_on(const Kernel& kernel, const DeviceFacts& device) {
+  return kernel.config.arch <= device.arch && kernel.shared_bytes <= device.shared_bytes_per_block &&
+         has_code_for(kernel.code, device.arch);
+}
+
+bool matches(const Kernel& kernel, std::string_view pattern) {
+  const std::string_view name = kernel.name;
+  return pattern.empty() || name == pattern || (name.starts_with(pattern) && name[pattern.size()] == '_');
+}
+
+std::string_view input_name(const GemmConfig& config) {
+  return rounds_to_tf32(config) ? "tf32" : name_of(config.input);
+}
+
+}  // namespace tgblas

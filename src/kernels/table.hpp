@@ -1,6 +1,7 @@
 // Every kernel in this build.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,10 +11,16 @@
 
 namespace tgblas {
 
+// The chips that a kernel has code for, as in DeviceFacts::arch. 0 is none.
+struct CompiledFor {
+  std::array<int, 5> binaries{};
+  int ptx = 0;
+};
+
 struct Kernel : KernelRow {
   int index = 0;     // in kernel_table()
   std::string name;  // family, tile, types and ops: hopper_128x256x64_f16_tn
-  bool (*has_code_for)(int arch) = nullptr;
+  CompiledFor code;
 };
 
 // Built on first use, with no CUDA call, and never destroyed.

@@ -1,0 +1,83 @@
+#include "select/cost_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/alignment.hpp"
+#include "select/candidates.hpp"
+
+namespace tgblas {
+namespace {
+
+// Multiply-adds that one SM does in a cycle with this kernel's instruction, from NVIDIA's data sheets.
+double peak_rate(const GemmConfig& config, int arch) {
+  const bool data_centre = arch == 70 || arch == 80 || arch == 90;
+  if (config.input == DataType::f64) {
+    if (!data_centre) return 2;
+    return (arch == 90 ? 64 : 32) * (config.family == Family::simt ? 1 : 2);
+  }
+  if (config.family == Family::simt) return arch > 80 && config.input != DataType::i8 ? 128 : 64;
+  if (config.family == Family::hopper) return 2048;
+  const double half_rate = arch == 90 ? 1300 : arch == 80 ? 1024 : 512;
+  const bool slow_float_sums = !data_centre && config.sum == DataType::f32;
+  return half_rate * 2 / size_of(config.input) / (slow_float_sums ? 2 : 1);
+}
+
+// Bytes that one SM can take from L2 in a cycle while all the others do too.
+constexpr double l2_bytes_per_cycle = 32;
+
+double hopper_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
+                     int sm_count) {
+  const Shape& tile = kernel.config.tile;
+  const auto tiles = static_cast<double>(tile_count(kernel, problem, schedule.cluster));
+  const double rounds = std::ceil(tiles / std::min(schedule.blocks, sm_count));
+  const double multiply = 1.0 * tile.m * tile.n * tile.k / 2048;
+  const double load = 2.0 * tile.k * (1.0 * tile.m / schedule.cluster.n + 1.0 * tile.n / schedule.cluster.m) /
+                      l2_bytes_per_cycle;
+  const double k_tiles = std::ceil(static_cast<double>(problem.k) / tile.k);
+  return 2000 + rounds * (k_tiles * (std::max(multiply, load) + 0.1 * load + 20) + 500) +
+         tile.m * tile.n / 16.0;
+}
+
+// Blocks that share an SM take turns at its units, and hide each other's waits.
+double lockstep_cycles(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device,
+                       int sm_count) {
+  constexpr double memory_latency = 600;
+  constexpr double step_latency = 40;
+  constexpr double shared_bytes_per_cycle = 128;
+  const GemmConfig& config = kernel.config;
+  const Shape& tile = config.tile;
+  const int element_bytes = size_of(config.input);
+
+  const auto load_cycles = [&](const Operand& operand, int rows) {
+    const std::int64_t pitch = operand.ld * element_bytes;
+    const int pieces = lines_aligned(operand.data, pitch, 16)  ? 1
+                       : lines_aligned(operand.data, pitch, 4) ? 2
+                                                               : 8 / element_bytes;
+    return 1.0 * rows * tile.k * element_bytes * pieces / l2_bytes_per_cycle;
+  };
+  const double multiply = 1.0 * tile.m * tile.n * tile.k / peak_rate(config, device.arch);
+  const double load = load_cycles(problem.a, tile.m) + load_cycles(problem.b, tile.n);
+  const double fragments = 1.0 * (tile.m * config.warps.n + tile.n * config.warps.m) * tile.k *
+                           element_bytes / shared_bytes_per_cycle;
+  const double busy = std::max(multiply, load) + 0.2 * (load + fragments);
+  const double waiting = memory_latency / (config.stages - 1) + step_latency;
+
+  const double blocks_per_sm = std::ceil(static_cast<double>(tile_count(kernel, problem, {1, 1})) / sm_count);
+  const double together = std::min<double>(blocks_per_sm, resident_blocks(kernel, device));
+  const double k_tiles = std::ceil(static_cast<double>(problem.k) / tile.k);
+  const double epilogue = 1.0 * tile.m * tile.n * (config.warps.k + 3) / l2_bytes_per_cycle;
+  const double per_block =
+      k_tiles * std::max(busy, waiting / together) + epilogue + 3 * memory_latency / together;
+  return 4000 + blocks_per_sm * per_block;
+}
+
+}  // namespace
+
+double estimate_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
+                       const DeviceFacts& device, int sm_count) {
+  return kernel.config.family == Family::hopper ? hopper_cycles(kernel, schedule, problem, sm_count)
+                                                : lockstep_cycles(kernel, problem, device, sm_count);
+}
+
+}  // namespace tgblas

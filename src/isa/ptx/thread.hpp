@@ -5,7 +5,10 @@
 
 namespace tgblas::isa {
 
-TG_DEVICE int thread_index() { return static_cast<int>(threadIdx.x); }
+TG_DEVICE int thread_index() {
+  __builtin_assume(threadIdx.x < 1024);  // Spares every division a correction for negative numbers.
+  return static_cast<int>(threadIdx.x);
+}
 TG_DEVICE int block_index() { return static_cast<int>(blockIdx.x); }
 TG_DEVICE int block_count() { return static_cast<int>(gridDim.x); }
 

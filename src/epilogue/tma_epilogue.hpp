@@ -1,0 +1,104 @@
+// Hopper's epilogue for the common case: 16-bit, column-major, aligned C, and beta = 0.
+#pragma once
+
+#include "epilogue/staged_epilogue.hpp"
+#include "iterator/tma_tile_iterator.hpp"
+#include "iterator/warpgroup_tile_iterator.hpp"
+#include "layout/mma_sum_map.hpp"
+
+namespace tgblas {
+
+// take() rounds a warpgroup's sums into half as many registers, which frees the accumulators. The
+// slices can then leave one by one while the tensor cores are already at work on the next tile.
+// Each goes through one of `buffers` buffers in shared memory, and from there by TMA.
+template <class Output, class SumMap, int buffers>
+class TmaEpilogue {
+  static constexpr int slice_columns = std::min(strip_columns, SumMap::tile_columns);
+  static constexpr int slice_groups = slice_columns / group_rows;
+  static constexpr int slices_across = SumMap::tile_columns / slice_columns;
+  static constexpr int slices = SumMap::tile_rows / wgmma_rows * slices_across;
+  static_assert(buffers >= 2);
+
+ public:
+  // A column-major slice is laid out like a congruous operand.
+  using Layout = Congruous<bytes_of<Output>, wgmma_rows, slice_columns>;
+
+  TG_DEVICE TmaEpilogue(const isa::TensorMap& c, Scale<float> scale, EpilogueTeam team)
+      : c_(&c),
+        scale_(scale),
+        barrier_(team.barrier),
+        ring_(team.staging),
+        line_offset_(Layout::offset(stmatrix_line(team.thread))),
+        in_first_warp_(isa::broadcast(team.thread) == 0) {}
+
+  // Slices of the tile before must all have left.
+  template <class Accumulators>
+  TG_DEVICE void take(const Accumulators& sums, RowColumn tile) {
+    TG_UNROLL
+    for (int group = 0; group < slices * slice_groups; ++group) {
+      TG_UNROLL
+      for (int matrix = 0; matrix < 4; ++matrix) {
+        const int i = group / (slices_across * slice_groups) * 2 + matrix % 2;
+        const int j = group % (slices_across * slice_groups) * 4 + matrix / 2 * 2;
+        held_[group][matrix] = isa::round_pair<Output>(scale_(sums.at(i, j)), scale_(sums.at(i, j + 1)));
+      }
+    }
+    tile_ = tile;
+    next_slice_ = 0;
+  }
+
+  TG_DEVICE void send_one() {
+    if (next_slice_ < slices) send_slice();
+  }
+
+  TG_DEVICE void send_all() {
+    TG_NO_UNROLL
+    while (next_slice_ < slices) send_slice();
+  }
+
+  // Shared memory must outlive TMA's reads.
+  TG_DEVICE void finish() {
+    send_all();
+    if (in_first_warp_ && isa::elect_one()) isa::tma_store_wait<0>();
+  }
+
+ private:
+  // One stmatrix stores a warp's 16 rows of 16 columns; each lane names 8 rows of one column.
+  static constexpr PitchLinear stmatrix_line(int thread) {
+    const int lane = thread % warp_size;
+    return {thread / warp_size * group_rows + lane / 8 % 2 * 8, lane / 16 * 8 + lane % 8};
+  }
+
+  TG_DEVICE void send_slice() {
+    with_constant<slices>(next_slice_, [&](auto slice) {
+      TG_UNROLL
+      for (int group = 0; group < slice_groups; ++group) {
+        isa::stmatrix_transposed(ring_.stage() + Layout::moved(line_offset_, {0, group * group_rows}),
+                                 held_[slice * slice_groups + group]);
+      }
+    });
+
+    isa::fence_for_tma();
+    if (in_first_warp_ && isa::elect_one()) isa::tma_store_wait<buffers - 2>();
+    isa::sync_group(barrier_, warpgroup_size);  // This buffer is written, and the next one is free.
+    if (in_first_warp_ && isa::elect_one()) {
+      const PitchLinear origin{tile_.row + next_slice_ / slices_across * wgmma_rows,
+                               tile_.column + next_slice_ % slices_across * slice_columns};
+      TmaTileIterator<Layout>(*c_, origin).store_async(ring_.stage());
+    }
+    ring_.advance();
+    ++next_slice_;
+  }
+
+  const isa::TensorMap* c_;
+  Scale<float> scale_;
+  int barrier_;
+  StageRing<buffers, Layout::bytes> ring_;
+  int line_offset_;
+  bool in_first_warp_;
+  std::array<isa::Registers<4>, std::size_t{slices} * slice_groups> held_{};
+  RowColumn tile_;
+  int next_slice_ = slices;
+};
+
+}  // namespace tgblas

@@ -1,0 +1,17 @@
+// A matrix in global memory, as the iterators see it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/shape.hpp"
+
+namespace tgblas {
+
+struct GlobalMatrix {
+  std::byte* data = nullptr;
+  std::int64_t pitch_bytes = 0;
+  PitchLinear extent;
+};
+
+}  // namespace tgblas

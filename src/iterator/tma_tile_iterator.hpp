@@ -1,0 +1,84 @@
+// Hopper's way between a matrix in global memory and a tile in shared memory. One thread drives it,
+// and the hardware tests the edges and applies the swizzle.
+#pragma once
+
+#include "isa.hpp"
+#include "iterator/global_matrix.hpp"
+#include "layout/operand_layout.hpp"
+
+namespace tgblas {
+
+inline constexpr int tma_alignment_bytes = 16;
+
+// The blocks of a cluster that need the same tile. Each loads a share of its lines, for all.
+struct Sharers {
+  int count = 1;
+  int index = 0;  // of this block among them
+  std::uint16_t ranks = 0;
+};
+
+template <class Layout>
+class TmaTileIterator {
+ public:
+  // A box is one block's share of one panel.
+  static MaybeError describe(const GlobalMatrix& matrix, int sharers, isa::TensorMap& map) {
+    return isa::encode_tensor_map({.data = matrix.data,
+                                   .pitch_bytes = matrix.pitch_bytes,
+                                   .element_bytes = Layout::element_bytes,
+                                   .extent = matrix.extent,
+                                   .box = {Layout::line_elements, Layout::lines / sharers},
+                                   .swizzle_bytes = Layout::line_bytes},
+                                  map);
+  }
+
+  TG_DEVICE TmaTileIterator(const isa::TensorMap& map, PitchLinear origin, Sharers sharers = {})
+      : map_(&map),
+        at_(origin),
+        first_line_(sharers.index * (Layout::lines / sharers.count)),
+        ranks_(sharers.count > 1 ? sharers.ranks : 0) {}
+
+  template <Rank rank>
+  TG_DEVICE void advance() {
+    if constexpr (rank == Rank::strided) {
+      at_.strided += Layout::lines;
+    } else {
+      at_.contiguous += Layout::contiguous;
+    }
+  }
+
+  // Between them, the sharers bring Layout::bytes to `barrier` in each of their blocks.
+  TG_DEVICE void copy_async(isa::SharedAddress tile, isa::SharedAddress barrier) const {
+    TG_UNROLL
+    for (int panel = 0; panel < Layout::panels; ++panel) {
+      if (ranks_ == 0) {
+        isa::tma_load(box_address(tile, panel), *map_, box_origin(panel), barrier);
+      } else {
+        isa::tma_load_multicast(box_address(tile, panel), *map_, box_origin(panel), barrier, ranks_);
+      }
+    }
+  }
+
+  TG_DEVICE void store_async(isa::SharedAddress tile) const {
+    TG_UNROLL
+    for (int panel = 0; panel < Layout::panels; ++panel) {
+      isa::tma_store(*map_, box_origin(panel), box_address(tile, panel));
+    }
+    isa::tma_store_commit();
+  }
+
+ private:
+  [[nodiscard]] TG_DEVICE isa::SharedAddress box_address(isa::SharedAddress tile, int panel) const {
+    return tile + panel * Layout::panel_bytes + first_line_ * Layout::line_bytes;
+  }
+
+  [[nodiscard]] TG_DEVICE PitchLinear box_origin(int panel) const {
+    return {at_.contiguous + panel * Layout::line_elements, at_.strided + first_line_};
+  }
+
+  const isa::TensorMap* map_;
+  PitchLinear at_;
+  int first_line_;
+  std::uint16_t ranks_;
+};
+
+}  // namespace tgblas

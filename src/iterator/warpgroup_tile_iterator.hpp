@@ -1,0 +1,43 @@
+// Shared memory -> the operands of wgmma. This is Hopper's WarpTileIterator: its fragment is a
+// descriptor, and the tensor cores do the loading.
+#pragma once
+
+#include "isa.hpp"
+#include "layout/operand_layout.hpp"
+
+namespace tgblas {
+
+inline constexpr int wgmma_rows = 64;
+
+template <class Layout>
+class WarpgroupTileIterator {
+  static constexpr int step_depth = 32 / Layout::element_bytes;
+
+  // A descriptor counts in units of 16 bytes. Its fields are the address (bit 0), the distance
+  // between panels (16), the distance between runs of eight lines (32), and the swizzle (62).
+  static constexpr std::uint64_t swizzle_code = Layout::line_bytes == 128  ? 1
+                                                : Layout::line_bytes == 64 ? 2
+                                                                           : 3;
+  static constexpr std::uint64_t high_word = swizzle_code << 62 | std::uint64_t{8 * Layout::line_bytes / 16}
+                                                                      << 32;
+  static constexpr std::uint32_t panel_field = Layout::panel_bytes / 16 << 16;
+  static constexpr std::uint32_t address_mask = 0x3ffff;
+
+ public:
+  static constexpr int steps = Layout::depth / step_depth;
+
+  // `first_row` starts a panel or a run of eight lines, where the swizzle moves nothing.
+  TG_DEVICE explicit WarpgroupTileIterator(int first_row)
+      : offset_(Layout::offset(pitch_linear(Layout::major, first_row, 0))) {}
+
+  [[nodiscard]] TG_DEVICE std::uint64_t load(isa::SharedAddress tile, int step, int row = 0) const {
+    const std::uint32_t start = ((tile + offset_) & address_mask) / 16 + panel_field;
+    const int delta = Layout::offset(pitch_linear(Layout::major, row, step * step_depth));
+    return high_word | (start + delta / 16);
+  }
+
+ private:
+  int offset_;
+};
+
+}  // namespace tgblas

@@ -1,0 +1,110 @@
+// The kernel of every family whose warps all load and all multiply: one block, one tile of C.
+//
+// A family supplies its `Warp`: the two layouts, how a warp loads one step's fragments from them,
+// how it multiplies those, and the SumMap that says where the sums end up.
+#pragma once
+
+#include "epilogue/staged_epilogue.hpp"
+#include "kernels/common/arguments.hpp"
+#include "kernels/common/entry.hpp"
+#include "kernels/common/operand_feed.hpp"
+
+namespace tgblas {
+
+template <GemmConfig config, class Warp>
+struct LockstepKernel {
+  using Arguments = GemmArguments;
+  using Input = TypeOf<config.input>;
+  using LayoutA = typename Warp::LayoutA;
+  using LayoutB = typename Warp::LayoutB;
+  using Epilogue = StagedEpilogue<Input, typename Warp::SumMap, config.order>;
+
+  static constexpr int threads = Warp::SumMap::threads;
+  static constexpr int blocks_per_sm = config.blocks_per_sm;
+  static constexpr int stage_bytes = LayoutA::bytes + LayoutB::bytes;
+  static constexpr bool has_cp_async = OperandFeed<config, LayoutA, threads>::has_cp_async;
+  static_assert(has_cp_async || config.stages == 2);
+
+  // The epilogue reuses the stages.
+  static constexpr int shared_bytes = std::max(config.stages * stage_bytes, Epilogue::shared_bytes);
+
+  // Two pipelines overlap here: tiles come from global memory `stages - 1` ahead, and fragments
+  // come from shared memory one step ahead.
+  static TG_DEVICE void multiply_tiles(typename Warp::Accumulators& sums, const GemmArguments& arguments,
+                                       RowColumn origin) {
+    StageRing<config.stages, stage_bytes> writing(isa::shared_base());
+    StageRing<config.stages, stage_bytes> reading(isa::shared_base());
+    const int k_tiles = arguments.k_tiles;
+    OperandFeed<config, LayoutA, threads> a(arguments.a, origin.row, k_tiles, writing.stage());
+    OperandFeed<config, LayoutB, threads> b(arguments.b, origin.column, k_tiles,
+                                            writing.stage() + LayoutA::bytes);
+    if constexpr (has_cp_async) isa::cp_async_commit();
+
+    const auto request = [&](bool exists) {
+      writing.advance();
+      if (exists) {
+        a.request(writing.stage());
+        b.request(writing.stage() + LayoutA::bytes);
+      }
+      // Past the last tile, commit an empty group so that the wait's count stays constant.
+      if constexpr (has_cp_async) isa::cp_async_commit();
+    };
+    const auto deliver = [&] {
+      if constexpr (has_cp_async) isa::cp_async_wait<config.stages - 2>();
+      a.deliver(writing.stage());
+      b.deliver(writing.stage() + LayoutA::bytes);
+      isa::sync_block();  // The next tile is visible, and this one's stage is free.
+    };
+
+    TG_NO_UNROLL
+    for (int tile = 1; tile < config.stages - 1; ++tile) request(tile < k_tiles);
+    deliver();
+
+    const Warp warp(isa::thread_index());
+    auto next = warp.load(reading.stage(), 0);
+    TG_NO_UNROLL
+    for (int left = k_tiles; left > 0; --left) {
+      TG_UNROLL
+      for (int step = 0; step < Warp::steps; ++step) {
+        const auto current = next;
+        if (step == 0) request(left >= config.stages);
+        if (step == Warp::steps - 1) {
+          deliver();
+          reading.advance();
+        }
+        next = warp.load(reading.stage(), (step + 1) % Warp::steps);
+        Warp::multiply(sums, current);
+      }
+    }
+  }
+
+  static TG_DEVICE void run(const GemmArguments& arguments) {
+    const RowColumn tile = arguments.order.tile(isa::block_index());
+    const RowColumn origin{tile.row * config.tile.m, tile.column * config.tile.n};
+    const Scale<Widened<Input>> scale(arguments.scale);
+    typename Warp::Accumulators sums{};
+    if (scale.reads_operands()) multiply_tiles(sums, arguments, origin);
+    Epilogue(arguments.c, scale, {.thread = isa::thread_index(), .barrier = 0, .staging = isa::shared_base()})
+        .store(sums, origin);
+  }
+};
+
+inline MaybeError launch_lockstep(const KernelRow& row, const Problem& problem, const Schedule& schedule,
+                                  isa::Stream stream) {
+  const GemmArguments arguments = gemm_arguments(row.config, problem, schedule);
+  return isa::launch(row.entry(),
+                     {.blocks = schedule.blocks, .threads = row.threads, .shared_bytes = row.shared_bytes},
+                     &arguments, stream);
+}
+
+template <GemmConfig config, class Warp>
+constexpr KernelRow lockstep_row() {
+  return {.config = config,
+          .threads = LockstepKernel<config, Warp>::threads,
+          .shared_bytes = LockstepKernel<config, Warp>::shared_bytes,
+          .alignment_bytes = config.needs_alignment ? 16 : size_of(config.input),
+          .entry = isa::entry_of<gemm<LockstepKernel<config, Warp>>>,
+          .launch = launch_lockstep};
+}
+
+}  // namespace tgblas

@@ -1,0 +1,54 @@
+// One thread's part in bringing an operand's tiles from global to shared memory.
+#pragma once
+
+#include "iterator/predicated_tile_iterator.hpp"
+#include "iterator/regular_tile_iterator.hpp"
+#include "kernels/config.hpp"
+#include "layout/thread_map.hpp"
+
+namespace tgblas {
+
+// request() starts a tile on its way, and deliver() completes the oldest. With cp.async, several
+// tiles can be in flight. Without, one waits in registers.
+template <GemmConfig config, class Layout, int threads>
+class OperandFeed {
+  using T = TypeOf<config.input>;
+  using Map = ThreadMap<pitch_linear(Layout::major, Layout::rows, Layout::depth), threads, 16 / bytes_of<T>>;
+  using Source = PredicatedTileIterator<T, Map, config.needs_alignment>;
+
+ public:
+  static constexpr bool has_cp_async = config.arch >= 80;
+  // The last tile along K is the only one that may be cut short. It is requested first, here, so
+  // that the main loop has no edge to test and every vector stays aligned.
+  TG_DEVICE OperandFeed(const GlobalMatrix& matrix, int first_row, int k_tiles,
+                        isa::SharedAddress first_stage)
+      : source_(matrix, pitch_linear(Layout::major, first_row, 0), isa::thread_index()),
+        target_(isa::thread_index()) {
+    const PitchLinear residue = pitch_linear(Layout::major, first_row, (k_tiles - 1) * Layout::depth);
+    fetch(Source(matrix, residue, isa::thread_index()), first_stage);
+  }
+
+  TG_DEVICE void request(isa::SharedAddress stage) {
+    fetch(source_, stage);
+    source_.template advance<rank_of_k(Layout::major)>();
+  }
+
+  TG_DEVICE void deliver(isa::SharedAddress stage) const {
+    if constexpr (!has_cp_async) target_.store(stage, in_flight_);
+  }
+
+ private:
+  TG_DEVICE void fetch(const Source& source, isa::SharedAddress stage) {
+    if constexpr (has_cp_async) {
+      source.copy_async(target_, stage);
+    } else {
+      in_flight_ = source.load();
+    }
+  }
+
+  Source source_;
+  RegularTileIterator<Layout, Map> target_;
+  typename Source::Fragment in_flight_{};
+};
+
+}  // namespace tgblas

@@ -1,0 +1,143 @@
+// The hopper family. One producer thread keeps the stages full with TMA, while consumer warpgroups
+// multiply them with wgmma. A block stays on its SM for many tiles, so the pipeline never drains.
+#pragma once
+
+#include "kernels/common/arguments.hpp"
+#include "kernels/hopper/resources.hpp"
+#include "kernels/hopper/tile_walk.hpp"
+
+namespace tgblas {
+
+struct HopperArguments {
+  isa::TensorMap a{};
+  isa::TensorMap b{};
+  isa::TensorMap c{};
+  bool has_c_map = false;
+  ClusterShape cluster;
+  GemmArguments gemm;
+};
+
+template <GemmConfig config>
+struct HopperKernel {
+  using Arguments = HopperArguments;
+  using Resources = HopperResources<config>;
+  using Stages = typename Resources::Stages;
+  using Warpgroup = typename Resources::Warpgroup;
+  using Accumulators = typename Warpgroup::Accumulators;
+  using LayoutA = typename Warpgroup::LayoutA;
+  using LayoutB = typename Warpgroup::LayoutB;
+  using Walk = TileWalk<config.tile.m, config.tile.n>;
+
+  static constexpr int threads = Resources::threads;
+  static constexpr int blocks_per_sm = config.blocks_per_sm;
+
+  static TG_DEVICE void produce(const HopperArguments& arguments, Stages stages, Walk walk) {
+    const Sharers sharers_of_a = arguments.cluster.sharers_of_a(isa::cluster_rank());
+    const Sharers sharers_of_b = arguments.cluster.sharers_of_b(isa::cluster_rank());
+    isa::wait_for_prior_grid();
+    isa::release_next_grid();
+    if (!Scale<float>(arguments.gemm.scale).reads_operands()) return;
+
+    for (; !walk.done(); walk.advance()) {
+      TmaTileIterator<LayoutA> a(arguments.a, pitch_linear(config.a, walk.origin().row, 0), sharers_of_a);
+      TmaTileIterator<LayoutB> b(arguments.b, pitch_linear(config.b, walk.origin().column, 0), sharers_of_b);
+      TG_NO_UNROLL
+      for (int left = arguments.gemm.k_tiles; left > 0; --left) {
+        const isa::SharedAddress barrier = stages.acquire();
+        a.copy_async(stages.stage(), barrier);
+        b.copy_async(stages.stage() + LayoutA::bytes, barrier);
+        a.template advance<rank_of_k(config.a)>();
+        b.template advance<rank_of_k(config.b)>();
+        stages.advance();
+      }
+    }
+    stages.outlive_consumers();
+  }
+
+  // One stage's wgmma is always queued behind the one that runs. `meanwhile` gets the time between.
+  template <class Meanwhile>
+  static TG_DEVICE void multiply_tiles(Accumulators& sums, const Warpgroup& warpgroup, Stages& stages,
+                                       int k_tiles, Meanwhile meanwhile) {
+    sums.pin();
+    int tile = 0;
+    TG_NO_UNROLL
+    do {
+      stages.wait_until_full();
+      warpgroup.multiply_async(sums, stages.stage(), tile == 0);
+      isa::wgmma_wait<1>();
+      if (tile > 0) stages.release_previous();
+      stages.advance();
+      meanwhile();
+    } while (++tile < k_tiles);
+    isa::wgmma_wait<0>();
+    stages.release_previous();
+    sums.pin();
+  }
+
+  static TG_DEVICE void consume(const HopperArguments& arguments, Stages stages, Walk walk, int index) {
+    const Warpgroup warpgroup(index);
+    const EpilogueTeam team{
+        .thread = isa::thread_index() % warpgroup_size,
+        .barrier = 1 + index,
+        .staging = isa::shared_base() + Resources::staging_offset + index * Resources::staging_bytes};
+    const auto origin = [&] {
+      return RowColumn{walk.origin().row + index * Warpgroup::rows, walk.origin().column};
+    };
+    const int k_tiles = arguments.gemm.k_tiles;
+    isa::wait_for_prior_grid();
+    const Scale<float> scale(arguments.gemm.scale);
+    Accumulators sums{};
+
+    if (arguments.has_c_map && scale.reads_operands() && !scale.reads_c()) {
+      typename Resources::FastEpilogue epilogue(arguments.c, scale, team);
+      for (; !walk.done(); walk.advance()) {
+        multiply_tiles(sums, warpgroup, stages, k_tiles, [&] {
+          if constexpr (Resources::overlaps_epilogue) epilogue.send_one();
+        });
+        if constexpr (Resources::overlaps_epilogue) epilogue.send_all();
+        epilogue.take(sums, origin());
+        if constexpr (!Resources::overlaps_epilogue) {
+          epilogue.send_all();
+          sums = {};  // Tells the compiler that their registers were free for take().
+        }
+      }
+      epilogue.finish();
+    } else {
+      const typename Resources::GeneralEpilogue epilogue(arguments.gemm.c, scale, team);
+      for (; !walk.done(); walk.advance()) {
+        if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles, [] {});
+        epilogue.store(sums, origin());
+      }
+    }
+  }
+
+  // Everything before wait_for_prior_grid() can overlap the kernel before this one.
+  static TG_DEVICE void run(const HopperArguments& arguments) {
+    const int warp = isa::broadcast(isa::thread_index() / warp_size);
+    constexpr int producer_warp = 4 * Resources::consumers;
+    const Stages stages(isa::shared_base(), isa::shared_base() + Resources::barriers_offset,
+                        arguments.cluster.size());
+    if (warp == 0 && isa::elect_one()) stages.initialise(4 * Resources::consumers);
+    if (warp == producer_warp && isa::elect_one()) {
+      isa::prefetch_tensor_map(arguments.a);
+      isa::prefetch_tensor_map(arguments.b);
+      if (arguments.has_c_map) isa::prefetch_tensor_map(arguments.c);
+    }
+    const Walk walk(arguments.gemm.order, arguments.cluster);
+    if (arguments.cluster.size() > 1) {
+      isa::sync_cluster();
+    } else {
+      isa::sync_block();
+    }
+
+    if (warp >= producer_warp) {
+      if constexpr (Resources::moves_registers) isa::give_up_registers<Resources::producer_registers>();
+      if (warp == producer_warp && isa::elect_one()) produce(arguments, stages, walk);
+    } else {
+      if constexpr (Resources::moves_registers) isa::claim_registers<Resources::consumer_registers>();
+      consume(arguments, stages, walk, warp / 4);
+    }
+  }
+};
+
+}  // namespace tgblas

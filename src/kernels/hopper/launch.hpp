@@ -1,0 +1,53 @@
+// The host's side of a hopper kernel: three tensor maps and a launch.
+#pragma once
+
+#include "core/alignment.hpp"
+#include "kernels/common/entry.hpp"
+#include "kernels/hopper/kernel.hpp"
+
+namespace tgblas {
+
+template <GemmConfig config>
+MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
+                         isa::Stream stream) {
+  using Kernel = HopperKernel<config>;
+  using OutputTiles = TmaTileIterator<typename Kernel::Resources::FastEpilogue::Layout>;
+  HopperArguments arguments{.cluster = ClusterShape::of(schedule.cluster),
+                            .gemm = gemm_arguments(row.config, problem, schedule)};
+  const GemmArguments& gemm = arguments.gemm;
+  if (auto error =
+          TmaTileIterator<typename Kernel::LayoutA>::describe(gemm.a, schedule.cluster.n, arguments.a))
+    return error;
+  if (auto error =
+          TmaTileIterator<typename Kernel::LayoutB>::describe(gemm.b, schedule.cluster.m, arguments.b))
+    return error;
+
+  const GlobalMatrix c{gemm.c.data, gemm.c.ld * size_of(config.input),
+                       pitch_linear(config.order, gemm.c.extent)};
+  arguments.has_c_map = config.order == OutputOrder::column_major && problem.output == config.input &&
+                        lines_aligned(c.data, c.pitch_bytes, tma_alignment_bytes);
+  if (arguments.has_c_map) {
+    if (auto error = OutputTiles::describe(c, 1, arguments.c)) return error;
+  }
+  return isa::launch(row.entry(),
+                     {.blocks = schedule.blocks,
+                      .threads = row.threads,
+                      .shared_bytes = row.shared_bytes,
+                      .cluster_size = arguments.cluster.size(),
+                      .dependent = true},
+                     &arguments, stream);
+}
+
+struct Hopper {
+  template <GemmConfig config>
+  static constexpr KernelRow row() {
+    return {.config = config,
+            .threads = HopperResources<config>::threads,
+            .shared_bytes = HopperResources<config>::shared_bytes,
+            .alignment_bytes = tma_alignment_bytes,
+            .entry = isa::entry_of<gemm<HopperKernel<config>>>,
+            .launch = launch_hopper<config>};
+  }
+};
+
+}  // namespace tgblas

@@ -1,0 +1,88 @@
+#include "select/candidates.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/alignment.hpp"
+
+namespace tgblas {
+namespace {
+
+constexpr std::int64_t int_limit = std::numeric_limits<int>::max();
+
+bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
+  if (config.sum == DataType::f16 && problem.compute != Compute::f16) return false;
+  if (rounds_to_tf32(config) && problem.compute != Compute::tf32) return false;
+  const bool truncates_sums =
+      config.family != Family::simt && problem.compute != Compute::f64 && problem.compute != Compute::i32;
+  return !(problem.pedantic && truncates_sums);
+}
+
+// A tensor map cannot be empty, and TMA's coordinates are ints even in a cluster's tile past the edge.
+bool suits_tma(const Problem& problem) {
+  constexpr std::int64_t limit = int_limit - 1024;
+  return problem.k > 0 && std::max({problem.m, problem.n, problem.k}) <= limit;
+}
+
+// Tiles that run at the same time should cover a square of C, which takes the fewest operand bytes.
+int band_for(const Shape& tile, Shape cluster, int running_blocks) {
+  const double side = std::sqrt(static_cast<double>(running_blocks) * tile.m * tile.n);
+  return std::max(1, static_cast<int>(std::lround(side / (tile.m * cluster.m))));
+}
+
+}  // namespace
+
+bool accepts(const KernelRow& kernel, const Problem& problem) {
+  const GemmConfig& config = kernel.config;
+  if (config.input != problem.input || config.a != problem.a.major || config.b != problem.b.major)
+    return false;
+  if (!is_precise_enough(config, problem)) return false;
+  if (config.family == Family::hopper && !suits_tma(problem)) return false;
+  if (std::max({problem.m, problem.n, problem.k}) > int_limit) return false;
+  const auto aligned = [&](const Operand& operand) {
+    return problem.k == 0 ||
+           lines_aligned(operand.data, operand.ld * size_of(problem.input), kernel.alignment_bytes);
+  };
+  return aligned(problem.a) && aligned(problem.b);
+}
+
+std::int64_t tile_count(const KernelRow& kernel, const Problem& problem, Shape cluster) {
+  const Shape& tile = kernel.config.tile;
+  return ceil_div(problem.m, std::int64_t{tile.m} * cluster.m) * cluster.m *
+         ceil_div(problem.n, std::int64_t{tile.n} * cluster.n) * cluster.n;
+}
+
+int resident_blocks(const KernelRow& kernel, const DeviceFacts& device) {
+  const int reserved_bytes = device.arch >= 80 ? 1024 : 0;
+  return std::clamp(device.shared_bytes_per_sm / (kernel.shared_bytes + reserved_bytes), 1,
+                    kernel.config.blocks_per_sm);
+}
+
+Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device,
+                     int sm_count) {
+  const GemmConfig& config = kernel.config;
+  const bool persistent = config.family == Family::hopper;
+  const auto add = [&](Shape cluster) {
+    const int size = cluster.m * cluster.n;
+    const int usable = size > 2 ? std::min(sm_count, device.sms_in_clusters_of_4) : sm_count;
+    const int running = usable / size * size * resident_blocks(kernel, device);
+    const std::int64_t tiles = tile_count(kernel, problem, cluster);
+    if (running == 0 || tiles > int_limit - running) return;
+    list_.at(count_++) = {
+        .cluster = cluster,
+        .blocks = static_cast<int>(persistent ? std::min<std::int64_t>(tiles, running) : tiles),
+        .band = band_for(config.tile, cluster, running)};
+  };
+  add({1, 1});
+  if (!persistent) return;
+  for (const Shape cluster : {Shape{2, 1}, Shape{1, 2}, Shape{2, 2}, Shape{4, 1}, Shape{1, 4}}) {
+    // A block's share of B is whole runs of the swizzle's eight lines.
+    const bool divides = config.tile.n % (8 * cluster.m) == 0;
+    const bool has_work =
+        problem.m > config.tile.m * (cluster.m - 1) && problem.n > config.tile.n * (cluster.n - 1);
+    if (divides && has_work) add(cluster);
+  }
+}
+
+}  // namespace tgblas

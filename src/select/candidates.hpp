@@ -1,0 +1,32 @@
+// Every plan that would give the right result. choose() ranks them, and tests run them all.
+#pragma once
+
+#include <array>
+
+#include "select/choose.hpp"
+
+namespace tgblas {
+
+// Whether the kernel takes the problem's types, ops, alignment and sizes, at the precision asked.
+bool accepts(const KernelRow& kernel, const Problem& problem);
+
+// The ways to run one kernel, which differ in their clusters.
+class Schedules {
+ public:
+  Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count);
+
+  [[nodiscard]] auto begin() const { return list_.begin(); }
+  [[nodiscard]] auto end() const { return list_.begin() + count_; }
+
+ private:
+  std::array<Schedule, 6> list_{};
+  int count_ = 0;
+};
+
+// The tiles of C that the schedule computes, those past the edge in a cluster included.
+std::int64_t tile_count(const KernelRow& kernel, const Problem& problem, Shape cluster);
+
+// The blocks of this kernel that one SM holds at once.
+int resident_blocks(const KernelRow& kernel, const DeviceFacts& device);
+
+}  // namespace tgblas
