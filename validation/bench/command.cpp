@@ -1,0 +1,137 @@
+// tgblas bench
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <set>
+
+#include "bench/delimited.hpp"
+#include "bench/results.hpp"
+#include "build_facts.hpp"
+#include "commands.hpp"
+#include "support/arguments.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace tgblas::validation {
+namespace {
+
+constexpr const char* help = R"(Usage: tgblas bench [CASES.csv] [OPTION]...
+Checks each case, and then times it under tgblas and under cuBLAS. Needs a GPU.
+Without a file it runs the standard benchmark. A file needs the columns types, ops, m, n and k.
+
+  --suite A,B     only these suites
+  --mode MODE     plain      the libraries take turns of 2 ms (the default)
+                  sustained  each library runs alone for 0.4 s at a time
+                  between    a small plain kernel follows every call
+  --csv FILE      also write the results to this file
+  --library PATH  time this build of tgblas
+
+Exit status: 0, or 1 if a case gave a wrong result, or 2 if the benchmark could not run.
+)";
+
+TimingMode timing_mode(const std::string& name) {
+  if (name.empty() || name == "plain") return TimingMode::plain;
+  if (name == "sustained") return TimingMode::sustained;
+  if (name == "between") return TimingMode::between;
+  throw UsageError(concat("--mode is '", name, "', but must be plain, sustained or between"));
+}
+
+void keep_suites(std::vector<BenchCase>& cases, const std::string& list) {
+  std::set<std::string> known;
+  for (const BenchCase& bench_case : cases) known.insert(lower_case(bench_case.suite));
+  const std::vector<std::string> wanted = RecordReader(lower_case(list), ',').next().value().fields;
+  for (const std::string& suite : wanted) {
+    if (known.contains(suite)) continue;
+    std::string names;
+    for (const std::string& name : known) names += ' ' + name;
+    throw UsageError(concat("there is no suite '", suite, "'; the suites are:", names));
+  }
+  std::erase_if(cases, [&](const BenchCase& bench_case) {
+    return std::ranges::count(wanted, lower_case(bench_case.suite)) == 0;
+  });
+}
+
+std::vector<BenchCase> choose_cases(const Arguments& arguments) {
+  std::vector<BenchCase> cases = arguments.words().empty()
+                                     ? parse_cases(build_facts::standard_benchmark, "cases.csv")
+                                     : read_case_file(arguments.words().front());
+  if (arguments.has("--suite")) keep_suites(cases, arguments.value("--suite"));
+  return cases;
+}
+
+// Not open if no file was asked for. Opened before the run, so that a bad path wastes no time.
+std::ofstream open_csv(const Arguments& arguments) {
+  if (!arguments.has("--csv")) return {};
+  const std::string path = arguments.value("--csv");
+  std::error_code does_not_exist;
+  if (!arguments.words().empty() &&
+      std::filesystem::equivalent(path, arguments.words().front(), does_not_exist)) {
+    throw UsageError("--csv would overwrite the case file");
+  }
+  std::ofstream csv(path);
+  if (!csv) throw std::runtime_error(concat(path, ": ", std::strerror(errno)));
+  write_csv_header(csv);
+  return csv;
+}
+
+std::vector<Result> run_cases(Machine& machine, const Libraries& libraries,
+                              const std::vector<BenchCase>& cases, TimingMode mode, std::ofstream& csv) {
+  std::vector<Case> callable;
+  for (const BenchCase& bench_case : cases) {
+    if (Blas::has_routine_for(bench_case.gemm)) callable.push_back(bench_case.gemm);
+  }
+  Arena arena(machine, callable);
+
+  std::vector<Result> results;
+  const auto record = [&](const Result& result) {
+    results.push_back(result);
+    print_result(std::cout, result);
+    if (csv.is_open()) write_csv_row(csv, result);
+  };
+  print_heading(std::cout);
+  for (const BenchCase& bench_case : cases) {
+    try {
+      record({bench_case, measure(machine, libraries, arena, bench_case.gemm, mode)});
+    } catch (const ContextLost& lost) {
+      record({bench_case, {Status::failed, lost.what()}});
+      std::cout << "The CUDA context is lost: " << count_of(cases.size() - results.size(), "case")
+                << " did not run.\n";
+      break;
+    }
+  }
+  return results;
+}
+
+}  // namespace
+
+int bench_command(const std::vector<std::string>& words) {
+  const Arguments arguments(words, {"--help"}, {"--suite", "--mode", "--csv", "--library"}, 1);
+  if (arguments.has("--help")) {
+    std::cout << help;
+    return 0;
+  }
+  const TimingMode mode = timing_mode(arguments.value("--mode"));
+  const std::vector<BenchCase> cases = choose_cases(arguments);
+
+  const std::unique_ptr<Machine> gpu = open_gpu();
+  if (!gpu) throw std::runtime_error("no GPU found, and the benchmark needs one");
+  const Libraries libraries(*gpu, load_tgblas(arguments.value("--library"), false), load_cublas());
+  std::ofstream csv = open_csv(arguments);
+  std::cout << libraries.describe(*gpu);
+  if (mode != TimingMode::plain) std::cout << "Mode: " << arguments.value("--mode") << '\n';
+  std::cout << '\n';
+
+  const std::vector<Result> results = run_cases(*gpu, libraries, cases, mode, csv);
+  print_suites(std::cout, results);
+  const auto failed = std::ranges::count(results, Status::failed,
+                                         [](const Result& result) { return result.measurement.status; });
+  if (failed > 0) std::cout << "FAIL: " << count_of(failed, "case") << " failed the check\n";
+  std::cout.flush();
+  if (!csv) throw std::runtime_error("could not write all of " + arguments.value("--csv"));
+  return failed == 0 ? 0 : 1;
+}
+
+}  // namespace tgblas::validation

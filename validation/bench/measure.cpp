@@ -1,0 +1,45 @@
+#include "bench/measure.hpp"
+
+#include "support/errors.hpp"
+
+namespace tgblas::validation {
+namespace {
+
+// A few milliseconds on a GPU. The comparison with cuBLAS still covers every element.
+constexpr double reference_budget = 0x1p28;
+
+Measurement check_and_time(Machine& machine, const Libraries& libraries, Arena& arena, const Case& gemm,
+                           TimingMode mode) {
+  const OperandSets operands = arena.operands_for(gemm);
+  const Passed passed = check(machine, libraries, gemm, operands.first, reference_budget);
+  if (passed.comparison == Comparison::refused) return {Status::skipped, "cuBLAS returned " + passed.refusal};
+
+  // Both handles already work on the machine's stream.
+  const Enqueue ours = [&](int set, Stream) { libraries.call_tgblas(gemm, operands.sets[set]); };
+  const Enqueue theirs = [&](int set, Stream) {
+    if (const auto refusal = libraries.call_cublas(gemm, operands.sets[set])) {
+      throw CaseFailure("cuBLAS returned " + *refusal + " inside a capture");
+    }
+  };
+  const std::vector<double> seconds =
+      time_calls(machine, {ours, theirs}, static_cast<int>(operands.sets.size()), mode);
+  return {Status::timed, passed.kernel, seconds[0], seconds[1]};
+}
+
+}  // namespace
+
+Measurement measure(Machine& machine, const Libraries& libraries, Arena& arena, const Case& gemm,
+                    TimingMode mode) {
+  if (!Blas::has_routine_for(gemm)) return {Status::not_served, gemm.types.complex ? "complex" : "batched"};
+  try {
+    return check_and_time(machine, libraries, arena, gemm, mode);
+  } catch (const NotServed& refusal) {
+    return {Status::not_served, refusal.what()};
+  } catch (const CaseFailure& failure) {
+    return {Status::failed, failure.what()};
+  } catch (const OutOfMemory& shortage) {
+    return {Status::skipped, shortage.what()};
+  }
+}
+
+}  // namespace tgblas::validation

@@ -1,0 +1,126 @@
+#include "bench/results.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+
+#include "bench/delimited.hpp"
+#include "support/text.hpp"
+
+namespace tgblas::validation {
+namespace {
+
+std::string left(const std::string& text, int width) {
+  return concat(std::left, std::setw(width), text, ' ');
+}
+std::string right(const std::string& text, int width) { return concat(std::setw(width), text, ' '); }
+std::string decimal(double value, int digits) { return concat(std::fixed, std::setprecision(digits), value); }
+
+std::string shape_of(const Case& gemm) {
+  return concat(gemm.m(), 'x', gemm.n(), 'x', gemm.k(), gemm.batch == 1 ? "" : concat('*', gemm.batch));
+}
+
+std::string case_columns(const std::string& suite, const std::string& name, const std::string& types,
+                         const std::string& ops, const std::string& shape) {
+  return left(suite, 9) + left(name, 23) + left(types, 9) + left(ops, 3) + left(shape, 16);
+}
+
+std::string figure_columns(const std::string& ours, const std::string& cublas, const std::string& speed,
+                           const std::string& rate) {
+  return right(ours, 9) + right(cublas, 9) + right(speed, 6) + right(rate, 7);
+}
+
+const char* name_of(Status status) {
+  switch (status) {
+    case Status::timed:
+      return "timed";
+    case Status::not_served:
+      return "not served";
+    case Status::skipped:
+      return "skipped";
+    default:
+      return "FAILED";
+  }
+}
+
+double teraflops(const Result& result) {
+  return 2 * result.bench_case.gemm.multiply_adds() / result.measurement.seconds * 1e-12;
+}
+
+void print_suite(std::ostream& out, const std::string& suite, const std::vector<Result>& results) {
+  int cases = 0;
+  int timed = 0;
+  double log_speeds = 0;
+  const Result* worst = nullptr;
+  for (const Result& result : results) {
+    if (result.bench_case.suite != suite) continue;
+    ++cases;
+    if (result.measurement.status != Status::timed) continue;
+    ++timed;
+    log_speeds += std::log(result.measurement.speed());
+    if (worst == nullptr || result.measurement.speed() < worst->measurement.speed()) worst = &result;
+  }
+
+  out << left(suite, 9) << right(concat(timed, " of ", cases), 10);
+  if (worst == nullptr) {
+    out << right("-", 6) << right("-", 6) << '\n';
+    return;
+  }
+  const Case& gemm = worst->bench_case.gemm;
+  out << right(decimal(std::exp(log_speeds / timed), 3), 6)
+      << right(decimal(worst->measurement.speed(), 3), 6) << worst->bench_case.name << ' ' << gemm.types.name
+      << ' ' << gemm.ops() << '\n';
+}
+
+}  // namespace
+
+void print_heading(std::ostream& out) {
+  out << case_columns("suite", "name", "types", "ops", "m x n x k")
+      << figure_columns("tgblas us", "cuBLAS us", "speed", "TFLOP/s") << "kernel\n";
+}
+
+void print_result(std::ostream& out, const Result& result) {
+  const auto& [suite, name, gemm] = result.bench_case;
+  const Measurement& measured = result.measurement;
+  out << case_columns(suite, name, std::string(gemm.types.name), gemm.ops(), shape_of(gemm));
+  if (measured.status == Status::timed) {
+    out << figure_columns(decimal(measured.seconds * 1e6, 2), decimal(measured.cublas_seconds * 1e6, 2),
+                          decimal(measured.speed(), 3), decimal(teraflops(result), 1));
+  } else {
+    out << name_of(measured.status) << ": ";
+  }
+  out << measured.detail << '\n' << std::flush;
+}
+
+void print_suites(std::ostream& out, const std::vector<Result>& results) {
+  out << '\n'
+      << left("suite", 9) << right("timed", 10) << right("speed", 6) << right("worst", 6) << "worst case\n";
+  std::vector<std::string> suites;
+  for (const Result& result : results) {
+    if (std::ranges::count(suites, result.bench_case.suite) == 0) suites.push_back(result.bench_case.suite);
+  }
+  for (const std::string& suite : suites) print_suite(out, suite, results);
+  out << "Speed is cuBLAS's time over tgblas's. A suite's is the geometric mean of its timed cases.\n";
+}
+
+void write_csv_header(std::ostream& out) {
+  out << "suite,name,types,ops,m,n,k,batch,status,tgblas_us,cublas_us,speed,tflops,kernel\n";
+}
+
+void write_csv_row(std::ostream& out, const Result& result) {
+  const auto& [suite, name, gemm] = result.bench_case;
+  const Measurement& measured = result.measurement;
+  out << csv_field(suite) << ',' << csv_field(name) << ',' << gemm.types.name << ',' << gemm.ops() << ','
+      << gemm.m() << ',' << gemm.n() << ',' << gemm.k() << ',' << gemm.batch << ','
+      << lower_case(name_of(measured.status)) << ',';
+  if (measured.status == Status::timed) {
+    out << decimal(measured.seconds * 1e6, 3) << ',' << decimal(measured.cublas_seconds * 1e6, 3) << ','
+        << decimal(measured.speed(), 4) << ',' << decimal(teraflops(result), 2) << ','
+        << csv_field(measured.detail);
+  } else {
+    out << ",,,,";
+  }
+  out << '\n' << std::flush;
+}
+
+}  // namespace tgblas::validation

@@ -1,0 +1,93 @@
+#include "check/bounds.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+
+#include "support/text.hpp"
+
+namespace tgblas::validation {
+namespace {
+
+constexpr double tf32_roundoff = 0x1p-11;
+constexpr std::int64_t fewest_outputs_for_rms = 4096;
+
+struct Precision {
+  double roundoff = 0;  // the largest relative error of rounding to nearest
+  double smallest = 0;  // above zero
+};
+
+Precision precision_of(Element element) {
+  switch (element) {
+    case Element::f16:
+      return {0x1p-11, 0x1p-24};
+    case Element::bf16:
+      return {0x1p-8, 0x1p-133};
+    case Element::f32:
+      return {0x1p-24, 0x1p-149};
+    case Element::f64:
+      return {0x1p-53, 0x1p-1074};
+    default:
+      return {};
+  }
+}
+
+std::string locate(const Faults& faults, const Matrix& c) {
+  const Position at = c.position_of(faults.index);
+  const std::string where = faults.index < c.first
+                                ? concat("at ", count_of(c.first - faults.index, "element"), " before C")
+                                : concat("at row ", at.row, ", column ", at.column);
+  return concat(count_of(faults.count, "element"), ", the first ", where);
+}
+
+std::string locate_with_values(const Faults& faults, const Matrix& c) {
+  const int digits = c.element == Element::f64 ? 17 : 10;
+  return concat(locate(faults, c), ": ", std::setprecision(digits), faults.found, " instead of ",
+                faults.expected);
+}
+
+// The bound on one element assumes the worst of every rounding, so at a long k much can hide under it.
+std::optional<std::string> find_rms_fault(const Case& gemm, const Tally& tally, bool with_cublas) {
+  if (gemm.is_exact() || gemm.m() * gemm.n() < fewest_outputs_for_rms) return std::nullopt;
+  const auto rms = [&](double squares) { return std::sqrt(squares / tally.reference_squares); };
+
+  double limit = std::sqrt(static_cast<double>(gemm.k())) * precision_of(gemm.types.sum).roundoff;
+  limit = std::max(limit, 2 * rms(tally.unavoidable_squares));
+  if (with_cublas && std::isfinite(tally.other.squares))
+    limit = std::max(limit, 2 * rms(tally.other.squares));
+  if (tally.ours.squares == 0 || rms(tally.ours.squares) <= limit) return std::nullopt;
+  return concat("the relative RMS error is ", std::setprecision(3), rms(tally.ours.squares),
+                ", over the limit of ", limit);
+}
+
+}  // namespace
+
+Tolerance tolerance_of(const Case& gemm) {
+  const Precision output = precision_of(gemm.types.output);
+  const Precision sum = precision_of(gemm.types.sum);
+  const auto roundings = static_cast<double>(gemm.k() + 2);
+  const double summing = gemm.types.bound_factor * roundings * sum.roundoff;
+  const double inputs = gemm.types.compute == Compute::tf32 ? tf32_roundoff * (2 + tf32_roundoff) : 0;
+  return {
+      .output = output.roundoff,
+      .products = summing + inputs,
+      .addend = summing,
+      .underflow = output.smallest + roundings * sum.smallest * std::max(1.0, std::abs(gemm.alpha)),
+      .exact = gemm.is_exact(),
+  };
+}
+
+std::optional<std::string> find_fault(const Case& gemm, const Matrix& c, const Tally& tally,
+                                      bool with_cublas) {
+  if (tally.padding_changed.count > 0) return "padding changed in " + locate(tally.padding_changed, c);
+  if (tally.unwritten.count > 0) return "output left unwritten in " + locate(tally.unwritten, c);
+  if (tally.ours.wrong.count > 0) return "wrong values in " + locate_with_values(tally.ours.wrong, c);
+  return find_rms_fault(gemm, tally, with_cublas);
+}
+
+std::optional<std::string> find_difference(const Matrix& c, const Tally& tally) {
+  if (tally.differing.count == 0) return std::nullopt;
+  return "a second call gave other bits in " + locate_with_values(tally.differing, c);
+}
+
+}  // namespace tgblas::validation

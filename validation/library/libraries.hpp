@@ -1,0 +1,54 @@
+// tgblas and cuBLAS side by side. Every call is checked to have been computed by the library meant.
+#pragma once
+
+#include <tgblas/tgblas.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "library/blas.hpp"
+
+namespace tgblas::validation {
+
+struct KernelTableRow {
+  tgblas_kernel_info info{};
+  bool runs_here = false;
+};
+
+class Libraries {
+ public:
+  Libraries(Machine& machine, SharedObject tgblas, std::optional<SharedObject> cublas);
+
+  bool has_cublas() const { return cublas_.has_value(); }
+  std::string cublas_name() const;  // such as "cuBLAS 13.1.0"
+
+  // Lines that name the machine and the libraries, for the top of a report.
+  std::string describe(const Machine& machine) const;
+
+  std::vector<KernelTableRow> kernel_table() const;
+  std::string last_kernel() const;
+
+  // Holds until the next row is forced.
+  void force_kernel(const std::string& name) const;
+
+  // Throws NotServed or CaseFailure unless tgblas itself took the call.
+  void call_tgblas(const Case& gemm, Pointers pointers) const;
+
+  // Returns the name of the status if cuBLAS refused. Throws CaseFailure if the call reached tgblas.
+  std::optional<std::string> call_cublas(const Case& gemm, Pointers pointers) const;
+
+ private:
+  struct Counts {
+    std::uint64_t served = 0;
+    std::uint64_t forwarded = 0;
+    bool operator==(const Counts&) const = default;
+  };
+  Counts counts() const;
+
+  std::optional<Blas> cublas_;
+  Blas tgblas_;
+};
+
+}  // namespace tgblas::validation

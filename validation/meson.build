@@ -1,0 +1,65 @@
+# Defines tgblas_command, and validation_parts for its tests. The command loads tgblas and cuBLAS at
+# run time and links neither. It shares no code with src/, so that a mistake there cannot cancel out.
+toolkit_library_folder = ''
+foreach folder : cuda_library_dirs
+  if fs.is_dir(folder)
+    toolkit_library_folder = folder
+  endif
+endforeach
+
+configure_file(
+  input: 'build_facts.hpp.in', output: 'build_facts.hpp',
+  configuration: {
+    'version': meson.project_version(),
+    'command_folder': get_option('prefix') / get_option('bindir'),
+    'library_folder': get_option('prefix') / get_option('libdir'),
+    'toolkit_library_folder': toolkit_library_folder,
+    'standard_benchmark': fs.read('bench/cases.csv'),
+  },
+)
+
+validation_include = [include_directories('.'), public_include]
+validation_library = static_library(
+  'validation',
+  'bench/arena.cpp', 'bench/case_file.cpp', 'bench/delimited.cpp', 'bench/measure.cpp', 'bench/results.cpp',
+  'bench/timing.cpp',
+  'check/bounds.cpp', 'check/check.cpp',
+  'gemm/case.cpp',
+  'library/blas.cpp', 'library/libraries.cpp', 'library/shared_object.cpp',
+  'machine/host.cpp',
+  'support/arguments.cpp',
+  'validate/known_breakers.cpp', 'validate/report.cpp', 'validate/run_case.cpp', 'validate/standard_cases.cpp',
+  'validate/tile_cases.cpp',
+  include_directories: validation_include, dependencies: cuda_headers,
+)
+validation_parts = declare_dependency(
+  include_directories: validation_include, link_with: validation_library, dependencies: [cuda_headers, dl],
+)
+
+if build_gpu
+  # Machine code for the H100, and PTX that the driver can compile for any other chip.
+  oldest_arch = 90
+  foreach arch : run_command(nvcc, '--list-gpu-arch', check: true).stdout().split()
+    number = arch.split('_')[1].to_int()
+    oldest_arch = number < oldest_arch ? number : oldest_arch
+  endforeach
+  gpu_machine_sources = [
+    files('machine/gpu.cpp'),
+    custom_target(
+      input: 'machine/gpu_kernels.cu', output: 'gpu_kernels.o', depfile: 'gpu_kernels.d',
+      command: [
+        nvcc, '-std=c++20', '-O2', '-ccbin', cpp.cmd_array()[-1], '-Xcompiler=-fPIC', '-Wno-deprecated-gpu-targets',
+        '-gencode=arch=compute_90,code=sm_90', '-gencode=arch=compute_@0@,code=compute_@0@'.format(oldest_arch),
+        '-I' + meson.current_source_dir(), '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+      ],
+    ),
+  ]
+else
+  gpu_machine_sources = files('machine/no_gpu.cpp')
+endif
+
+tgblas_command = executable(
+  'tgblas', 'main.cpp', 'bench/command.cpp', 'validate/command.cpp', gpu_machine_sources,
+  dependencies: [validation_parts, build_gpu ? cuda_runtime : []],
+  install: true,
+)

@@ -1,0 +1,160 @@
+// tgblas validate
+#include <fnmatch.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "commands.hpp"
+#include "support/arguments.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+#include "validate/cases.hpp"
+#include "validate/progress.hpp"
+#include "validate/report.hpp"
+#include "validate/run_case.hpp"
+
+namespace tgblas::validation {
+namespace {
+
+constexpr const char* help = R"(Usage: tgblas validate [OPTION]...
+Runs GEMMs through tgblas and through cuBLAS, and judges both against a float64 reference.
+With no GPU it runs the small cases on the CPU simulator, against the reference alone.
+
+  --require-gpu     fail if there is no GPU
+  --simulator       use the simulator even if there is a GPU
+  --all-kernels     force each row of the kernel table in turn, at the edges of its tile
+  --kernel PATTERN  the same for some rows: a name, its first words, or a shell pattern
+  --case PATTERN    only the cases whose names match a shell pattern, such as 'large/bf16/*'
+  --quick           only small cases, and two for each forced row; meant for compute-sanitizer
+  --no-cublas       do not load cuBLAS
+  --library PATH    check this build of tgblas
+
+Exit status: 0 if every case passed, 1 if one failed, 2 if the validation could not run.
+)";
+
+bool matches(const std::string& pattern, const std::string& name) {
+  return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
+// Null if the simulator is to be used.
+std::unique_ptr<Machine> choose_gpu(const Arguments& arguments) {
+  if (arguments.has("--simulator")) {
+    if (arguments.has("--require-gpu")) throw UsageError("--simulator and --require-gpu exclude each other");
+    return nullptr;
+  }
+  std::unique_ptr<Machine> gpu = open_gpu();
+  if (gpu) return gpu;
+  if (arguments.has("--require-gpu")) throw std::runtime_error("no GPU found, and --require-gpu was given");
+  std::cout << "No GPU found: running the small cases on the simulator.\n";
+  return nullptr;
+}
+
+bool forces_kernels(const Arguments& arguments) {
+  return arguments.has("--all-kernels") || arguments.has("--kernel");
+}
+
+std::vector<tgblas_kernel_info> rows_to_force(const std::vector<KernelTableRow>& table,
+                                              const Arguments& arguments) {
+  const std::string pattern = arguments.has("--kernel") ? arguments.value("--kernel") : "*";
+  std::vector<tgblas_kernel_info> rows;
+  for (const auto& [row, runs_here] : table) {
+    if (runs_here && (matches(pattern, row.name) || matches(pattern + "_*", row.name))) rows.push_back(row);
+  }
+  if (rows.empty()) throw UsageError(concat("no kernel that runs here matches '", pattern, "'"));
+  return rows;
+}
+
+std::vector<Case> choose_cases(const std::vector<KernelTableRow>& table, const Arguments& arguments,
+                               bool on_gpu) {
+  const Size size = arguments.has("--quick") ? Size::quick : on_gpu ? Size::full : Size::small;
+  std::vector<Case> cases = forces_kernels(arguments) ? kernel_cases(rows_to_force(table, arguments), size)
+                                                      : standard_cases(table, size);
+  if (arguments.has("--case")) {
+    const std::string pattern = arguments.value("--case");
+    std::erase_if(cases, [&](const Case& gemm) { return !matches(pattern, gemm.name()); });
+    if (cases.empty()) throw UsageError(concat("no case matches '", pattern, "'"));
+  }
+  return cases;
+}
+
+// The command line of this run, up to the name of one case.
+std::string command_for_one_case(const std::string& program, const Arguments& arguments) {
+  std::string command;
+  for (const char* variable : {"TGBLAS_SIM_ARCH", "TGBLAS_KERNEL", "TGBLAS_MODE"}) {
+    if (const char* value = std::getenv(variable)) command += concat(variable, '=', shell_quoted(value), ' ');
+  }
+  return concat(command, shell_quoted(program), " validate", arguments.spelled_without("--case"), " --case ");
+}
+
+Report run_cases(Machine& machine, const Libraries& libraries, const std::vector<Case>& cases,
+                 bool bare_inputs, const std::string& repeat_command) {
+  Report report;
+  Progress progress(cases.size());
+  const auto fail = [&](const Case& gemm, const char* cause) {
+    report.add_failed(gemm);
+    progress.erase();
+    std::cout << "FAILED: " << cause << "\n  " << repeat_command << shell_quoted(gemm.name()) << '\n'
+              << std::flush;
+  };
+  for (std::size_t done = 0; done < cases.size(); ++done) {
+    const Case& gemm = cases[done];
+    progress.show(done, gemm.kind);
+    try {
+      report.add_passed(gemm, run_case(machine, libraries, gemm, bare_inputs));
+    } catch (const CaseFailure& failure) {
+      fail(gemm, failure.what());
+    } catch (const OutOfMemory&) {
+      report.add_skipped(gemm);
+    } catch (const ContextLost& lost) {
+      fail(gemm, lost.what());
+      std::cout << "The CUDA context is lost: " << count_of(cases.size() - done - 1, "case")
+                << " did not run.\n";
+      break;
+    }
+  }
+  progress.erase();
+  return report;
+}
+
+}  // namespace
+
+int validate_command(const std::string& program, const std::vector<std::string>& words) {
+  const Arguments arguments(
+      words, {"--help", "--require-gpu", "--simulator", "--all-kernels", "--quick", "--no-cublas"},
+      {"--kernel", "--case", "--library"}, 0);
+  if (arguments.has("--help")) {
+    std::cout << help;
+    return 0;
+  }
+
+  std::unique_ptr<Machine> machine = choose_gpu(arguments);
+  const bool on_gpu = machine != nullptr;
+  if (!on_gpu) machine = open_host();
+  const Libraries libraries(
+      *machine, load_tgblas(arguments.value("--library"), !on_gpu),
+      on_gpu && !arguments.has("--no-cublas") ? std::optional(load_cublas()) : std::nullopt);
+  const std::vector<KernelTableRow> table = libraries.kernel_table();
+  const std::vector<Case> cases = choose_cases(table, arguments, on_gpu);
+  const std::string cublas = libraries.has_cublas() ? libraries.cublas_name() : "";
+  std::cout << libraries.describe(*machine) << std::flush;
+
+  const Report report = run_cases(*machine, libraries, cases, arguments.has("--quick"),
+                                  command_for_one_case(program, arguments));
+  report.print(std::cout);
+  if (forces_kernels(arguments)) report.print_kernel_rows(std::cout, table.size());
+  if (report.passed() + report.failed() == 0)
+    throw std::runtime_error("there was memory for none of the cases");
+
+  std::cout << (report.failed() == 0 ? "PASS: " : "FAIL: ") << report.passed() << " passed, "
+            << report.failed() << " failed; ";
+  if (libraries.has_cublas()) {
+    std::cout << report.compared_with_cublas() << " compared with " << cublas << " on " << machine->name()
+              << '\n';
+  } else {
+    std::cout << (on_gpu ? "on " + machine->name() : "simulator only") << ", cuBLAS was not compared\n";
+  }
+  std::cout.flush();
+  return report.failed() == 0 ? 0 : 1;
+}
+
+}  // namespace tgblas::validation

@@ -1,0 +1,111 @@
+// Cases made from the kernel table, so that a new row is checked without new code.
+#include <algorithm>
+#include <stdexcept>
+#include <string_view>
+#include <tuple>
+
+#include "support/text.hpp"
+#include "validate/cases.hpp"
+
+namespace tgblas::validation {
+namespace {
+
+// One for each output type.
+std::vector<Types> types_of(const tgblas_kernel_info& row) {
+  const std::string_view input = row.input_type;
+  const std::string_view sum = row.sum_type;
+  if (input == "f16" && sum == "f16") return {types::f16acc16};
+  if (input == "f16") return {types::f16, types::f16out32};
+  if (input == "bf16") return {types::bf16, types::bf16out32};
+  for (const Types& types : types::served) {
+    if (types.name == input) return {types};
+  }
+  throw std::runtime_error(
+      concat("kernel ", row.name, " has an input type, ", input, ", that this command lacks"));
+}
+
+// Shapes at the edges of a row's tile, with aligned leading dimensions.
+struct Edges {
+  const tgblas_kernel_info& row;
+  const Types& types;
+  std::string ops{row.transa, row.transb};
+
+  Case shape(std::int64_t m, std::int64_t n, std::int64_t k) const {
+    return Case(types, ops, m, n, k).aligned();
+  }
+
+  // Long enough for the first stage of the pipeline to be used again.
+  std::int64_t k_past_stages() const { return row.stages * row.tile_k + 1; }
+
+  Case under() const { return shape(row.tile_m - 1, row.tile_n - 1, std::max(row.tile_k - 1, 1)); }
+  Case exact() const { return shape(row.tile_m, row.tile_n, row.tile_k); }
+  Case past() const { return shape(row.tile_m + 1, row.tile_n + 1, row.tile_k + 1); }
+  Case deep() const { return shape(row.tile_m + 8, row.tile_n / 2 + 1, k_past_stages()); }
+  Case several() const { return shape(3 * row.tile_m, 2 * row.tile_n + 8, k_past_stages() + row.tile_k + 7); }
+
+  // More tiles than any GPU has SMs, in odd counts, for persistent blocks and clusters.
+  Case many() const {
+    return shape(22 * row.tile_m + 8, 18 * row.tile_n + 3, k_past_stages() + row.tile_k / 2);
+  }
+
+  // A and B as badly aligned as the row allows, and C aligned only to its element.
+  Case least_aligned(const Case& gemm) const {
+    const int unit = std::max(1, row.alignment_bytes / bytes_of(types.input));
+    return gemm.with_padding(unit, unit, 1).with_offsets(unit, unit, 1);
+  }
+};
+
+}  // namespace
+
+void add_tile_edges(CaseList& list, const std::vector<KernelTableRow>& table, Size size) {
+  list.start_kind("tile-edges");
+  std::set<std::tuple<std::string_view, int, int, int>> seen;
+  for (const KernelTableRow& row : table) {
+    const tgblas_kernel_info& kernel = row.info;
+    const Types types = types_of(kernel).front();
+    const std::string_view distinct_type = size == Size::full ? types.name : "";
+    if (!row.runs_here || !seen.emplace(distinct_type, kernel.tile_m, kernel.tile_n, kernel.tile_k).second)
+      continue;
+
+    const auto edges = [&] { return Edges{kernel, types, list.next_ops()}; };
+    list.add(edges().past().on_integers());
+    if (size != Size::full) continue;
+    list.add(edges().under());
+    list.add(edges().exact().on_integers().scaled(2, -1));
+    list.add(edges().several());
+    list.add(edges().many().on_integers());
+  }
+}
+
+std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size size) {
+  CaseList list;
+  for (const tgblas_kernel_info& row : rows) {
+    const auto add = [&](const char* kind, Case gemm) {
+      gemm.kernel = row.name;
+      list.start_kind(kind);
+      list.add(std::move(gemm));
+    };
+    const std::vector<Types> outputs = types_of(row);
+    if (size == Size::quick) {
+      const Edges first{row, outputs.front()};
+      const Edges last{row, outputs.back()};
+      add("past-the-stages", first.deep().on_integers());
+      add("least-aligned", last.least_aligned(last.under()).on_integers().scaled(2, -1));
+      continue;
+    }
+    for (const Types& types : outputs) {
+      const Edges edges{row, types};
+      add("under-a-tile", edges.under());
+      add("past-a-tile", edges.past().on_integers().scaled(2, -1));
+      add("past-the-stages", edges.deep().on_integers());
+      add("least-aligned",
+          edges.least_aligned(edges.past()).on_integers().scaled(-1, 2).with_device_scalars());
+      if (size != Size::full) continue;
+      add("several-tiles", edges.several().scaled(1, 1));
+      add("many-tiles", edges.many().on_integers());
+    }
+  }
+  return list.cases();
+}
+
+}  // namespace tgblas::validation
