@@ -39,9 +39,8 @@ class FragmentIterator {
   static constexpr int run_columns = column_major ? 1 : run;
 
  public:
-  using Layout =
-      SwizzledTile<bytes_of<Value>, pitch_linear(order, {slice_rows, slice_columns}), plain_unit_bytes,
-                   column_major ? SumMap::lane_column_step : SumMap::lane_row_step>;
+  using Layout = typename SumMap::template Staging<bytes_of<Value>, order,
+                                                   pitch_linear(order, {slice_rows, slice_columns})>;
   using StripMap = ThreadMap<pitch_linear(order, {slice_rows, strip_width}), SumMap::threads, vector>;
   using Fragment = std::array<std::array<Value, vector>, StripMap::accesses>;
 

@@ -1,7 +1,8 @@
 // Which thread holds which sums after mma.sync (from Turing on) or wgmma.
 #pragma once
 
-#include "core/shape.hpp"
+#include "layout/operand_layout.hpp"
+#include "layout/output_order.hpp"
 
 namespace tgblas {
 
@@ -29,6 +30,11 @@ struct MmaSumMap {
   // The distance between the rows, and between the columns, of neighbouring lanes.
   static constexpr int lane_row_step = paired_m ? 2 : 1;
   static constexpr int lane_column_step = paired_n ? 4 : 2;
+
+  // The layout in which the epilogue can store these sums to shared memory without bank conflicts.
+  template <int element_bytes, OutputOrder order, PitchLinear shape>
+  using Staging = SwizzledTile<element_bytes, shape, plain_unit_bytes,
+                               (order == OutputOrder::column_major ? lane_column_step : lane_row_step)>;
 
   static constexpr Shape warp_of(int thread) {
     const int warp = thread / warp_size;

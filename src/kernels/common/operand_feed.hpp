@@ -13,7 +13,8 @@ namespace tgblas {
 template <GemmConfig config, class Layout, int threads>
 class OperandFeed {
   using T = TypeOf<config.input>;
-  using Map = ThreadMap<pitch_linear(Layout::major, Layout::rows, Layout::depth), threads, 16 / bytes_of<T>>;
+  static constexpr int vector = 16 / Layout::element_bytes;  // A layout may widen the elements.
+  using Map = ThreadMap<pitch_linear(Layout::major, Layout::rows, Layout::depth), threads, vector>;
   using Source = PredicatedTileIterator<T, Map, config.needs_alignment>;
 
  public:
