@@ -5,6 +5,12 @@ if not build_tests
   subdir_done()
 endif
 
+# conda-forge's Catch2 needs the newer libstdc++ that lies beside it.
+if catch2.type_name() == 'pkgconfig'
+  catch2 = declare_dependency(dependencies: catch2, link_args: '-L' + catch2.get_variable('libdir'))
+endif
+python = find_program('python3')
+
 foreach folder : ['core', 'layout', 'isa', 'iterator', 'kernels', 'select', 'shim', 'validation', 'scripts']
   if fs.exists(folder / 'meson.build')
     subdir(folder)

@@ -1,2 +1,1 @@
-python = find_program('python3')
 test('scripts', python, args: ['-B', '-m', 'unittest', 'discover', meson.current_source_dir()])

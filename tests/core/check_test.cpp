@@ -1,0 +1,84 @@
+#include "core/check.hpp"
+
+#include <array>
+#include <catch2/catch_test_macros.hpp>
+
+namespace tgblas {
+namespace {
+
+constexpr float zero = 0;
+constexpr float one = 1;
+std::array<float, 2> storage;  // checks follow no matrix pointer
+
+Problem valid_problem() {
+  return {.m = 3,
+          .n = 5,
+          .k = 7,
+          .a = {storage.data(), 3, Major::congruous},
+          .b = {storage.data(), 7, Major::crosswise},
+          .c = storage.data(),
+          .ldc = 3,
+          .scalars = {&one, &zero},
+          .input = DataType::f32,
+          .output = DataType::f32};
+}
+
+std::string complaint_about(const Problem& problem) {
+  const MaybeError error = check(problem);
+  return error ? error->message : "";
+}
+
+TEST_CASE("a leading dimension covers a column of the matrix as it is stored") {
+  Problem problem = valid_problem();
+  CHECK(complaint_about(problem).empty());
+
+  problem.a.major = Major::crosswise;
+  CHECK(complaint_about(problem) == "lda = 3, but it must be at least max(1, k) = 7");
+  problem.a.ld = 7;
+  problem.b = {storage.data(), 4, Major::congruous};
+  CHECK(complaint_about(problem) == "ldb = 4, but it must be at least max(1, n) = 5");
+  problem.b.ld = 5;
+  problem.ldc = 2;
+  CHECK(complaint_about(problem) == "ldc = 2, but it must be at least max(1, m) = 3");
+}
+
+TEST_CASE("only a pointer that the GEMM would follow is checked") {
+  Problem problem = valid_problem();
+  problem.a.data = nullptr;
+  CHECK(complaint_about(problem) == "A = null, but it must point to data");
+  problem.scalars.alpha = &zero;
+  CHECK(complaint_about(problem).empty());
+
+  problem.c = nullptr;
+  CHECK(complaint_about(problem) == "C = null, but it must point to data");
+  problem.scalars.beta = &one;
+  CHECK(complaint_about(problem).empty());
+}
+
+TEST_CASE("scalars on the device are checked but never read") {
+  Problem problem = valid_problem();
+  const auto* const unmapped = reinterpret_cast<const char*>(0x10);
+  problem.scalars = {.alpha = unmapped, .beta = unmapped, .on_device = true};
+  CHECK(complaint_about(problem).empty());
+  CHECK(normalise(problem).value().k == 7);
+
+  problem.scalars.beta = reinterpret_cast<const char*>(0x12);
+  CHECK(complaint_about(problem) == "beta = 0x12, but it must be a multiple of the element size, 4");
+}
+
+TEST_CASE("normalising drops the work that cannot change C") {
+  Problem problem = valid_problem();
+  CHECK(normalise(problem).value().k == 7);
+  problem.scalars.alpha = &zero;
+  CHECK(normalise(problem).value().k == 0);
+  problem.scalars.beta = &one;
+  CHECK_FALSE(normalise(problem).has_value());
+
+  problem = valid_problem();
+  problem.n = 0;
+  problem.scalars = {};
+  CHECK_FALSE(normalise(problem).has_value());
+}
+
+}  // namespace
+}  // namespace tgblas

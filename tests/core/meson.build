@@ -1,0 +1,4 @@
+test('core', executable(
+  'core_test', 'check_test.cpp', 'float16_test.cpp', core_sources,
+  include_directories: src_include, dependencies: catch2, override_options: ['optimization=0'],
+))
