@@ -1,0 +1,28 @@
+// cp.async poisons its target at once, and delivers at the wait.
+#pragma once
+
+#include "kernel.hpp"
+
+namespace tgblas::isa {
+
+namespace sim {
+
+void start_copy(SharedAddress target, int bytes, const void* source, int source_bytes);
+void finish_copies(int pending);
+
+}  // namespace sim
+
+template <int bytes>
+TG_DEVICE void cp_async(SharedAddress target, const void* source, int source_bytes) {
+  static_assert(bytes == 4 || bytes == 8 || bytes == 16);
+  sim::start_copy(target, bytes, source, source_bytes);
+}
+
+void cp_async_commit();
+
+template <int pending>
+TG_DEVICE void cp_async_wait() {
+  sim::finish_copies(pending);
+}
+
+}  // namespace tgblas::isa

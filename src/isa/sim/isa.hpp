@@ -1,0 +1,15 @@
+// The instructions, played by the CPU. Each header mirrors the one of the same name in ptx/, which
+// says what the instructions do. Hundreds of kernels include these, so they only forward.
+#pragma once
+
+#include "cluster.hpp"
+#include "convert.hpp"
+#include "cp_async.hpp"
+#include "kernel.hpp"
+#include "matrix_move.hpp"
+#include "mbarrier.hpp"
+#include "memory.hpp"
+#include "mma.hpp"
+#include "thread.hpp"
+#include "tma.hpp"
+#include "wgmma.hpp"

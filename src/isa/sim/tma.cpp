@@ -1,0 +1,94 @@
+#include "tma.hpp"
+
+#include <cstring>
+
+#include "machine/barrier.hpp"
+#include "machine/scheduler.hpp"
+#include "machine/shared_memory.hpp"
+#include "machine/tensor_map.hpp"
+#include "machine/violation.hpp"
+
+namespace tgblas::isa {
+
+namespace sim {
+namespace {
+
+// The bytes count at once and the data comes at the wait: each as early, or late, as on any chip.
+// The mbarrier is the writer, so only the end of its phase makes the box readable.
+void start_load(const Thread& thread, const BoxCopy& copy, Block& block, SharedAddress barrier_address) {
+  Mbarrier& barrier = find_mbarrier(thread, block, barrier_address, "tma_load");
+  const Stamp stamp{barrier.actor, thread.cluster->now};
+  for (int offset = 0; offset < box_bytes(copy.map); offset += chunk_bytes) {
+    const SharedAccess access{Via::tma_load, copy.shared + offset, chunk_bytes, stamp};
+    std::memset(block.shared->write(thread, access), poison_byte, chunk_bytes);
+  }
+  barrier.counted.push_back(copy);
+  barrier.missing_bytes -= box_bytes(copy.map);
+  end_phase_if_complete(*thread.cluster, barrier);
+}
+
+BoxCopy checked_copy(const TensorMap& map, PitchLinear at, SharedAddress shared, bool store) {
+  const char* instruction = store ? "tma_store" : "tma_load";
+  const BoxCopy copy{decode(this_thread(), map, instruction), at, shared};
+  check_box(this_thread(), copy, instruction, store);
+  return copy;
+}
+
+}  // namespace
+}  // namespace sim
+
+void prefetch_tensor_map(const TensorMap& map) { decode(sim::this_thread(), map, "prefetch_tensor_map"); }
+
+void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier) {
+  const sim::Thread& thread = sim::this_thread();
+  sim::start_load(thread, sim::checked_copy(map, at, target, false), *thread.block, barrier);
+}
+
+void tma_load_multicast(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier,
+                        std::uint16_t ranks) {
+  const sim::Thread& thread = sim::this_thread();
+  const sim::BoxCopy copy = sim::checked_copy(map, at, target, false);
+  std::vector<sim::Block>& blocks = thread.cluster->blocks;
+  if (ranks == 0 || ranks >> blocks.size() != 0) {
+    fail(thread, "tma_load_multicast names ranks ", sim::Hex{ranks}, " in a cluster of ", blocks.size());
+  }
+  for (sim::Block& block : blocks) {
+    if ((ranks >> block.rank & 1) != 0) sim::start_load(thread, copy, block, barrier);
+  }
+}
+
+void fence_for_tma() {
+  sim::Thread& thread = sim::this_thread();
+  require_arch(thread, 90, "fence_for_tma");
+  thread.proxy_fences.push_back(thread.cluster->now++);
+}
+
+void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source) {
+  sim::Thread& thread = sim::this_thread();
+  const sim::BoxCopy copy = sim::checked_copy(map, at, source, true);
+  for (int offset = 0; offset < sim::box_bytes(copy.map); offset += sim::chunk_bytes) {
+    thread.block->shared->read(
+        thread, {sim::Via::tma_store, source + offset, sim::chunk_bytes, {thread.actor, sim::unfinished}});
+  }
+  thread.tma_stores.add(copy);
+}
+
+void tma_store_commit() {
+  sim::Thread& thread = sim::this_thread();
+  require_arch(thread, 90, "tma_store_commit");
+  thread.tma_stores.commit();
+}
+
+void sim::finish_tma_stores(int pending) {
+  Thread& thread = this_thread();
+  require_arch(thread, 90, "tma_store_wait");
+  SharedMemory& shared = *thread.block->shared;
+  thread.tma_stores.wait(pending, [&](const BoxCopy& copy) {
+    for (int offset = 0; offset < box_bytes(copy.map); offset += chunk_bytes) {
+      shared.finish_read(copy.shared + offset, {thread.actor, thread.cluster->now});
+    }
+    store_box(copy, shared);
+  });
+}
+
+}  // namespace tgblas::isa
