@@ -40,11 +40,8 @@ public_include = include_directories('include')
 
 subdir('src')
 subdir('shim')
-foreach folder : ['validation', 'examples']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('validation')
+subdir('examples')
 subdir('tests')
 
 summary({'GPU library': build_gpu, 'simulator': build_simulator, 'tests': build_tests}, bool_yn: true)

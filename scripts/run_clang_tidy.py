@@ -1,6 +1,7 @@
 """Runs clang-tidy once on each source. Usage: run_clang_tidy.py BUILD_FOLDER FILES...
 
-Device code is checked as the simulator's build compiles it.
+Device code is checked as the simulator's build compiles it. For a source that this build leaves out,
+clang-tidy borrows the command of a neighbour.
 """
 
 import json
@@ -16,7 +17,7 @@ Command = dict[str, str]
 
 
 def one_command_per_source(build: Path) -> dict[Path, Command]:
-    """A source that is compiled for both machines would otherwise be checked twice."""
+    """A source that is compiled for both machines keeps its last command, the simulator's."""
     commands: list[Command] = json.loads((build / "compile_commands.json").read_text())
     return {Path(command["directory"], command["file"]).resolve(): command for command in commands}
 
@@ -37,14 +38,10 @@ def is_clean(source: Path, database_folder: str) -> bool:
 def main() -> int:
     commands = one_command_per_source(Path(sys.argv[1]))
     sources = [Path(name).resolve() for name in sys.argv[2:] if name.endswith(".cpp")]
-    unbuilt = [source for source in sources if source not in commands]
-    for source in unbuilt:
-        print(f"{os.path.relpath(source)}: no host compiler builds this file, so it cannot be checked")
-
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         Path(folder, "compile_commands.json").write_text(json.dumps(list(commands.values())))
-        clean = list(pool.map(lambda source: is_clean(source, folder), sorted(set(sources) - set(unbuilt))))
-    return 0 if all(clean) and not unbuilt else 1
+        clean = list(pool.map(lambda source: is_clean(source, folder), sources))
+    return 0 if all(clean) else 1
 
 
 if __name__ == "__main__":

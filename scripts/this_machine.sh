@@ -22,22 +22,29 @@ chips_here() {
   done | sort -u | paste -sd,
 }
 
+# Usage: is_among WORD WORDS...
+is_among() {
+  local word
+  for word in "${@:2}"; do [[ $word == "$1" ]] && return; done
+  return 1
+}
+
 # Usage: run_tgblas ARGUMENTS... The build talks on stderr, so that stdout is the command's alone.
 run_tgblas() {
-  local chips folder argument all_kernels=false
+  local chips folder all_kernels=false targets=()
   chips=$(chips_here)
   need_build_tools
-  if [[ -n $chips ]]; then
-    for argument in "$@"; do
-      if [[ $argument == --all-kernels ]]; then all_kernels=true; fi
-    done
+  if [[ -n $chips ]] && ! is_among --simulator "$@"; then
+    if is_among --all-kernels "$@"; then all_kernels=true; fi
     folder=$root/build-gpu
     configure "$folder" -Dsimulator=disabled -Dtests=disabled "-Dchips=$chips" "-Dall_kernels=$all_kernels"
   else
+    # These will only be told that there is no GPU, which takes no kernels.
+    if [[ $1 == bench ]] || is_among --require-gpu "$@"; then targets=(validation/tgblas); fi
     need_boost
     folder=$root/build-sim
     configure "$folder" -Dgpu=disabled -Dsimulator=enabled -Dtests=disabled
   fi
-  ninja -C "$folder" >&2
+  ninja -C "$folder" "${targets[@]}" >&2
   exec "$folder/validation/tgblas" "$@"
 }
