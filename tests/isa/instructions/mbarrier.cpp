@@ -1,0 +1,68 @@
+// mbarriers within a block and across a cluster. tma.cpp tests the counting of bytes.
+#include "harness.hpp"
+
+namespace tgblas::isa::test {
+namespace {
+
+using Ints = InOut<int>;
+constexpr int rounds = 9;
+
+// One warp hands a row of values to another, again and again, through a single buffer.
+TG_KERNEL(64, 1) void hand_over(const TG_GRID_CONSTANT Ints args) {
+  const SharedAddress buffer = shared_base();
+  const SharedAddress full = buffer + 128;
+  const SharedAddress empty = full + 8;
+  const int lane = thread_index() % warp_size;
+  if (thread_index() == 0) {
+    mbarrier_init(full, warp_size);
+    mbarrier_init(empty, warp_size);
+    mbarrier_publish();
+  }
+  sync_block();
+  for (int round = 0; round < rounds; ++round) {
+    if (thread_index() < warp_size) {
+      mbarrier_wait(empty, 1 - round % 2);  // passes at once in the first round
+      store_shared(buffer + 4 * lane, load_global<int>(args.in + round * warp_size + lane));
+      mbarrier_arrive_expecting(full, 0);
+    } else {
+      mbarrier_wait(full, round % 2);
+      store_global(args.out + round * warp_size + lane, load_shared<int>(buffer + 4 * (31 - lane)));
+      mbarrier_arrive(empty, 0);
+    }
+  }
+}
+
+void test_phases() {
+  expect_output<hand_over>({.threads = 64, .shared_bytes = 144},
+                           tabulate<int>(rounds * warp_size, [](int i) { return 1 + i; }),
+                           tabulate<int>(rounds * warp_size, [](int i) { return 1 + (i ^ 31); }));
+}
+
+// Block r expects r + 1 arrivals, one from each block up to itself. If any went to another rank,
+// some block would wait forever.
+TG_KERNEL(32, 1) void arrive_across(const TG_GRID_CONSTANT Ints args) {
+  const SharedAddress barrier = shared_base();
+  const int lane = thread_index();
+  if (lane == 0) {
+    mbarrier_init(barrier, cluster_rank() + 1);
+    mbarrier_publish();
+  }
+  sync_cluster();
+  if (lane >= cluster_rank() && lane < 4) mbarrier_arrive(barrier, lane);
+  mbarrier_wait(barrier, 0);
+  if (lane == 0) store_global(args.out + block_index(), 1);
+}
+
+void test_remote_arrival() {
+  expect_output<arrive_across>({.blocks = 8, .shared_bytes = 8, .cluster_size = 4}, {0},
+                               std::vector<int>(8, 1));
+}
+
+}  // namespace
+
+InstructionTests mbarrier_tests() {
+  return {{"mbarrier_init, mbarrier_publish, mbarrier_wait", 90, test_phases},
+          {"mbarrier_arrive, sync_cluster", 90, test_remote_arrival}};
+}
+
+}  // namespace tgblas::isa::test
