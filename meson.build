@@ -34,6 +34,12 @@ boost_context = dependency('boost', modules: ['context'], include_type: 'system'
 
 build_gpu = cudart.found()
 build_simulator = boost_context.found()
+
+# Meson sets no run-time path for a Boost outside the system's folders.
+foreach boost_root : [] + meson.get_external_property('boost_root', [])
+  boost_context = declare_dependency(dependencies: boost_context, link_args: '-Wl,-rpath,' + boost_root / 'lib')
+endforeach
+
 sanitized = get_option('b_sanitize') != 'none'
 
 public_include = include_directories('include')
