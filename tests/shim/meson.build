@@ -1,0 +1,85 @@
+# Each stub has a folder of its own, because both are called libcublas. As in the real one, every
+# symbol carries the soname as its version.
+stub_source = files('programs/stub_cublas.cpp')
+plugin_source = files('programs/plugin.cpp')
+stub_options = {'dependencies': cuda_headers, 'link_args': '-Wl,--default-symver'}
+subdir('stub12')
+subdir('stub13')
+
+# Unoptimised, these compile in half the time, and the simulator does the work.
+abi_test_options = {
+  'include_directories': [shim_include, public_include, src_include],
+  'dependencies': [catch2, cuda_headers, dl, threads],
+  'override_options': ['optimization=0'],
+  'link_with': [
+    static_library(
+      'abi_test_support', 'support.cpp',
+      include_directories: [public_include, src_include], dependencies: cuda_headers, cpp_args: any_int_as_enum,
+    ),
+    tgblas_sim_library,
+  ],
+}
+default_settings = {
+  'TGBLAS_MODE': '', 'TGBLAS_KERNEL': '', 'NVIDIA_TF32_OVERRIDE': '', 'TGBLAS_SIM_ARCH': '90',
+  # Ahead of any folder of the user's that holds the real cuBLAS.
+  'LD_LIBRARY_PATH': meson.current_build_dir() / 'stub12' + ':' + meson.current_build_dir() / 'stub13',
+}
+
+abi_test = executable(
+  'abi_test', 'own_handle_test.cpp', 'property_test.cpp', 'recorded_answers_test.cpp', 'recorded_call.cpp',
+  cpp_args: [
+    '-DRECORDED_ANSWERS="@0@"'.format(meson.project_source_root() / 'tests/data/cublas-13.1-answers.tsv'),
+    any_int_as_enum,
+  ],
+  kwargs: abi_test_options,
+)
+test('abi', abi_test, args: '~[every_chip]', env: default_settings, suite: 'shim', timeout: 120)
+foreach arch : ['70', '75', '80', '86', '90']
+  test(
+    'abi_sm' + arch, abi_test, args: ['[every_chip]', '--rng-seed', arch],
+    env: default_settings + {'TGBLAS_SIM_ARCH': arch}, suite: 'shim', timeout: 120,
+  )
+endforeach
+
+forwarding_test = executable(
+  'forwarding_test', 'forwarding_test.cpp', 'count_allocations.cpp',
+  cpp_args: ['-DPLUGIN_12="@0@"'.format(plugin_12.full_path()), '-DPLUGIN_13="@0@"'.format(plugin_13.full_path())],
+  export_dynamic: true,
+  kwargs: abi_test_options,
+)
+test('forwarding', forwarding_test, depends: [plugin_12, plugin_13], env: default_settings, suite: 'shim')
+
+# One client, linked in each of the ways that a user may choose.
+client_links = {
+  'cublas': [[stub_13], []],
+  'ahead': [[tgblas_sim_library, stub_13], []],
+  'relinked': [[tgblas_sim_library], ['-DGEMM_ONLY']],
+}
+if build_gpu
+  client_links += {'relinked_gpu': [[tgblas_library], ['-DGEMM_ONLY']]}
+endif
+clients = []
+foreach name, link : client_links
+  clients += executable(
+    'client_' + name, 'programs/client.cpp',
+    link_with: link[0], cpp_args: link[1], dependencies: [cuda_headers, dl, threads],
+    override_options: ['optimization=0'],
+  )
+endforeach
+
+process_tests = {'processes': clients}
+if build_gpu
+  process_tests += {'gpu_library': [clients, tgblas_command]}
+endif
+foreach name, needed : process_tests
+  test(
+    name, python, args: ['-B', '-m', 'unittest', 'test_' + name], workdir: meson.current_source_dir(),
+    env: default_settings + {
+      'BUILD': meson.project_build_root(),
+      'CXX': cpp.cmd_array()[-1],
+      'MESON': find_program('meson').full_path(),
+      'VERSION': meson.project_version(),
+    },
+    depends: needed, suite: 'shim', timeout: 60,
+  )
+endforeach

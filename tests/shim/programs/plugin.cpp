@@ -1,0 +1,20 @@
+// A module that brings its own cuBLAS and is loaded privately, as a Python extension is.
+#include <cublas_v2.h>
+
+namespace {
+
+// Stops the compiler from making a tail call, which would hide who the caller is.
+cublasStatus_t after_returning(cublasStatus_t status) {
+  const volatile cublasStatus_t kept = status;
+  return kept;
+}
+
+}  // namespace
+
+extern "C" cublasStatus_t plugin_create(cublasHandle_t* handle) {
+  return after_returning(cublasCreate(handle));
+}
+
+extern "C" cublasStatus_t plugin_set_stream(cublasHandle_t handle, cudaStream_t stream) {
+  return after_returning(cublasSetStream(handle, stream));
+}

@@ -1,0 +1,2 @@
+stub_13 = shared_library('cublas', stub_source, soversion: '13', cpp_args: '-DSTUB_MAJOR=13', kwargs: stub_options)
+plugin_13 = shared_module('plugin', plugin_source, link_with: stub_13, dependencies: cuda_headers)

@@ -1,0 +1,62 @@
+"""What only a whole process can show, on the simulator's library and the stand-in for cuBLAS."""
+
+import unittest
+
+from clients import BUILD, client, counts, documented_exports, dynamic_section, exports, preloading
+
+LIBRARY = BUILD / "shim/libtgblas_sim.so"
+SERVED = "gemm: status 0, 16"
+BY_THE_STUB = "gemm: status 0, 7"
+SAXPY = "saxpy: status 0, 5"
+
+
+class WaysIn(unittest.TestCase):
+    def test_without_tgblas(self) -> None:
+        self.assertEqual(client("cublas", "gemm saxpy counts"), ([BY_THE_STUB, SAXPY], []))
+
+    def test_preloaded(self) -> None:
+        found = client("cublas", "gemm saxpy counts", **preloading(LIBRARY))
+        self.assertEqual(found, ([SERVED, SAXPY, *counts(1, 0)], []))
+
+    def test_linked_ahead_of_cublas(self) -> None:
+        self.assertEqual(client("ahead", "gemm saxpy counts"), ([SERVED, SAXPY, *counts(1, 0)], []))
+
+    def test_relinked(self) -> None:
+        self.assertEqual(client("relinked", "gemm counts"), ([SERVED, *counts(1, 0)], []))
+        self.assertNotIn("libcublas", dynamic_section(BUILD / "tests/shim/client_relinked"))
+        self.assertNotIn("libcublas", dynamic_section(LIBRARY))
+
+    def test_exports_are_the_documented_ones(self) -> None:
+        self.assertEqual(exports(LIBRARY), documented_exports())
+
+
+class Environment(unittest.TestCase):
+    def test_mode_off_forwards(self) -> None:
+        found = client("ahead", "gemm counts", TGBLAS_MODE="off")
+        self.assertEqual(found, ([BY_THE_STUB, *counts(0, 1)], []))
+
+    def test_mode_always_serves(self) -> None:
+        self.assertEqual(client("ahead", "gemm", TGBLAS_MODE="always"), ([SERVED], []))
+
+    def test_a_bad_mode_is_reported_once_and_ignored(self) -> None:
+        complaint = "tgblas: ignoring a setting: TGBLAS_MODE = no, but it must be auto, always or off"
+        self.assertEqual(client("ahead", "gemm gemm", TGBLAS_MODE="no"), ([SERVED] * 2, [complaint]))
+
+    def test_a_kernel_that_does_not_exist_is_blamed(self) -> None:
+        output, errors = client("relinked", "gemm", TGBLAS_KERNEL="fastest")
+        self.assertEqual(output, ["gemm: status 15, 7"])
+        self.assertIn("TGBLAS_KERNEL = fastest names no kernel", errors[0])
+
+    def test_tf32_can_be_forbidden(self) -> None:
+        found = client("relinked", "gemm", NVIDIA_TF32_OVERRIDE="0")
+        self.assertEqual(found, (["gemm: status 0, 16.0002"], []))
+
+
+class Lifetime(unittest.TestCase):
+    def test_handles_in_static_and_thread_local_objects(self) -> None:
+        for link in ("ahead", "relinked"):
+            with self.subTest(link):
+                self.assertEqual(client(link, "gemm-at-exit gemm gemm-in-thread"), ([SERVED] * 3, []))
+
+    def test_a_child_forked_before_the_first_call(self) -> None:
+        self.assertEqual(client("relinked", "fork gemm counts"), ([SERVED, *counts(1, 0)] * 2, []))
