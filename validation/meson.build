@@ -63,3 +63,7 @@ tgblas_command = executable(
   dependencies: [validation_parts, build_gpu ? cuda_runtime : []],
   install: true,
 )
+
+if build_gpu
+  subdir('tune')
+endif

@@ -63,7 +63,7 @@ void print_suite(std::ostream& out, const std::string& suite, const std::vector<
 
   out << left(suite, 9) << right(concat(timed, " of ", cases), 10);
   if (worst == nullptr) {
-    out << right("-", 6) << right("-", 6) << '\n';
+    out << "     -      -\n";
     return;
   }
   const Case& gemm = worst->bench_case.gemm;

@@ -1,0 +1,142 @@
+// The executable, as a user's shell runs it.
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cstdio>
+
+#include "support/arguments.hpp"
+#include "support/text.hpp"
+#include "validate/cases.hpp"
+
+namespace tgblas::validation {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::EndsWith;
+
+struct Run {
+  int status = 0;
+  std::string output;
+};
+
+Run shell(const std::string& command) {
+  std::FILE* pipe = popen((command + " 2>&1").c_str(), "r");
+  REQUIRE(pipe != nullptr);
+  Run run;
+  for (int c = std::fgetc(pipe); c != EOF; c = std::fgetc(pipe)) run.output += static_cast<char>(c);
+  const int status = pclose(pipe);
+  REQUIRE(WIFEXITED(status));
+  run.status = WEXITSTATUS(status);
+  return run;
+}
+
+// With any GPU hidden, so that the tests do the same on every machine.
+Run tgblas(const std::string& arguments, const std::string& fault = "") {
+  return shell(
+      concat("CUDA_VISIBLE_DEVICES= STUB_FAULT=", fault, ' ', shell_quoted(TGBLAS_COMMAND), ' ', arguments));
+}
+
+Run validate_stub(const std::string& arguments, const std::string& fault = "") {
+  return tgblas(concat("validate --library ", shell_quoted(STUB_TGBLAS), ' ', arguments), fault);
+}
+
+}  // namespace
+
+TEST_CASE("without a GPU, validate says so at the start and in its last line", "[command]") {
+  const Run run = validate_stub("--case 'ops/*'");
+  CHECK(run.status == 0);
+  CHECK(run.output.starts_with("No GPU found"));
+  CHECK_THAT(run.output, EndsWith("PASS: 81 passed, 0 failed; simulator only, cuBLAS was not compared\n"));
+}
+
+TEST_CASE("the standard cases find each planted fault", "[command]") {
+  const auto [fault, kind] = GENERATE(table<std::string, std::string>({
+      {"wrong_element", "ops"},
+      {"skips_element", "ops"},
+      {"forwards", "ops"},
+      {"writes_between_columns", "paddings"},
+      {"reads_past_k", "paddings"},
+      {"always_reads_c", "scalars"},
+      {"always_reads_inputs", "scalars"},
+      {"unsteady", "same-bits"},
+      {"truncates_tf32", "tf32-rounding"},
+  }));
+  CAPTURE(fault);
+  const std::string only_kind = concat("--case '", kind, "/*'");
+  CHECK(validate_stub(only_kind).status == 0);
+  const Run run = validate_stub(only_kind, fault);
+  CHECK(run.status == 1);
+  CHECK_THAT(run.output, ContainsSubstring("\nFAIL: "));
+}
+
+TEST_CASE("a failure prints the command that repeats it, and the run goes on", "[command]") {
+  const Run run = validate_stub("--simulator --case 'ops/bf16/*'", "skips_element");
+  CHECK_THAT(run.output, ContainsSubstring("FAIL: 0 passed, 9 failed"));
+  const std::size_t start = run.output.find("\n  ", run.output.find("FAILED")) + 3;
+  const std::string command = run.output.substr(start, run.output.find('\n', start) - start);
+  CHECK_THAT(shell("STUB_FAULT=skips_element " + command).output,
+             ContainsSubstring("FAIL: 0 passed, 1 failed"));
+  CHECK_THAT(shell("STUB_FAULT= " + command).output, ContainsSubstring("PASS: 1 passed"));
+}
+
+TEST_CASE("every row that runs here is forced, and must be the one that ran", "[command]") {
+  CHECK_THAT(validate_stub("--all-kernels").output,
+             ContainsSubstring("2 of the table's 3 rows ran\nPASS: 12 passed"));
+  CHECK_THAT(validate_stub("--all-kernels --quick --no-cublas").output, ContainsSubstring("PASS: 4 passed"));
+  CHECK_THAT(validate_stub("--kernel stub_i8").output,
+             ContainsSubstring("1 of the table's 3 rows ran\nPASS"));
+  CHECK_THAT(validate_stub("--kernel '*_tn'", "ignores_forcing").output,
+             ContainsSubstring("1 of the table's 3 rows ran, and 1 failed: stub_f16_tn\nFAIL"));
+}
+
+TEST_CASE("what cannot run ends with status 2 and the cause", "[command]") {
+  const auto [arguments, message] = GENERATE(table<std::string, std::string>({
+      {"", "Usage: tgblas COMMAND"},
+      {"verify", "unknown command 'verify'"},
+      {"validate --fast", "unknown option --fast"},
+      {"validate --case", "--case needs a value"},
+      {"validate --quick=no", "--quick takes no value"},
+      {"validate --case a --case=b", "--case is given twice"},
+      {"validate --require-gpu", "no GPU found"},
+      {"validate --require-gpu --simulator", "exclude each other"},
+      {"validate --library missing.so", "missing.so: cannot open"},
+      {"validate --case nothing --library " + shell_quoted(STUB_TGBLAS), "no case matches 'nothing'"},
+      {"validate --kernel future --library " + shell_quoted(STUB_TGBLAS),
+       "no kernel that runs here matches 'future'"},
+      {"bench --suite Large,medium", "no GPU found"},
+      {"bench --suite large,huge", "there is no suite 'huge'"},
+      {"bench --mode fast", "--mode is 'fast'"},
+      {"bench missing.csv", "missing.csv: No such file"},
+      {"bench a.csv b.csv", "unexpected argument 'b.csv'"},
+  }));
+  const Run run = tgblas(arguments);
+  CHECK(run.status == 2);
+  CHECK_THAT(run.output, ContainsSubstring(message));
+}
+
+TEST_CASE("help and version need no library and no GPU", "[command]") {
+  for (const std::string command : {"", "validate ", "bench "}) {
+    CHECK(tgblas(command + "--help").output.starts_with("Usage: tgblas " + command));
+    CHECK(tgblas(command + "--version").output.starts_with("tgblas "));
+  }
+}
+
+// No test can run these, so at least see that cuBLAS's argument checks would take them.
+TEST_CASE("the cases for a GPU are valid calls", "[command]") {
+  const tgblas_kernel_info row{"row", "f16", "f32", 'T', 'N', 128, 256, 64, 4, 16};
+  std::vector<Case> cases = standard_cases({{row, true}}, Size::full);
+  std::ranges::move(kernel_cases({row}, Size::full), std::back_inserter(cases));
+  CHECK(cases.front().repeat == Repeat::graph_first);
+  for (const Case& gemm : cases) {
+    CAPTURE(gemm.name());
+    for (const Operand& operand : {gemm.a, gemm.b, gemm.c}) {
+      REQUIRE(operand.ld >= std::max<std::int64_t>(operand.rows, 1));
+      REQUIRE(std::max(operand.ld, operand.columns) <= INT32_MAX);
+    }
+  }
+}
+
+}  // namespace tgblas::validation
