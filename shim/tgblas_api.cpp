@@ -32,6 +32,7 @@ MaybeError set_checked(std::string_view name, std::string_view value) {
   return settings().set(name, value);
 }
 
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the names of types view whole literals
 tgblas_kernel_info info_of(const Kernel& kernel) {
   const GemmConfig& config = kernel.config;
   return {.name = kernel.name.c_str(),
@@ -45,6 +46,7 @@ tgblas_kernel_info info_of(const Kernel& kernel) {
           .stages = config.stages,
           .alignment_bytes = kernel.alignment_bytes};
 }
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 const std::vector<tgblas_kernel_info>& kernel_infos() {
   static const auto* const infos = [] {
