@@ -15,6 +15,10 @@ TG_DEVICE int block_count() { return static_cast<int>(gridDim.x); }
 // Lane 0's value, for the whole warp. The compiler then keeps it in a uniform register.
 TG_DEVICE int broadcast(int value) { return __shfl_sync(0xffffffffU, value, 0); }
 
+// The same value, which ptxas must now keep in a register. It computes anything that follows from
+// the thread's index afresh in every turn of a loop, unless a shuffle hides where it came from.
+TG_DEVICE int pinned(int value) { return __shfl_xor_sync(__activemask(), value, 0); }
+
 // True in one lane of the warp, the same one every time. The whole warp calls it. sm_90.
 TG_DEVICE bool elect_one() {
   int elected = 0;

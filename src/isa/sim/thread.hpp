@@ -10,6 +10,7 @@ int block_index();
 int block_count();
 
 int broadcast(int value);
+inline int pinned(int value) { return value; }
 bool elect_one();
 
 void sync_block();

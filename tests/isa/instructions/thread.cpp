@@ -28,6 +28,16 @@ void test_broadcast() {
                                  tabulate<int>(64, [](int i) { return i < 32 ? 7 : 39; }));
 }
 
+TG_KERNEL(64, 1) void pin_in_odd_lanes(const TG_GRID_CONSTANT Ints args) {
+  const int thread = thread_index();
+  store_global(args.out + thread, thread % 2 == 0 ? -1 : pinned(3 * thread));
+}
+
+void test_pinned() {
+  expect_output<pin_in_odd_lanes>({.threads = 64}, no_input,
+                                  tabulate<int>(64, [](int i) { return i % 2 == 0 ? -1 : 3 * i; }));
+}
+
 TG_KERNEL(64, 1) void elect_twice(const TG_GRID_CONSTANT Ints args) {
   const int first = elect_one() ? 1 : 0;
   const int second = elect_one() ? 2 : 0;
@@ -110,6 +120,7 @@ void test_setmaxnreg() {
 InstructionTests thread_tests() {
   return {{"thread_index, block_index, block_count", 70, test_indices},
           {"broadcast", 70, test_broadcast},
+          {"pinned", 70, test_pinned},
           {"elect_one", 90, test_elect_one},
           {"sync_block", 70, test_sync_block},
           {"sync_group", 70, test_sync_group},
