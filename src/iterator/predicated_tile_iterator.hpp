@@ -53,6 +53,18 @@ class PredicatedTileIterator {
     return fragment;
   }
 
+  // Whether all of this thread's vectors are aligned and inside, so that load_unchecked() will do.
+  [[nodiscard]] TG_DEVICE bool is_interior() const {
+    return misalignment_ == 0 && bytes_inside(Map::accesses - 1) == vector_bytes;
+  }
+
+  [[nodiscard]] TG_DEVICE Fragment load_unchecked() const {
+    Fragment fragment{};
+    TG_UNROLL
+    for (int i = 0; i < Map::accesses; ++i) fragment[i] = isa::load_global<Vector>(address(i));
+    return fragment;
+  }
+
   TG_DEVICE void store(const Fragment& fragment) const {
     if (moves_whole_vectors()) {
       TG_UNROLL

@@ -1,6 +1,7 @@
 # A unit is one source file of table rows, named after its path: mma_sync/turing_i8.cpp defines
 # mma_sync_turing_i8_rows(). Each has the oldest chip that can run it, and the chips that use it.
 ampere_on = ['80', '86', '90', 'ptx']
+every_chip = ['70', '75'] + ampere_on
 kernel_units = {
   'hopper/bf16': ['90a', ['90']],
   'hopper/f16': ['90a', ['90']],
@@ -13,6 +14,11 @@ kernel_units = {
   'mma_sync/turing_f16': ['75', ['75']],
   'mma_sync/turing_f16acc16': ['75', ['75']],
   'mma_sync/turing_i8': ['75', ['75']],
+  'simt/bf16': ['70', every_chip],
+  'simt/f16': ['70', every_chip],
+  'simt/f32': ['70', every_chip],
+  'simt/f64': ['70', ['70', '75']],
+  'simt/i8': ['70', ['70']],
 }
 
 kernel_table_sources = files('table.cpp')

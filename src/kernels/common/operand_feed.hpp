@@ -17,6 +17,9 @@ class OperandFeed {
   using Map = ThreadMap<pitch_linear(Layout::major, Layout::rows, Layout::depth), threads, vector>;
   using Source = PredicatedTileIterator<T, Map, config.needs_alignment>;
 
+  // Without tensor cores, every instruction that tests an edge takes the place of a multiply-add.
+  static constexpr bool has_shortcut = config.family == Family::simt;
+
  public:
   static constexpr bool has_cp_async = config.arch >= 80;
   // The last tile along K is the only one that may be cut short. It is requested first, here, so
@@ -24,13 +27,18 @@ class OperandFeed {
   TG_DEVICE OperandFeed(const GlobalMatrix& matrix, int first_row, int k_tiles,
                         isa::SharedAddress first_stage)
       : source_(matrix, pitch_linear(Layout::major, first_row, 0), isa::thread_index()),
-        target_(isa::thread_index()) {
+        target_(isa::thread_index()),
+        takes_shortcut_(has_shortcut && isa::pinned(source_.is_interior() ? 1 : 0) != 0) {
     const PitchLinear residue = pitch_linear(Layout::major, first_row, (k_tiles - 1) * Layout::depth);
     fetch(Source(matrix, residue, isa::thread_index()), first_stage);
   }
 
   TG_DEVICE void request(isa::SharedAddress stage) {
-    fetch(source_, stage);
+    if (has_shortcut && takes_shortcut_) {
+      in_flight_ = source_.load_unchecked();
+    } else {
+      fetch(source_, stage);
+    }
     source_.template advance<rank_of_k(Layout::major)>();
   }
 
@@ -49,6 +57,7 @@ class OperandFeed {
 
   Source source_;
   RegularTileIterator<Layout, Map> target_;
+  bool takes_shortcut_;
   typename Source::Fragment in_flight_{};
 };
 

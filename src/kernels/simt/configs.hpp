@@ -1,0 +1,29 @@
+// What the simt family's rows have in common.
+#pragma once
+
+#include "kernels/common/unit.hpp"
+#include "kernels/simt/warp.hpp"
+
+namespace tgblas {
+
+// Tiles pass through registers on every chip, because cp.async can neither widen nor transpose them.
+constexpr GemmConfig simt_config(DataType input, DataType sum, Shape tile, Shape warps, int blocks_per_sm) {
+  return {.family = Family::simt,
+          .arch = 70,
+          .input = input,
+          .sum = sum,
+          .instruction = {1, 1, 1},
+          .tile = tile,
+          .warps = warps,
+          .stages = 2,
+          .blocks_per_sm = blocks_per_sm};
+}
+
+// For types that usually go to tensor cores. One modest tile serves the calls that cannot.
+template <DataType input, DataType sum>
+std::span<const KernelRow> last_resort_rows() {
+  constexpr Shape tile{64, 64, 64 / size_of(sum)};
+  return rows_for_all_ops<Simt, simt_config(input, sum, tile, {2, 2, 1}, 3)>();
+}
+
+}  // namespace tgblas

@@ -1,0 +1,45 @@
+// Which thread computes which sums without tensor cores. MmaSumMap says what a sum map is.
+#pragma once
+
+#include "layout/output_order.hpp"
+#include "layout/swizzled_tile.hpp"
+
+namespace tgblas {
+
+// A thread's sums are squares of `vector` x `vector`: the product of one 16-byte load from each
+// operand. The squares of a warp lie 8 down and 4 across, and warps take turns along the tile.
+template <Shape tile, Shape warps, int vector>
+struct SimtSumMap {
+  static constexpr RowColumn lanes{8, 4};
+  static constexpr int tile_rows = tile.m;
+  static constexpr int tile_columns = tile.n;
+  static constexpr int k_slices = warps.k;
+  static constexpr int threads = warps.m * warps.n * warps.k * warp_size;
+  static constexpr int rows = tile.m / (lanes.row * warps.m);
+  static constexpr int columns = tile.n / (lanes.column * warps.n);
+
+  // Origins lie within this many rows and columns.
+  static constexpr int row_span = vector * lanes.row * warps.m;
+  static constexpr int column_span = vector * lanes.column * warps.n;
+  static_assert(tile.m % row_span == 0 && tile.n % column_span == 0);
+
+  // Eight lanes store together: 2 squares down and 4 across.
+  template <int element_bytes, OutputOrder order, PitchLinear shape>
+  using Staging = SwizzledTile<element_bytes, shape, (order == OutputOrder::column_major ? 32 : 64), vector>;
+
+  static constexpr int k_slice(int thread) { return thread / warp_size / (warps.m * warps.n); }
+
+  // Each four lanes form a square. A 16-byte load takes half as many cycles when they ask for
+  // only two addresses, and this way they do, of A and of B.
+  static constexpr RowColumn origin(int thread) {
+    const int warp = thread / warp_size;
+    const int lane = thread % warp_size;
+    return {(warp % warps.m * lanes.row + lane / 8 * 2 + lane / 2 % 2) * vector,
+            (warp / warps.m % warps.n * lanes.column + lane / 4 % 2 * 2 + lane % 2) * vector};
+  }
+
+  static constexpr int row_offset(int i) { return i / vector * row_span + i % vector; }
+  static constexpr int column_offset(int j) { return j / vector * column_span + j % vector; }
+};
+
+}  // namespace tgblas
