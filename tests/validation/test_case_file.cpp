@@ -17,6 +17,7 @@ using Catch::Matchers::StartsWith;
 
 const std::string header = "suite,name,types,ops,m,n,k,batch\n";
 const std::string rows = "big,up,bf16,TN,4096,8,768,1\nsmall,tiny,f32,NT,4,5,6,100\n";
+const std::string reordered_rows = "768,8,4096,\"a,\nb\",tn,BF16,up,big\n6,5,4,,Nt,F32,tiny,small,100\n";
 const std::string meaning = "big|up|bf16|TN|4096|8|768|1\nsmall|tiny|f32|NT|4|5|6|100\n";
 
 std::string read(const std::string& text) {
@@ -62,8 +63,7 @@ TEST_CASE("the ways in which people save a table all mean the same", "[case_file
       "My \"best, shapes; m, n\n\nsep=,\n" + plain,
       header + "big,up,bf16,TN,4096,8,768,1\n" + header + "small,tiny,f32,NT,4,5,6,100\n",
       header + "\"big\", \"up\" ,\"bf16\",TN,\"4096\",8.0,768.00,\nsmall,tiny,f32,NT,4,5,6,100\n",
-      "K,N,M,Note,OPS,Types,Name,Suite,Batch\n768,8,4096,\"a,\nb\",tn,BF16,up,big\n6,5,4,,Nt,F32,tiny,small,"
-      "100\n",
+      "K,N,M,Note,OPS,Types,Name,Suite,Batch\n" + reordered_rows,
   }));
   CAPTURE(text);
   CHECK(read(text) == meaning);

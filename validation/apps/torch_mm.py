@@ -57,8 +57,9 @@ def find_wrong_values(a: torch.Tensor, b: torch.Tensor, product: torch.Tensor) -
         return "a value is not finite"
 
     # A sample of whole rows, the last included, keeps the reference to a fraction of a second.
+    # The step is odd, so that the rows fall on every position within a tile.
     m, k = a.shape
-    rows = list(range(m - 1, -1, -max(1, m // 64)))
+    rows = list(range(m - 1, -1, -(m // 64 | 1)))
     reference = float64_product(a[rows], b)
     magnitude = float64_product(a[rows].abs(), b.abs())
     error = (product[rows].cpu().double() - reference).abs()
