@@ -98,7 +98,7 @@ TEST_CASE("a real handle holds the state, and a served call obeys it") {
   CHECK(stub_of(handle).workspace == gemm.b.data());
 
   plugin.find<decltype(cublasSetMathMode)>("cublasSetMathMode")(handle, CUBLAS_TF32_TENSOR_OP_MATH);
-  gemm.a.set(0, 1 + 0x1p-12);
+  const ScopedSetting only_tf32("TGBLAS_KERNEL", "mma_sync");
   CHECK(gemm.run(handle) == CUBLAS_STATUS_SUCCESS);
   CHECK(gemm.c.get(0) == 16);
   CHECK(stub_of(handle).gemms == 0);

@@ -67,14 +67,15 @@ TEST_CASE("threads with their own handles are all served and counted") {
   CHECK(tgblas_calls_served() - before == gemms.size() * calls);
 }
 
+// The selector is free to keep more precision, so force a family whose f32 kernels all round.
 TEST_CASE("f32 is rounded to tf32 only where a mode allows it") {
+  const ScopedSetting forced("TGBLAS_KERNEL", "mma_sync");
   const auto rounds = [](cublasComputeType_t compute, int math_mode) {
     const ScopedHandle handle;
     cublasSetMathMode(handle, static_cast<cublasMath_t>(math_mode));
     SmallGemm gemm(CUDA_R_32F, CUDA_R_32F, compute);
     gemm.a.set(0, 1 + 0x1p-12);
-    REQUIRE(gemm.run(handle) == CUBLAS_STATUS_SUCCESS);
-    return gemm.c.get(0) == 16;
+    return gemm.run(handle) == CUBLAS_STATUS_SUCCESS && gemm.c.get(0) == 16;
   };
   CHECK(rounds(CUBLAS_COMPUTE_32F_FAST_TF32, CUBLAS_DEFAULT_MATH));
   CHECK(rounds(CUBLAS_COMPUTE_32F,

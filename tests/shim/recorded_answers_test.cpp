@@ -51,6 +51,11 @@ const std::map<std::string, std::string> where_tgblas_does_better{
     {"i8 TN, A offset by 1 byte", "SUCCESS C[0]=16"},
 };
 
+bool allows_tf32(const std::string& description) {
+  return description.ends_with("FAST_TF32") || description.ends_with("mode 1") ||
+         description.ends_with("mode 3");
+}
+
 bool agrees(const std::string& description, double found, double recorded) {
   // A kernel that keeps more precision than it was asked for does not overflow here.
   if (description.ends_with("COMPUTE_16F") && found == 156.25) return true;
@@ -76,6 +81,8 @@ TEST_CASE("cublasGemmEx gives the recorded answers") {
   for (const Row& row : rows) {
     const auto better = where_tgblas_does_better.find(row.description);
     const std::string expected = better != where_tgblas_does_better.end() ? better->second : row.answer;
+    // The selector is free to keep more precision than cuBLAS did, unless it is told to round.
+    const ScopedSetting family("TGBLAS_KERNEL", allows_tf32(row.description) ? "mma_sync" : "");
     const Answer answer = make_recorded_call(row.description);
     CAPTURE(row.description, expected, answer.first_of_c, answer.printed);
 

@@ -7,6 +7,7 @@ from clients import BUILD, client, counts, documented_exports, dynamic_section, 
 LIBRARY = BUILD / "shim/libtgblas_sim.so"
 SERVED = "gemm: status 0, 16"
 BY_THE_STUB = "gemm: status 0, 7"
+NOT_SUPPORTED = "gemm: status 15, 7"
 SAXPY = "saxpy: status 0, 5"
 
 
@@ -44,12 +45,16 @@ class Environment(unittest.TestCase):
 
     def test_a_kernel_that_does_not_exist_is_blamed(self) -> None:
         output, errors = client("relinked", "gemm", TGBLAS_KERNEL="fastest")
-        self.assertEqual(output, ["gemm: status 15, 7"])
+        self.assertEqual(output, [NOT_SUPPORTED])
         self.assertIn("TGBLAS_KERNEL = fastest names no kernel", errors[0])
 
     def test_tf32_can_be_forbidden(self) -> None:
-        found = client("relinked", "gemm", NVIDIA_TF32_OVERRIDE="0")
-        self.assertEqual(found, (["gemm: status 0, 16.0002"], []))
+        only_tf32 = {"TGBLAS_KERNEL": "mma_sync"}
+        self.assertEqual(client("relinked", "gemm", **only_tf32)[0], [SERVED])
+        self.assertEqual(
+            client("relinked", "gemm", **only_tf32, NVIDIA_TF32_OVERRIDE="0")[0], [NOT_SUPPORTED]
+        )
+        self.assertEqual(client("relinked", "gemm", NVIDIA_TF32_OVERRIDE="0")[0], [SERVED])
 
 
 class Lifetime(unittest.TestCase):

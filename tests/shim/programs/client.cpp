@@ -37,12 +37,11 @@ struct Handle {
 Handle static_handle;
 thread_local Handle thread_handle;
 
-// C[0] is 16 if A is rounded to tf32, 16.0002 if not, and 7 if nothing is computed.
+// Leaves 16 in C[0], or 7 if nothing is computed.
 void gemm(cublasHandle_t handle) {
-  std::vector<float> a(256, 1);
+  const std::vector<float> a(256, 1);
   const std::vector<float> b(256, 1);
   std::vector<float> c(256, 7);
-  a[0] += 0x1p-12F;
   const float alpha = 1;
   const float beta = 0;
   const cublasStatus_t status = cublasGemmEx(
