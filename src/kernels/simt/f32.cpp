@@ -10,7 +10,7 @@ std::span<const KernelRow> simt_f32_rows() {
   return rows_for_all_ops<Simt,
       //                    tile            warps      blocks
       simt_config(f32, f32, {128, 128,  8}, {2, 2, 1}, 2),
-      simt_config(f32, f32, { 64,  32, 32}, {1, 1, 4}, 3)>();
+      simt_config(f32, f32, { 64,  32, 32}, {1, 1, 4}, 2)>();
   // clang-format on
 }
 
