@@ -29,10 +29,9 @@ class FragmentIterator {
   // How many of a thread's sums are neighbours along a line, and are stored as one.
   static constexpr int run = [] {
     const auto offset = column_major ? SumMap::row_offset : SumMap::column_offset;
+    const int longest = std::min(vector, column_major ? SumMap::rows : SumMap::columns);
     int length = 1;
-    while (length < vector && length < (column_major ? SumMap::rows : SumMap::columns) &&
-           offset(length) == length)
-      length *= 2;
+    while (length < longest && offset(length) == length) length *= 2;
     return length;
   }();
   static constexpr int run_rows = column_major ? run : 1;

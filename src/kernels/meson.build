@@ -19,6 +19,8 @@ kernel_units = {
   'simt/f32': ['70', every_chip],
   'simt/f64': ['70', ['70', '75']],
   'simt/i8': ['70', ['70']],
+  'volta/f16': ['70', ['70']],
+  'volta/f16acc16': ['70', ['70']],
 }
 
 kernel_table_sources = files('table.cpp')
