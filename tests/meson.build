@@ -11,7 +11,7 @@ if catch2.type_name() == 'pkgconfig'
 endif
 python = find_program('python3')
 
-foreach folder : ['core', 'layout', 'isa', 'iterator', 'kernels', 'select', 'shim', 'validation', 'scripts']
+foreach folder : ['core', 'layout', 'isa', 'iterator', 'families', 'kernels', 'select', 'shim', 'validation', 'scripts']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif
