@@ -57,6 +57,8 @@ template <class Value, std::size_t m, std::size_t k>
 void add_product(std::array<Value, m>& c, const Matrix<Value, m, k>& a, const std::array<Value, k>& b) {
   std::array<Value, m> sums = c;
   for (std::size_t step = 0; step < k; ++step) {
+    // Unrolled whole, this loop would be gone before the vectoriser saw it.
+#pragma GCC unroll 4
     for (std::size_t row = 0; row < m; ++row) {
       if constexpr (std::is_same_v<Value, double>) {
         sums[row] = std::fma(a[step][row], b[step], sums[row]);

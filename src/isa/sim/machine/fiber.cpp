@@ -37,21 +37,22 @@ std::size_t stagger(const void* mapping) {
 }  // namespace
 
 struct Fiber::Switch {
-  static context::transfer_t depart(Fiber& from, Fiber& to, void** fake_stack) {
+  static context::transfer_t depart(Fiber& from, Fiber& to) {
     from.next_ = &to;
-    if (sanitized()) __sanitizer_start_switch_fiber(fake_stack, to.stack_bottom_, to.stack_bytes_);
+    if (sanitized()) __sanitizer_start_switch_fiber(&from.fake_stack_, to.stack_bottom_, to.stack_bytes_);
     return context::jump_fcontext(to.saved_, &from);
   }
 
   // Runs on the new stack, and returns the fiber that owns it.
-  static Fiber& arrive(context::transfer_t transfer, void* fake_stack) {
+  static Fiber& arrive(context::transfer_t transfer) {
     Fiber& from = *static_cast<Fiber*>(transfer.data);
+    Fiber& to = *from.next_;
     from.saved_ = transfer.fctx;
-    if (sanitized()) __sanitizer_finish_switch_fiber(fake_stack, &from.stack_bottom_, &from.stack_bytes_);
-    return *from.next_;
+    if (sanitized()) __sanitizer_finish_switch_fiber(to.fake_stack_, &from.stack_bottom_, &from.stack_bytes_);
+    return to;
   }
 
-  static void begin(context::transfer_t transfer) { arrive(transfer, nullptr).body_(); }
+  static void begin(context::transfer_t transfer) { arrive(transfer).body_(); }
 };
 
 Fiber::~Fiber() {
@@ -75,14 +76,10 @@ void Fiber::restart(void (*body)()) {
   saved_ = context::make_fcontext(bottom + stack_bytes_, stack_bytes_, Switch::begin);
 }
 
-void Fiber::switch_to(Fiber& next) {
-  void* fake_stack = nullptr;
-  const context::transfer_t transfer = Switch::depart(*this, next, &fake_stack);
-  Switch::arrive(transfer, fake_stack);
-}
+void Fiber::switch_to(Fiber& next) { Switch::arrive(Switch::depart(*this, next)); }
 
 void Fiber::leave_for(Fiber& next) {
-  Switch::depart(*this, next, nullptr);
+  Switch::depart(*this, next);
   std::abort();  // nothing resumes a fiber that has left
 }
 

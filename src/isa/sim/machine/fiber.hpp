@@ -27,6 +27,7 @@ class Fiber {
   const void* stack_bottom_ = nullptr;
   std::size_t stack_bytes_ = 0;
   void* saved_ = nullptr;
+  void* fake_stack_ = nullptr;  // AddressSanitizer's; kept across restarts, because it is slow to map
   void (*body_)() = nullptr;
   Fiber* next_ = nullptr;
 };

@@ -29,7 +29,7 @@ std::string describe(const Cluster& cluster, Actor actor);
 
 // Ends the launch. The exception is caught on the fiber's own stack.
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(const Thread& culprit, Parts... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(const Thread& culprit, const Parts&... parts) {
   throw_violation(culprit, text(parts...));
 }
 
