@@ -22,11 +22,13 @@ struct LaunchShape {
   bool dependent = false;  // may start early, so the kernel calls wait_for_prior_grid()
 };
 
+// Loads give zeros outside the extent. Stores are clipped to its lines, but along a line only to
+// whole 16-byte chunks: where the edge falls inside a chunk, they overwrite the rest of it.
 struct TensorMapSpec {
   const void* data = nullptr;    // on a 16-byte boundary
   std::int64_t pitch_bytes = 0;  // a multiple of 16
   int element_bytes = 0;
-  PitchLinear extent;     // loads outside it give zeros, and stores outside it are dropped
+  PitchLinear extent;     // of the matrix
   PitchLinear box;        // what one instruction moves, at most 256 either way
   int swizzle_bytes = 0;  // 32, 64 or 128, and the length of a line of the box
 };

@@ -11,7 +11,7 @@ TG_DEVICE void prefetch_tensor_map(const TensorMap& map) {
   asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
 }
 
-// Counts the whole box's bytes, zero fill included, on `barrier`.
+// Clips to the element. Counts the whole box's bytes, zero fill included, on `barrier`.
 TG_DEVICE void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier) {
   asm volatile(
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
@@ -33,6 +33,7 @@ TG_DEVICE void tma_load_multicast(SharedAddress target, const TensorMap& map, Pi
 // Goes between a thread's stores to shared memory and the barrier after which TMA reads them.
 TG_DEVICE void fence_for_tma() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
+// Writes whole 16-byte chunks, so up to 15 bytes past the end of each of the matrix's lines.
 TG_DEVICE void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source) {
   asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];" ::"l"(&map),
                "r"(at.contiguous), "r"(at.strided), "r"(source)

@@ -137,7 +137,9 @@ void expect_store(const Box& box) {
   const DeviceArray<std::uint8_t> matrix(expected);
   const DeviceArray<std::uint8_t> image(source);
   run<store_box>({.shared_bytes = shared_bytes}, describe(box, matrix.data(), image.data()));
-  for_each_inside(box, [&](int in_image, int in_matrix) { expected[in_matrix] = source[in_image]; });
+  Box written = box;  // Unlike a load, a store moves the whole chunk that holds the edge.
+  written.line_bytes = ceil_div(box.line_bytes, 16) * 16;
+  for_each_inside(written, [&](int in_image, int in_matrix) { expected[in_matrix] = source[in_image]; });
   expect_equal(matrix.read(), expected);
 }
 

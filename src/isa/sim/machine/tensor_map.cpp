@@ -15,19 +15,22 @@ namespace {
 constexpr std::uint64_t signature = 0x7467'626c'6173'746d;
 static_assert(sizeof(TensorMapSpec) + sizeof signature <= sizeof(TensorMap));
 
-// The part of one line of a box that lies inside the matrix.
+// The part of one line of a box that is moved.
 struct ClippedLine {
   std::byte* global = nullptr;
   std::int64_t offset = 0;  // in the line
   int bytes = 0;
 };
 
-ClippedLine clip(const BoxCopy& copy, int line) {
+// A load stops at the edge of the matrix. A store runs on to the end of the chunk that holds the edge.
+ClippedLine clip(const BoxCopy& copy, int line, bool store) {
   const TensorMapSpec& map = copy.map;
   const std::int64_t strided = std::int64_t{copy.at.strided} + line;
   const std::int64_t start = copy.at.contiguous;
   const std::int64_t first = std::max<std::int64_t>(start, 0);
-  const std::int64_t end = std::min<std::int64_t>(start + map.box.contiguous, map.extent.contiguous);
+  const std::int64_t grain = store ? chunk_bytes / map.element_bytes : 1;
+  const std::int64_t edge = ceil_div<std::int64_t>(map.extent.contiguous, grain) * grain;
+  const std::int64_t end = std::min(start + map.box.contiguous, edge);
   if (strided < 0 || strided >= map.extent.strided || first >= end) return {};
   // A map serves loads and stores alike, though its spec has a pointer to const.
   auto* data = static_cast<std::byte*>(const_cast<void*>(map.data));
@@ -95,7 +98,7 @@ void check_box(const Thread& thread, const BoxCopy& copy, const char* instructio
     fail(thread, instruction, " starts at a negative coordinate");
   }
   for (int line = 0; line < copy.map.box.strided; ++line) {
-    const ClippedLine inside = clip(copy, line);
+    const ClippedLine inside = clip(copy, line, store);
     if (inside.bytes > 0) check_global_access(thread, {instruction, inside.global, inside.bytes, 16, store});
   }
 }
@@ -103,7 +106,7 @@ void check_box(const Thread& thread, const BoxCopy& copy, const char* instructio
 void load_box(const BoxCopy& copy, SharedMemory& shared) {
   for (int line = 0; line < copy.map.box.strided; ++line) {
     LineBuffer buffer{};
-    const ClippedLine inside = clip(copy, line);
+    const ClippedLine inside = clip(copy, line, /*store=*/false);
     std::copy_n(inside.global, inside.bytes, buffer.begin() + inside.offset);
     for (int offset = 0; offset < copy.map.swizzle_bytes; offset += chunk_bytes) {
       std::memcpy(chunk_of(copy, shared, line, offset), &buffer[offset], chunk_bytes);
@@ -117,7 +120,7 @@ void store_box(const BoxCopy& copy, SharedMemory& shared) {
     for (int offset = 0; offset < copy.map.swizzle_bytes; offset += chunk_bytes) {
       std::memcpy(&buffer[offset], chunk_of(copy, shared, line, offset), chunk_bytes);
     }
-    const ClippedLine inside = clip(copy, line);
+    const ClippedLine inside = clip(copy, line, /*store=*/true);
     std::copy_n(buffer.begin() + inside.offset, inside.bytes, inside.global);
   }
 }
