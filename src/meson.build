@@ -9,7 +9,8 @@ backend_sources = [core_sources, kernel_table_sources, files(
   'runtime/context.cpp',
   'select/candidates.cpp',
   'select/choose.cpp',
-  'select/cost_model.cpp',
+  'select/hopper_cost.cpp',
+  'select/lockstep_cost.cpp',
 )]
 
 if build_gpu

@@ -14,10 +14,10 @@ struct EpilogueTeam {
   isa::SharedAddress staging = 0;
 };
 
-template <class Input, class SumMap, OutputOrder order, int slice_rows = SumMap::tile_rows>
+template <class Input, class SumMap, OutputOrder order>
 class StagedEpilogue {
   using Value = Widened<Input>;
-  using Fragments = FragmentIterator<SumMap, Value, order, slice_rows>;
+  using Fragments = FragmentIterator<SumMap, Value, order>;
 
  public:
   static constexpr int shared_bytes = Fragments::shared_bytes;

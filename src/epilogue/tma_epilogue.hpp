@@ -3,7 +3,6 @@
 
 #include "epilogue/staged_epilogue.hpp"
 #include "iterator/tma_tile_iterator.hpp"
-#include "iterator/warpgroup_tile_iterator.hpp"
 #include "layout/mma_sum_map.hpp"
 
 namespace tgblas {
@@ -15,13 +14,12 @@ template <class Output, class SumMap, int buffers>
 class TmaEpilogue {
   static constexpr int slice_columns = std::min(strip_columns, SumMap::tile_columns);
   static constexpr int slice_groups = slice_columns / group_rows;
-  static constexpr int slices_across = SumMap::tile_columns / slice_columns;
-  static constexpr int slices = SumMap::tile_rows / wgmma_rows * slices_across;
+  static constexpr int slices = SumMap::tile_columns / slice_columns;
   static_assert(buffers >= 2);
 
  public:
   // A column-major slice is laid out like a congruous operand.
-  using Layout = Congruous<bytes_of<Output>, wgmma_rows, slice_columns>;
+  using Layout = Congruous<bytes_of<Output>, SumMap::tile_rows, slice_columns>;
 
   TG_DEVICE TmaEpilogue(const isa::TensorMap& c, Scale<float> scale, EpilogueTeam team)
       : c_(&c),
@@ -38,8 +36,8 @@ class TmaEpilogue {
     for (int group = 0; group < slices * slice_groups; ++group) {
       TG_UNROLL
       for (int matrix = 0; matrix < 4; ++matrix) {
-        const int i = group / (slices_across * slice_groups) * 2 + matrix % 2;
-        const int j = group % (slices_across * slice_groups) * 4 + matrix / 2 * 2;
+        const int i = matrix % 2;
+        const int j = group * 4 + matrix / 2 * 2;
         held_[group][matrix] = isa::round_pair<Output>(scale_(sums.at(i, j)), scale_(sums.at(i, j + 1)));
       }
     }
@@ -82,8 +80,7 @@ class TmaEpilogue {
     if (in_first_warp_ && isa::elect_one()) isa::tma_store_wait<buffers - 2>();
     isa::sync_group(barrier_, warpgroup_size);  // This buffer is written, and the next one is free.
     if (in_first_warp_ && isa::elect_one()) {
-      const PitchLinear origin{tile_.row + next_slice_ / slices_across * wgmma_rows,
-                               tile_.column + next_slice_ % slices_across * slice_columns};
+      const PitchLinear origin{tile_.row, tile_.column + next_slice_ * slice_columns};
       TmaTileIterator<Layout>(*c_, origin).store_async(ring_.stage());
     }
     ring_.advance();

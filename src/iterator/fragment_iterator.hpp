@@ -15,14 +15,13 @@ namespace tgblas {
 // A thread's sums are scattered over the tile, as its SumMap says. All threads store one slice of
 // them to shared memory, and load it back in strips, as neighbouring vectors. With sliced K, each
 // slice of K has a plane of its own, and loading adds the planes up in a fixed order.
-template <class SumMap, class Value, OutputOrder order, int slice_rows = SumMap::tile_rows>
+template <class SumMap, class Value, OutputOrder order>
 class FragmentIterator {
   static constexpr bool column_major = order == OutputOrder::column_major;
   static constexpr int slice_columns =
       std::max(SumMap::column_span, std::min(strip_columns, SumMap::tile_columns));
   static constexpr int strip_width = std::min(strip_columns, slice_columns);
-  static constexpr int slices_across = SumMap::tile_columns / slice_columns;
-  static_assert(SumMap::tile_columns % slice_columns == 0 && SumMap::tile_rows % slice_rows == 0);
+  static_assert(SumMap::tile_columns % slice_columns == 0);
 
   static constexpr int vector = 16 / bytes_of<Value>;
 
@@ -39,17 +38,17 @@ class FragmentIterator {
 
  public:
   using Layout = typename SumMap::template Staging<bytes_of<Value>, order,
-                                                   pitch_linear(order, {slice_rows, slice_columns})>;
-  using StripMap = ThreadMap<pitch_linear(order, {slice_rows, strip_width}), SumMap::threads, vector>;
+                                                   pitch_linear(order, {SumMap::tile_rows, slice_columns})>;
+  using StripMap = ThreadMap<pitch_linear(order, {SumMap::tile_rows, strip_width}), SumMap::threads, vector>;
   using Fragment = std::array<std::array<Value, vector>, StripMap::accesses>;
 
-  static constexpr int slices = SumMap::tile_rows / slice_rows * slices_across;
+  static constexpr int slices = SumMap::tile_columns / slice_columns;
   static constexpr int strips = slice_columns / strip_width;
   static constexpr int shared_bytes = SumMap::k_slices * Layout::bytes;
 
   // Within the tile.
   static constexpr RowColumn origin(int slice, int strip = 0) {
-    return {slice / slices_across * slice_rows, slice % slices_across * slice_columns + strip * strip_width};
+    return {0, slice * slice_columns + strip * strip_width};
   }
 
   TG_DEVICE FragmentIterator(isa::SharedAddress staging, int thread)
@@ -60,7 +59,7 @@ class FragmentIterator {
 
   template <class Accumulators>
   TG_DEVICE void store(const Accumulators& sums, int slice) const {
-    with_constant<slices>(slice, [&](auto constant) { store_slice(sums, origin(constant)); });
+    with_constant<slices>(slice, [&](auto constant) { store_slice(sums, constant); });
   }
 
   [[nodiscard]] TG_DEVICE Fragment load(int strip) const {
@@ -81,20 +80,17 @@ class FragmentIterator {
 
  private:
   template <class Accumulators>
-  TG_DEVICE void store_slice(const Accumulators& sums, RowColumn first) const {
-    // Offsets grow from one slice to the next, so a slice is a rectangle of the thread's sums.
-    constexpr int rows = SumMap::rows * slice_rows / SumMap::tile_rows;
-    constexpr int columns = SumMap::columns / slices_across;
-    const int first_i = first.row / slice_rows * rows;
-    const int first_j = first.column / slice_columns * columns;
+  TG_DEVICE void store_slice(const Accumulators& sums, int slice) const {
+    // Offsets grow from one slice to the next, so a slice is a range of the thread's columns.
+    constexpr int columns = SumMap::columns / slices;
     TG_UNROLL
     for (int j = 0; j < columns; j += run_columns) {
       TG_UNROLL
-      for (int i = 0; i < rows; i += run_rows) {
+      for (int i = 0; i < SumMap::rows; i += run_rows) {
         std::array<Value, run> values{};
         TG_UNROLL
         for (int next = 0; next < run; ++next) {
-          values[next] = sums.at(first_i + i + next % run_rows, first_j + j + next % run_columns);
+          values[next] = sums.at(i + next % run_rows, slice * columns + j + next % run_columns);
         }
         const PitchLinear delta = pitch_linear(order, {SumMap::row_offset(i), SumMap::column_offset(j)});
         isa::store_shared(staging_ + Layout::moved(sums_offset_, delta), packed<Value>(values));

@@ -30,9 +30,9 @@ class WarpgroupTileIterator {
   TG_DEVICE explicit WarpgroupTileIterator(int first_row)
       : offset_(Layout::offset(pitch_linear(Layout::major, first_row, 0))) {}
 
-  [[nodiscard]] TG_DEVICE std::uint64_t load(isa::SharedAddress tile, int step, int row = 0) const {
+  [[nodiscard]] TG_DEVICE std::uint64_t load(isa::SharedAddress tile, int step) const {
     const std::uint32_t start = ((tile + offset_) & address_mask) / 16 + panel_field;
-    const int delta = Layout::offset(pitch_linear(Layout::major, row, step * step_depth));
+    const int delta = Layout::offset(pitch_linear(Layout::major, 0, step * step_depth));
     return high_word | (start + delta / 16);
   }
 

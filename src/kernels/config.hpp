@@ -33,6 +33,14 @@ constexpr GemmConfig with_majors(GemmConfig config, Major a, Major b) {
   return config;
 }
 
+// After this many products, the drift of common/drift.hpp is still below the sqrt(k) 2^-24 of a
+// rounded sum.
+inline constexpr int longest_tensor_core_sum = 2048;
+
+constexpr bool sums_drift(const GemmConfig& config) {
+  return config.sum == DataType::f32 && config.family != Family::simt;
+}
+
 // Tensor cores multiply floats as tf32.
 constexpr bool rounds_to_tf32(const GemmConfig& config) {
   return config.input == DataType::f32 && config.family != Family::simt;

@@ -14,11 +14,18 @@ struct Schedule {
   int band = 1;    // see BlockOrder
 };
 
+// Whether k is so long that the tensor cores' drift would stand out from the rounding of the types.
+constexpr bool drift_would_show(const Problem& problem) {
+  const bool keeps_24_bits = problem.output == DataType::f32 && problem.compute == Compute::f32;
+  return problem.k > (keeps_24_bits ? longest_tensor_core_sum : 32 * longest_tensor_core_sum);
+}
+
 struct KernelRow {
   GemmConfig config;
   int threads = 0;
   int shared_bytes = 0;
-  int alignment_bytes = 0;  // needed of the addresses and pitches of A and B
+  int alignment_bytes = 0;    // needed of the addresses and pitches of A and B
+  bool bounds_drift = false;  // see common/drift.hpp
   isa::KernelEntry (*entry)() = nullptr;
   MaybeError (*launch)(const KernelRow&, const Problem&, const Schedule&, isa::Stream) = nullptr;
 };

@@ -53,6 +53,11 @@ std::int64_t tile_count(const KernelRow& kernel, const Problem& problem, Shape c
          ceil_div(problem.n, std::int64_t{tile.n} * cluster.n) * cluster.n;
 }
 
+int usable_sms(const DeviceFacts& device, int sm_count, Shape cluster) {
+  const int size = cluster.m * cluster.n;
+  return (size > 2 ? std::min(sm_count, device.sms_in_clusters_of_4) : sm_count) / size * size;
+}
+
 int resident_blocks(const KernelRow& kernel, const DeviceFacts& device) {
   const int reserved_bytes = device.arch >= 80 ? 1024 : 0;
   return std::clamp(device.shared_bytes_per_sm / (kernel.shared_bytes + reserved_bytes), 1,
@@ -64,9 +69,7 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
   const GemmConfig& config = kernel.config;
   const bool persistent = config.family == Family::hopper;
   const auto add = [&](Shape cluster) {
-    const int size = cluster.m * cluster.n;
-    const int usable = size > 2 ? std::min(sm_count, device.sms_in_clusters_of_4) : sm_count;
-    const int running = usable / size * size * resident_blocks(kernel, device);
+    const int running = usable_sms(device, sm_count, cluster) * resident_blocks(kernel, device);
     const std::int64_t tiles = tile_count(kernel, problem, cluster);
     if (running == 0 || tiles > int_limit - running) return;
     list_.at(count_++) = {
@@ -79,8 +82,8 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
   for (const Shape cluster : {Shape{2, 1}, Shape{1, 2}, Shape{2, 2}, Shape{4, 1}, Shape{1, 4}}) {
     // A block's share of B is whole runs of the swizzle's eight lines.
     const bool divides = config.tile.n % (8 * cluster.m) == 0;
-    const bool has_work =
-        problem.m > config.tile.m * (cluster.m - 1) && problem.n > config.tile.n * (cluster.n - 1);
+    const bool has_work = problem.m > std::int64_t{config.tile.m} * (cluster.m - 1) &&
+                          problem.n > std::int64_t{config.tile.n} * (cluster.n - 1);
     if (divides && has_work) add(cluster);
   }
 }

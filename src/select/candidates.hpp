@@ -26,6 +26,9 @@ class Schedules {
 // The tiles of C that the schedule computes, those past the edge in a cluster included.
 std::int64_t tile_count(const KernelRow& kernel, const Problem& problem, Shape cluster);
 
+// How many of `sm_count` SMs such clusters can fill.
+int usable_sms(const DeviceFacts& device, int sm_count, Shape cluster);
+
 // The blocks of this kernel that one SM holds at once.
 int resident_blocks(const KernelRow& kernel, const DeviceFacts& device);
 

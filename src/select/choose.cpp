@@ -1,6 +1,7 @@
 #include "select/choose.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "select/candidates.hpp"
 #include "select/cost_model.hpp"
@@ -8,10 +9,16 @@
 namespace tgblas {
 namespace {
 
-// An older generation's tensor-core kernels are in a build only to be tested.
+// Volta's and Turing's kernels have code for later chips only so that they can be tested there.
 bool is_superseded(const GemmConfig& config, const DeviceFacts& device) {
-  return config.family != Family::simt && config.arch < 80 && config.arch != device.arch &&
-         !(config.arch == 70 && device.arch == 72);
+  if (config.family == Family::volta) return device.arch >= 75;
+  return config.family == Family::mma_sync && config.arch < 80 && device.arch >= 80;
+}
+
+// When C is too small to fill the chip, cuBLAS splits K, and so drifts less. We must not be worse.
+bool must_bound_drift(const Problem& problem, const DeviceFacts& device) {
+  constexpr int outputs_per_sm = 128 * 256;
+  return drift_would_show(problem) && problem.m * problem.n < std::int64_t{device.sm_count} * outputs_per_sm;
 }
 
 }  // namespace
@@ -21,18 +28,19 @@ std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
   const int sm_count = preferences.sm_count_target > 0
                            ? std::min(preferences.sm_count_target, device.sm_count)
                            : device.sm_count;
+  const std::string_view forced = preferences.kernel;
   std::optional<Plan> best;
-  double best_time = 0;
+  std::pair<bool, double> best_rank;  // accuracy comes before time
   for (const Kernel& kernel : kernel_table()) {
     if (!accepts(kernel, problem) || !runs_on(kernel, device)) continue;
-    if (preferences.kernel.empty() ? is_superseded(kernel.config, device)
-                                   : !matches(kernel, preferences.kernel))
-      continue;
+    if (forced.empty() ? is_superseded(kernel.config, device) : !matches(kernel, forced)) continue;
+    const bool drifts =
+        sums_drift(kernel.config) && !kernel.bounds_drift && must_bound_drift(problem, device);
     for (const Schedule& schedule : Schedules(kernel, problem, device, sm_count)) {
-      const double time = estimate_cycles(kernel, schedule, problem, device, sm_count);
-      if (!best || time < best_time) {
+      const std::pair rank{drifts, estimate_cycles(kernel, schedule, problem, device, sm_count)};
+      if (!best || rank < best_rank) {
         best = Plan{&kernel, schedule};
-        best_time = time;
+        best_rank = rank;
       }
     }
   }

@@ -16,8 +16,8 @@ struct Plan {
 };
 
 struct Preferences {
-  int sm_count_target = 0;  // 0 means all
-  std::string_view kernel;  // a pattern for matches(). It may name rows meant for older chips
+  int sm_count_target = 0;    // 0 means all
+  std::string_view kernel{};  // a pattern for matches(). It may name rows meant for older chips
 };
 
 // The plan that the cost model expects to be fastest, or nothing if no row takes the problem.

@@ -1,7 +1,9 @@
 // Usage: sweep CASES.csv > times.csv
-// Times every plan that the selector could choose for each case, and cuBLAS, for fit_cost_model.py.
+// Times every plan that the selector could choose for each case, and cuBLAS. Then it fits
+// HopperCosts to those times, and prints the constants on stderr.
 // It calls the kernels directly and checks no results: that is the job of `tgblas validate`.
 #include <algorithm>
+#include <bit>
 #include <iostream>
 #include <stdexcept>
 #include <vector>
@@ -9,9 +11,8 @@
 #include "bench/arena.hpp"
 #include "bench/case_file.hpp"
 #include "bench/timing.hpp"
+#include "fit.hpp"
 #include "runtime/context.hpp"
-#include "select/candidates.hpp"
-#include "select/cost_model.hpp"
 
 namespace tgblas::validation {
 namespace {
@@ -28,7 +29,8 @@ void require(const MaybeError& error) {
 Problem problem_of(const Case& gemm, Pointers pointers) {
   static constexpr float one = 1;
   static constexpr float zero = 0;
-  if (gemm.types.name != "f16" && gemm.types.name != "bf16") throw std::runtime_error("only f16 and bf16 are swept");
+  if (gemm.types.name != "f16" && gemm.types.name != "bf16")
+    throw std::runtime_error("only f16 and bf16 are swept");
   const DataType type = gemm.types.name == "f16" ? DataType::f16 : DataType::bf16;
   return {.m = gemm.m(),
           .n = gemm.n(),
@@ -46,12 +48,12 @@ double estimate(const Plan& plan, const Problem& problem, const DeviceFacts& dev
   return estimate_cycles(*plan.kernel, plan.schedule, problem, device, device.sm_count);
 }
 
-// Those of the chosen plan's family that are not hopeless.
+// The hopper plans that are not hopeless.
 std::vector<Plan> rivals_of(const Plan& chosen, const Problem& problem, const DeviceFacts& device) {
   const double limit = slowest_of_interest * estimate(chosen, problem, device);
   std::vector<Plan> plans;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.family != chosen.kernel->config.family) continue;
+    if (kernel.config.family != Family::hopper) continue;
     if (!accepts(kernel, problem) || !runs_on(kernel, device)) continue;
     for (const Schedule& schedule : Schedules(kernel, problem, device, device.sm_count)) {
       if (estimate({&kernel, schedule}, problem, device) <= limit) plans.push_back({&kernel, schedule});
@@ -62,7 +64,8 @@ std::vector<Plan> rivals_of(const Plan& chosen, const Problem& problem, const De
 
 // A short cut through time_calls(), for a hundred contenders. Each goes on from the operand set
 // where the one before it stopped, so none finds its operands in the cache.
-std::vector<double> time_briefly(Machine& machine, const std::vector<Enqueue>& contenders, int sets, int calls) {
+std::vector<double> time_briefly(Machine& machine, const std::vector<Enqueue>& contenders, int sets,
+                                 int calls) {
   std::vector<std::unique_ptr<Graph>> graphs;
   graphs.reserve(contenders.size());
   int set = 0;
@@ -77,37 +80,45 @@ std::vector<double> time_briefly(Machine& machine, const std::vector<Enqueue>& c
   }
   const std::vector<double> times = machine.time(sequence);
   std::vector<double> seconds(graphs.size());
-  for (std::size_t i = graphs.size(); i < times.size(); ++i) seconds[i % graphs.size()] += times[i] / (rounds * calls);
+  for (std::size_t i = graphs.size(); i < times.size(); ++i)
+    seconds[i % graphs.size()] += times[i] / (rounds * calls);
   return seconds;
 }
 
-void sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCase& named, const std::vector<Pointers>& sets) {
+TimedProblem sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCase& named,
+                   const std::vector<Pointers>& sets) {
   const Case& gemm = named.gemm;
   const DeviceFacts& device = context.device();
   const Problem first = problem_of(gemm, sets.front());
-  const Plan chosen = choose(first, device, {}).value();
+  const Plan chosen = choose(first, device, {.kernel = "hopper"}).value();
   const std::vector<Plan> plans = rivals_of(chosen, first, device);
 
   std::vector<Enqueue> contenders;
   contenders.reserve(plans.size() + 1);
   for (const Plan& plan : plans) {
-    contenders.emplace_back([&](int set, Stream stream) { require(context.launch(plan, problem_of(gemm, sets[set]), stream)); });
+    contenders.emplace_back(
+        [&](int set, Stream stream) { require(context.launch(plan, problem_of(gemm, sets[set]), stream)); });
   }
   contenders.emplace_back([&](int set, Stream) {
-    if (cublas.gemm(gemm, sets[set]) != CUBLAS_STATUS_SUCCESS) throw std::runtime_error("cuBLAS refused " + gemm.name());
+    if (cublas.gemm(gemm, sets[set]) != CUBLAS_STATUS_SUCCESS)
+      throw std::runtime_error("cuBLAS refused " + gemm.name());
   });
-  const int calls = std::clamp(static_cast<int>(graph_cycles / estimate(chosen, first, device)), 2, most_calls_in_graph);
+  const int calls =
+      std::clamp(static_cast<int>(graph_cycles / estimate(chosen, first, device)), 2, most_calls_in_graph);
   const std::vector<double> seconds = time_briefly(machine, contenders, static_cast<int>(sets.size()), calls);
 
+  TimedProblem timed{first, {}};
   for (std::size_t i = 0; i < plans.size(); ++i) {
+    timed.plans.push_back({plans[i], seconds[i]});
     const auto& [kernel, schedule] = plans[i];
     const GemmConfig& config = kernel->config;
-    std::cout << named.name << ',' << gemm.ops() << ',' << gemm.m() << ',' << gemm.n() << ',' << gemm.k() << ','
-              << kernel->name << ',' << config.tile.m << ',' << config.tile.n << ',' << config.tile.k << ','
-              << config.warps.m << ',' << config.stages << ',' << schedule.cluster.m << ',' << schedule.cluster.n << ','
-              << schedule.blocks << ',' << device.sm_count << ',' << estimate(plans[i], first, device) << ','
-              << seconds[i] * 1e6 << ',' << seconds.back() * 1e6 << std::endl;  // NOLINT(performance-avoid-endl)
+    std::cout << named.name << ',' << gemm.ops() << ',' << gemm.m() << ',' << gemm.n() << ',' << gemm.k()
+              << ',' << kernel->name << ',' << config.tile.m << ',' << config.tile.n << ',' << config.tile.k
+              << ',' << schedule.cluster.m << ',' << schedule.cluster.n << ',' << schedule.blocks << ','
+              << device.sm_count << ',' << estimate(plans[i], first, device) << ',' << seconds[i] * 1e6 << ','
+              << seconds.back() * 1e6 << '\n';
   }
+  return timed;
 }
 
 void sweep_all(const std::vector<BenchCase>& cases) {
@@ -121,9 +132,21 @@ void sweep_all(const std::vector<BenchCase>& cases) {
   for (const BenchCase& named : cases) gemms.push_back(named.gemm);
   Arena arena(*gpu, gemms);
 
-  std::cout << "name,ops,m,n,k,kernel,tile_m,tile_n,tile_k,consumers,stages,cluster_m,cluster_n,blocks,sms,"
+  std::cout << "name,ops,m,n,k,kernel,tile_m,tile_n,tile_k,cluster_m,cluster_n,blocks,sms,"
                "estimate,us,cublas_us\n";
-  for (const BenchCase& named : cases) sweep(*gpu, *context, cublas, named, arena.operands_for(named.gemm).sets);
+  std::vector<TimedProblem> problems;
+  problems.reserve(cases.size());
+  for (const BenchCase& named : cases) {
+    problems.push_back(sweep(*gpu, *context, cublas, named, arena.operands_for(named.gemm).sets));
+  }
+
+  const DeviceFacts& device = context->device();
+  const HopperCosts fitted = fit_costs(problems, device);
+  std::cerr << "The chosen plans have " << share_of_best(problems, device, {})
+            << " of the best ones' speed, and " << share_of_best(problems, device, fitted)
+            << " with these constants:\n";
+  for (const double constant : std::bit_cast<CostList>(fitted)) std::cerr << ' ' << constant;
+  std::cerr << '\n';
 }
 
 }  // namespace

@@ -66,6 +66,13 @@ void add_known_breakers(CaseList& list) {
 }
 
 void add_huge_cases(CaseList& list) {
+  // Tensor cores truncate, so one long chain of sums breaks the RMS limit where cuBLAS splits K.
+  list.start_kind("long-k");
+  for (const Types& types : {types::f16out32, types::f16, types::tf32}) {
+    for (const std::int64_t k : {8192, 65537, 1048576}) list.add(Case(types, "TN", 64, 64, k));
+    for (const std::int64_t side : {512, 1200, 2048, 2304}) list.add(Case(types, "NT", side, side, 32768));
+  }
+
   list.start_kind("long-side");
   for (const Types& types : {types::f32, types::f16}) {
     for (const Case& gemm : {Case(types, "NN", 2, 8388609, 2), Case(types, "NN", 8388609, 2, 2)}) {

@@ -8,6 +8,8 @@
 #include <array>
 #include <string>
 
+#include "cluster_probe.hpp"
+
 namespace tgblas::isa {
 namespace {
 
@@ -68,6 +70,9 @@ MaybeError query_current_device(DeviceFacts& facts) {
            .sm_count = ask(cudaDevAttrMultiProcessorCount),
            .shared_bytes_per_block = ask(cudaDevAttrMaxSharedMemoryPerBlockOptin),
            .shared_bytes_per_sm = ask(cudaDevAttrMaxSharedMemoryPerMultiprocessor)};
+  if (result == cudaSuccess && facts.arch == 90) {
+    result = count_sms_in_clusters(4, facts.shared_bytes_per_block, facts.sms_in_clusters_of_4);
+  }
   return checked(result, ErrorKind::no_device, "cannot query the GPU");
 }
 

@@ -6,6 +6,7 @@
 
 #include "epilogue/staged_epilogue.hpp"
 #include "kernels/common/arguments.hpp"
+#include "kernels/common/drift.hpp"
 #include "kernels/common/entry.hpp"
 #include "kernels/common/operand_feed.hpp"
 
@@ -24,6 +25,8 @@ struct LockstepKernel {
   static constexpr int stage_bytes = LayoutA::bytes + LayoutB::bytes;
   static constexpr bool has_cp_async = OperandFeed<config, LayoutA, threads>::has_cp_async;
   static_assert(has_cp_async || config.stages == 2);
+
+  static constexpr bool bounds_drift = sums_drift(config) && Warp::SumMap::rows * Warp::SumMap::columns <= 64;
 
   // The epilogue reuses the stages.
   static constexpr int shared_bytes = std::max(config.stages * stage_bytes, Epilogue::shared_bytes);
@@ -62,6 +65,7 @@ struct LockstepKernel {
 
     const Warp warp(isa::thread_index());
     auto next = warp.load(reading.stage(), 0);
+    [[maybe_unused]] typename Warp::Accumulators earlier{};
     TG_NO_UNROLL
     for (int left = k_tiles; left > 0; --left) {
       TG_UNROLL
@@ -75,7 +79,14 @@ struct LockstepKernel {
         next = warp.load(reading.stage(), (step + 1) % Warp::steps);
         Warp::multiply(sums, current);
       }
+      if constexpr (bounds_drift) {
+        if (left % (longest_tensor_core_sum / config.tile.k) == 0) {
+          add_sums(earlier.registers, sums.registers);
+          sums = {};
+        }
+      }
     }
+    if constexpr (bounds_drift) add_sums(sums.registers, earlier.registers);
   }
 
   static TG_DEVICE void run(const GemmArguments& arguments) {
@@ -103,6 +114,7 @@ constexpr KernelRow lockstep_row() {
           .threads = LockstepKernel<config, Warp>::threads,
           .shared_bytes = LockstepKernel<config, Warp>::shared_bytes,
           .alignment_bytes = config.needs_alignment ? 16 : size_of(config.input),
+          .bounds_drift = LockstepKernel<config, Warp>::bounds_drift,
           .entry = isa::entry_of<gemm<LockstepKernel<config, Warp>>>,
           .launch = launch_lockstep};
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/common/arguments.hpp"
+#include "kernels/common/drift.hpp"
 #include "kernels/hopper/resources.hpp"
 #include "kernels/hopper/tile_walk.hpp"
 
@@ -58,7 +59,7 @@ struct HopperKernel {
   template <class Meanwhile>
   static TG_DEVICE void multiply_tiles(Accumulators& sums, const Warpgroup& warpgroup, Stages& stages,
                                        int k_tiles, Meanwhile meanwhile) {
-    sums.pin();
+    isa::pin_sums(sums.registers);
     int tile = 0;
     TG_NO_UNROLL
     do {
@@ -71,7 +72,7 @@ struct HopperKernel {
     } while (++tile < k_tiles);
     isa::wgmma_wait<0>();
     stages.release_previous();
-    sums.pin();
+    isa::pin_sums(sums.registers);
   }
 
   static TG_DEVICE void consume(const HopperArguments& arguments, Stages stages, Walk walk, int index) {
@@ -81,7 +82,7 @@ struct HopperKernel {
         .barrier = 1 + index,
         .staging = isa::shared_base() + Resources::staging_offset + index * Resources::staging_bytes};
     const auto origin = [&] {
-      return RowColumn{walk.origin().row + index * Warpgroup::rows, walk.origin().column};
+      return RowColumn{walk.origin().row + index * wgmma_rows, walk.origin().column};
     };
     const int k_tiles = arguments.gemm.k_tiles;
     isa::wait_for_prior_grid();
@@ -91,22 +92,26 @@ struct HopperKernel {
     if (arguments.has_c_map && scale.reads_operands() && !scale.reads_c()) {
       typename Resources::FastEpilogue epilogue(arguments.c, scale, team);
       for (; !walk.done(); walk.advance()) {
-        multiply_tiles(sums, warpgroup, stages, k_tiles, [&] {
-          if constexpr (Resources::overlaps_epilogue) epilogue.send_one();
-        });
-        if constexpr (Resources::overlaps_epilogue) epilogue.send_all();
+        multiply_tiles(sums, warpgroup, stages, k_tiles, [&] { epilogue.send_one(); });
+        epilogue.send_all();
         epilogue.take(sums, origin());
-        if constexpr (!Resources::overlaps_epilogue) {
-          epilogue.send_all();
-          sums = {};  // Tells the compiler that their registers were free for take().
-        }
       }
       epilogue.finish();
     } else {
       const typename Resources::GeneralEpilogue epilogue(arguments.gemm.c, scale, team);
       for (; !walk.done(); walk.advance()) {
-        if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles, [] {});
-        epilogue.store(sums, origin());
+        if constexpr (Resources::bounds_drift) {
+          constexpr int piece = longest_tensor_core_sum / config.tile.k;
+          Accumulators totals{};
+          for (int left = scale.reads_operands() ? k_tiles : 0; left > 0; left -= piece) {
+            multiply_tiles(sums, warpgroup, stages, std::min(left, int{piece}), [] {});
+            add_sums(totals.registers, sums.registers);
+          }
+          epilogue.store(totals, origin());
+        } else {
+          if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles, [] {});
+          epilogue.store(sums, origin());
+        }
       }
     }
   }

@@ -24,8 +24,11 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
 
   const GlobalMatrix c{gemm.c.data, gemm.c.ld * size_of(config.input),
                        pitch_linear(config.order, gemm.c.extent)};
+  // A TMA store writes whole 16-byte chunks, even where C's edge runs through one.
+  const bool whole_chunks = lines_aligned(c.data, c.pitch_bytes, tma_alignment_bytes) &&
+                            problem.m * size_of(config.input) % tma_alignment_bytes == 0;
   arguments.has_c_map = config.order == OutputOrder::column_major && problem.output == config.input &&
-                        lines_aligned(c.data, c.pitch_bytes, tma_alignment_bytes);
+                        whole_chunks && !(row.bounds_drift && drift_would_show(problem));
   if (arguments.has_c_map) {
     if (auto error = OutputTiles::describe(c, 1, arguments.c)) return error;
   }
@@ -45,6 +48,7 @@ struct Hopper {
             .threads = HopperResources<config>::threads,
             .shared_bytes = HopperResources<config>::shared_bytes,
             .alignment_bytes = tma_alignment_bytes,
+            .bounds_drift = HopperResources<config>::bounds_drift,
             .entry = isa::entry_of<gemm<HopperKernel<config>>>,
             .launch = launch_hopper<config>};
   }

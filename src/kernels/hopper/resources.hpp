@@ -27,8 +27,10 @@ struct HopperResources {
                        : 512 / ((consumers + 1) * config.blocks_per_sm)) /
       8 * 8;
 
-  // Whether a finished tile fits in registers beside the next one's sums and the loop's own state.
-  static constexpr bool overlaps_epilogue = Warpgroup::sums_per_thread * 3 / 2 + 40 <= consumer_registers;
+  // A finished tile must fit beside the next one's sums, in half their room. A second set of sums
+  // fits only where the tile is narrow.
+  static_assert(Warpgroup::sums_per_thread * 3 / 2 + 40 <= consumer_registers);
+  static constexpr bool bounds_drift = Warpgroup::sums_per_thread * 2 + 64 <= consumer_registers;
 
   // Shared memory is the stages, then each consumer's staging memory, then the barriers. The
   // producer runs on into the next tile, so the epilogue cannot borrow the stages.
@@ -45,7 +47,7 @@ struct HopperResources {
   static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;
 
   using FastEpilogue = TmaEpilogue<Input, typename Warpgroup::SumMap, buffers>;
-  using GeneralEpilogue = StagedEpilogue<Input, typename Warpgroup::SumMap, config.order, wgmma_rows>;
+  using GeneralEpilogue = StagedEpilogue<Input, typename Warpgroup::SumMap, config.order>;
   static_assert(GeneralEpilogue::shared_bytes <= staging_bytes);
 };
 

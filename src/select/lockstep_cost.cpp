@@ -1,10 +1,8 @@
-#include "select/cost_model.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "core/alignment.hpp"
-#include "select/candidates.hpp"
+#include "select/cost_model.hpp"
 
 namespace tgblas {
 namespace {
@@ -17,27 +15,16 @@ double peak_rate(const GemmConfig& config, int arch) {
     return (arch == 90 ? 64 : 32) * (config.family == Family::simt ? 1 : 2);
   }
   if (config.family == Family::simt) return arch > 80 && config.input != DataType::i8 ? 128 : 64;
-  if (config.family == Family::hopper) return 2048;
   const double half_rate = arch == 90 ? 1300 : arch == 80 ? 1024 : 512;
-  const bool slow_float_sums = !data_centre && config.sum == DataType::f32;
-  return half_rate * 2 / size_of(config.input) / (slow_float_sums ? 2 : 1);
+  // A GeForce makes float sums at half the rate. On Volta they only take more registers to feed.
+  const double float_sums = !data_centre ? 0.5 : config.family == Family::volta ? 0.95 : 1;
+  return half_rate * 2 / size_of(config.input) * (config.sum == DataType::f32 ? float_sums : 1);
 }
 
 // Bytes that one SM can take from L2 in a cycle while all the others do too.
 constexpr double l2_bytes_per_cycle = 32;
 
-double hopper_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
-                     int sm_count) {
-  const Shape& tile = kernel.config.tile;
-  const auto tiles = static_cast<double>(tile_count(kernel, problem, schedule.cluster));
-  const double rounds = std::ceil(tiles / std::min(schedule.blocks, sm_count));
-  const double multiply = 1.0 * tile.m * tile.n * tile.k / 2048;
-  const double load = 2.0 * tile.k * (1.0 * tile.m / schedule.cluster.n + 1.0 * tile.n / schedule.cluster.m) /
-                      l2_bytes_per_cycle;
-  const double k_tiles = std::ceil(static_cast<double>(problem.k) / tile.k);
-  return 2000 + rounds * (k_tiles * (std::max(multiply, load) + 0.1 * load + 20) + 500) +
-         tile.m * tile.n / 16.0;
-}
+}  // namespace
 
 // Blocks that share an SM take turns at its units, and hide each other's waits.
 double lockstep_cycles(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device,
@@ -70,14 +57,6 @@ double lockstep_cycles(const KernelRow& kernel, const Problem& problem, const De
   const double per_block =
       k_tiles * std::max(busy, waiting / together) + epilogue + 3 * memory_latency / together;
   return 4000 + blocks_per_sm * per_block;
-}
-
-}  // namespace
-
-double estimate_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
-                       const DeviceFacts& device, int sm_count) {
-  return kernel.config.family == Family::hopper ? hopper_cycles(kernel, schedule, problem, sm_count)
-                                                : lockstep_cycles(kernel, problem, device, sm_count);
 }
 
 }  // namespace tgblas

@@ -1,0 +1,134 @@
+#include "exact_gemm.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "control.hpp"
+
+namespace tgblas::test {
+namespace {
+
+// Leaves padding after each line, and makes the pitch an odd multiple of the alignment.
+std::int64_t padded(std::int64_t length, DataType type, int alignment_bytes) {
+  const int step = std::max(1, alignment_bytes / size_of(type));
+  return ((length / step + 1) | 1) * step;
+}
+
+Compute compute_of(const GemmConfig& config) {
+  if (config.sum == DataType::f16) return Compute::f16;
+  if (config.sum == DataType::f64) return Compute::f64;
+  if (config.sum == DataType::i32) return Compute::i32;
+  return rounds_to_tf32(config) ? Compute::tf32 : Compute::f32;
+}
+
+std::int64_t output_ld(OutputOrder order, Shape size, DataType type, int alignment_bytes) {
+  if (order == OutputOrder::interleaved_32) return padded(size.m * strip_columns, type, alignment_bytes);
+  return padded(pitch_linear(order, {size.m, size.n}).contiguous, type, alignment_bytes);
+}
+
+Problem problem_without_data(const GemmConfig& config, const ExactCase& shape) {
+  const auto [m, n, k] = shape.size;
+  const bool keeps_type = size_of(config.input) == 2 && (!shape.wide_output || config.sum == DataType::f16);
+  const DataType output = keeps_type ? config.input : config.sum;
+  const auto operand = [&](Major major, int rows) {
+    const int length = pitch_linear(major, rows, shape.size.k).contiguous;
+    return Operand{.ld = padded(length, config.input, shape.operand_alignment), .major = major};
+  };
+  return {.m = m,
+          .n = n,
+          .k = k,
+          .a = operand(config.a, m),
+          .b = operand(config.b, n),
+          .ldc = output_ld(config.order, shape.size, output, shape.output_alignment),
+          .scalars = {.on_device = shape.device_scalars},
+          .input = config.input,
+          .output = output,
+          .compute = compute_of(config)};
+}
+
+std::int64_t index_of(const Operand& operand, int row, int k) {
+  const PitchLinear at = pitch_linear(operand.major, row, k);
+  return at.strided * operand.ld + at.contiguous;
+}
+
+// Spelled out again here, so that a mistake in layout/ does not cancel.
+std::int64_t index_of(OutputOrder order, std::int64_t ld, int row, int column) {
+  if (order == OutputOrder::column_major) return row + column * ld;
+  if (order == OutputOrder::row_major) return column + row * ld;
+  return column % 32 + row * 32 + column / 32 * ld;
+}
+
+GuardedMatrix operand_matrix(const Problem& problem, const Operand& operand, int rows, int alignment_bytes) {
+  const std::int64_t elements =
+      problem.k == 0 ? 0 : index_of(operand, rows - 1, static_cast<int>(problem.k) - 1) + 1;
+  return {problem.input, elements, std::max(alignment_bytes, size_of(problem.input))};
+}
+
+GuardedMatrix output_matrix(const Problem& problem, OutputOrder order, const ExactCase& shape) {
+  return {problem.output, index_of(order, problem.ldc, shape.size.m - 1, shape.size.n - 1) + 1,
+          std::max(shape.output_alignment, size_of(problem.output))};
+}
+
+}  // namespace
+
+std::string describe(const ExactCase& shape) {
+  using std::to_string;
+  return to_string(shape.size.m) + "x" + to_string(shape.size.n) + "x" + to_string(shape.size.k) +
+         ", alpha " + to_string(shape.alpha) + ", beta " + to_string(shape.beta) + ", aligned to " +
+         to_string(shape.operand_alignment) + " and " + to_string(shape.output_alignment);
+}
+
+ExactGemm::ExactGemm(const GemmConfig& config, const ExactCase& shape)
+    : problem_(problem_without_data(config, shape)),
+      a_(operand_matrix(problem_, problem_.a, shape.size.m, shape.operand_alignment)),
+      b_(operand_matrix(problem_, problem_.b, shape.size.n, shape.operand_alignment)),
+      c_(output_matrix(problem_, config.order, shape)),
+      expected_(output_matrix(problem_, config.order, shape)),
+      scalars_(scalar_type(problem_.compute), 2, size_of(scalar_type(problem_.compute))) {
+  const Shape size = shape.size;
+  std::minstd_rand random(size.m * 31 + size.n * 7 + size.k);
+  const auto draw = [&] { return static_cast<std::int16_t>(static_cast<int>(random() % 5) - 2); };
+  const auto fill = [&](GuardedMatrix& matrix, const Operand& operand, int rows) {
+    std::vector<std::int16_t> values(static_cast<std::size_t>(rows) * size.k);
+    for (int i = 0; i < rows * size.k && shape.alpha != 0; ++i) {
+      values[i] = draw();
+      matrix.set(index_of(operand, i / size.k, i % size.k), values[i]);
+    }
+    return values;
+  };
+  const std::vector a = fill(a_, problem_.a, size.m);
+  const std::vector b = fill(b_, problem_.b, size.n);
+
+  for (int column = 0; column < size.n; ++column) {
+    for (int row = 0; row < size.m; ++row) {
+      const std::int64_t index = index_of(config.order, problem_.ldc, row, column);
+      const int old = draw();
+      if (shape.beta != 0) c_.set(index, old);
+      const auto first = a.begin() + row * size.k;
+      const int sum = std::inner_product(first, first + size.k, b.begin() + column * size.k, 0);
+      expected_.set(index, shape.alpha * sum + shape.beta * old);
+    }
+  }
+
+  scalars_.set(0, shape.alpha);
+  scalars_.set(1, shape.beta);
+  problem_.scalars.alpha = scalars_.data();
+  problem_.scalars.beta = scalars_.data() + scalars_.size_bytes() / 2;
+  problem_.a.data = a_.data();
+  problem_.b.data = b_.data();
+  problem_.c = c_.data();
+}
+
+std::string ExactGemm::run(const KernelRow& kernel, const Schedule& schedule) {
+  const isa::sim::ScopedGlobalRanges ranges({{a_.data(), a_.size_bytes()},
+                                             {b_.data(), b_.size_bytes()},
+                                             {scalars_.data(), scalars_.size_bytes()},
+                                             {c_.data(), c_.size_bytes(), true}});
+  if (auto error = isa::allow_shared_bytes(kernel.entry(), kernel.shared_bytes)) return error->message;
+  if (auto error = kernel.launch(kernel, problem_, schedule, nullptr)) return error->message;
+  return c_.same_as(expected_) ? "" : "C or its padding is wrong";
+}
+
+}  // namespace tgblas::test

@@ -1,0 +1,42 @@
+// A GEMM on small integers, whose every sum is exact, with its right answer.
+#pragma once
+
+#include <string>
+
+#include "guarded_matrix.hpp"
+#include "kernels/row.hpp"
+
+namespace tgblas::test {
+
+struct ExactCase {
+  Shape size;
+  int alpha = 1;
+  int beta = 0;
+  bool device_scalars = false;
+  bool wide_output = false;    // f32 from 16-bit inputs
+  int operand_alignment = 16;  // in bytes: exactly this, or the element's size if that is more
+  int output_alignment = 16;
+};
+
+std::string describe(const ExactCase& shape);
+
+class ExactGemm {
+ public:
+  // The types, ops and output order are the kernel's. What a zero scalar multiplies is NaN.
+  ExactGemm(const GemmConfig& config, const ExactCase& shape);
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+
+  // Runs it on the simulator. Returns what went wrong, or "".
+  std::string run(const KernelRow& kernel, const Schedule& schedule);
+
+ private:
+  Problem problem_;
+  GuardedMatrix a_;
+  GuardedMatrix b_;
+  GuardedMatrix c_;
+  GuardedMatrix expected_;
+  GuardedMatrix scalars_;
+};
+
+}  // namespace tgblas::test

@@ -1,0 +1,112 @@
+// These walk the kernel table, so a new row is tested without new code.
+#include <catch2/catch_test_macros.hpp>
+#include <set>
+#include <vector>
+
+#include "control.hpp"
+#include "exact_gemm.hpp"
+#include "select/candidates.hpp"
+
+namespace tgblas::test {
+namespace {
+
+std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
+  const auto [m, n, k] = kernel.config.tile;
+  const int least = kernel.alignment_bytes;
+  std::vector<ExactCase> cases{
+      {.size = {1, 1, 1}},
+      {.size = {m, n, k}, .alpha = 2},
+      {.size = {m - 8, n + 1, 2 * k}},
+      // Past the end of the ring of stages.
+      {.size = {m - 1, n - 1, (kernel.config.stages + 1) * k + 1}, .operand_alignment = least},
+      {.size = {m + 1, n - 3, k - 1}, .alpha = -2, .beta = 3, .device_scalars = true, .output_alignment = 1},
+      {.size = {m - 4, n + 1, k + 8},
+       .beta = -1,
+       .wide_output = true,
+       .operand_alignment = std::max(least, 4)},
+      {.size = {m / 2 + 1, 9, k}, .alpha = 0, .beta = 2, .device_scalars = true},
+      {.size = {9, n / 2 + 1, k}, .alpha = 0, .device_scalars = true}};
+  if (kernel.bounds_drift)
+    cases.push_back({.size = {8, 3, longest_tensor_core_sum + 2 * k + 1}, .wide_output = true});
+  if (kernel.config.family != Family::hopper) {
+    cases.push_back({.size = {m - 2, n - 2, 2 * k - 2}, .operand_alignment = std::max(least, 8)});
+    cases.push_back({.size = {5, 3, 0}, .beta = 2});
+  }
+  return cases;
+}
+
+// The oldest chip that has the instructions and the shared memory.
+DeviceFacts oldest_chip_for(const Kernel& kernel) {
+  DeviceFacts device;
+  for (const int arch : {70, 75, 86, 80, 90}) {
+    const isa::sim::ScopedSettings chip({.arch = arch});
+    REQUIRE_FALSE(isa::query_current_device(device));
+    if (runs_on(kernel, device)) return device;
+  }
+  FAIL(kernel.name << " runs on no chip");
+  return device;
+}
+
+void check_edges(Family family) {
+  int rows = 0;
+  for (const Kernel& kernel : kernel_table()) {
+    if (kernel.config.family != family) continue;
+    ++rows;
+    const DeviceFacts device = oldest_chip_for(kernel);
+    const isa::sim::ScopedSettings chip(
+        {.arch = device.arch, .seed = static_cast<std::uint64_t>(kernel.index)});
+    for (const ExactCase& shape : edge_cases(kernel)) {
+      INFO(kernel.name << ": " << describe(shape));
+      ExactGemm gemm(kernel.config, shape);
+      REQUIRE(accepts(kernel, gemm.problem()));
+      CHECK(gemm.run(kernel, *Schedules(kernel, gemm.problem(), device, device.sm_count).begin()) == "");
+      // Copies in pieces leave gaps between the lanes' addresses, so only whole ones are counted.
+      if (shape.operand_alignment == 16) CHECK(isa::sim::last_bank_conflicts().loads == 0);
+      if (shape.operand_alignment == 16) CHECK(isa::sim::last_bank_conflicts().stores == 0);
+    }
+  }
+  CHECK(rows > 0);
+}
+
+}  // namespace
+
+TEST_CASE("every simt row is exact at the edges of its tile", "[simt]") { check_edges(Family::simt); }
+TEST_CASE("every volta row is exact at the edges of its tile", "[volta]") { check_edges(Family::volta); }
+TEST_CASE("every mma_sync row is exact at the edges of its tile", "[mma_sync]") {
+  check_edges(Family::mma_sync);
+}
+TEST_CASE("every hopper row is exact at the edges of its tile", "[hopper]") { check_edges(Family::hopper); }
+
+// There are more tiles than the simulator has SMs, and an odd number each way, so blocks go round
+// several times and some compute a tile past the edge.
+TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
+  int clustered = 0;
+  for (const Kernel& kernel : kernel_table()) {
+    if (kernel.config.family != Family::hopper) continue;
+    const DeviceFacts device = oldest_chip_for(kernel);
+    const isa::sim::ScopedSettings chip({.seed = static_cast<std::uint64_t>(kernel.index)});
+    const auto [m, n, k] = kernel.config.tile;
+    const ExactCase shape{.size = {2 * m + 8, 2 * n + 1, k + 8}, .beta = kernel.index % 3 == 0 ? 1 : 0};
+    for (const Schedule& schedule :
+         Schedules(kernel, ExactGemm(kernel.config, shape).problem(), device, device.sm_count)) {
+      INFO(kernel.name << " in clusters of " << schedule.cluster.m << " x " << schedule.cluster.n);
+      CHECK(ExactGemm(kernel.config, shape).run(kernel, schedule) == "");
+      clustered += schedule.cluster == Shape{} ? 0 : 1;
+    }
+  }
+  CHECK(clustered > 0);
+}
+
+TEST_CASE("names are unique, and a pattern matches whole words", "[names]") {
+  std::set<std::string> names;
+  for (const Kernel& kernel : kernel_table()) {
+    CHECK(names.insert(kernel.name).second);
+    CHECK(matches(kernel, ""));
+    CHECK(matches(kernel, kernel.name));
+    CHECK(matches(kernel, "hopper") == (kernel.config.family == Family::hopper));
+    CHECK_FALSE(matches(kernel, "hop"));
+    CHECK_FALSE(matches(kernel, kernel.name + "_"));
+  }
+}
+
+}  // namespace tgblas::test

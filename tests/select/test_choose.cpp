@@ -1,0 +1,160 @@
+#include <catch2/catch_test_macros.hpp>
+#include <limits>
+#include <set>
+
+#include "select/candidates.hpp"
+
+namespace tgblas {
+namespace {
+
+constexpr int kib = 1024;
+constexpr DeviceFacts v100{70, 80, 96 * kib, 96 * kib};
+constexpr DeviceFacts t4{75, 40, 64 * kib, 64 * kib};
+constexpr DeviceFacts a100{80, 108, 163 * kib, 164 * kib};
+constexpr DeviceFacts rtx_4090{89, 128, 99 * kib, 100 * kib};
+constexpr DeviceFacts h100{90, 132, 227 * kib, 228 * kib, 120};
+constexpr DeviceFacts rtx_5090{120, 170, 99 * kib, 100 * kib};
+constexpr std::array cards{v100, t4, a100, rtx_4090, h100, rtx_5090};
+
+struct Types {
+  DataType input;
+  DataType output;
+  Compute compute;
+};
+constexpr Types f16{DataType::f16, DataType::f16, Compute::f32};
+constexpr Types f16out32{DataType::f16, DataType::f32, Compute::f32};
+constexpr Types f16acc16{DataType::f16, DataType::f16, Compute::f16};
+constexpr Types f32{DataType::f32, DataType::f32, Compute::f32};
+constexpr std::array all_types{f16,
+                               f16out32,
+                               f16acc16,
+                               f32,
+                               Types{DataType::bf16, DataType::bf16, Compute::f32},
+                               Types{DataType::f32, DataType::f32, Compute::tf32},
+                               Types{DataType::f64, DataType::f64, Compute::f64},
+                               Types{DataType::i8, DataType::i32, Compute::i32}};
+
+// The selector looks at the addresses' alignment only, so null will do.
+Problem problem_of(Types types, std::int64_t m, std::int64_t n, std::int64_t k, int ops = 0,
+                   int padding = 0) {
+  const auto operand = [&](bool crosswise, std::int64_t rows) {
+    return Operand{nullptr, (crosswise ? k : rows) + padding,
+                   crosswise ? Major::crosswise : Major::congruous};
+  };
+  return {.m = m,
+          .n = n,
+          .k = k,
+          .a = operand(ops / 2 == 1, m),
+          .b = operand(ops % 2 == 0, n),
+          .ldc = m,
+          .scalars = {},
+          .input = types.input,
+          .output = types.output,
+          .compute = types.compute};
+}
+
+Plan plan_for(const Problem& problem, const DeviceFacts& card, const Preferences& preferences = {}) {
+  const std::optional<Plan> plan = choose(problem, card, preferences);
+  REQUIRE(plan);
+  return *plan;
+}
+
+template <class Visit>
+void for_many_problems(Visit visit) {
+  constexpr std::array sides{16, 256, 512, 768, 1024, 1536, 2304, 3072, 4096, 6144};
+  for (const Types& types : all_types) {
+    for (int variant = 0; variant < 8; ++variant) {
+      for (const int m : sides) {
+        for (const int n : sides) visit(problem_of(types, m, n, 2048, variant % 4, variant / 4));
+      }
+      visit(problem_of(types, 4096, 640, 2048, variant % 4, variant / 4));
+      visit(problem_of(types, 64, 64, 16, variant % 4, variant / 4));
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("every problem has a plan on every chip, and every row is chosen for some problem") {
+  std::set<int> chosen;
+  int without_plan = 0;
+  for (const DeviceFacts& card : cards) {
+    for_many_problems([&](const Problem& problem) {
+      const std::optional<Plan> plan = choose(problem, card, {});
+      if (plan && runs_on(*plan->kernel, card)) {
+        chosen.insert(plan->kernel->index);
+      } else {
+        ++without_plan;
+      }
+    });
+  }
+  Problem pedantic = problem_of(f16, 64, 64, 64);
+  pedantic.pedantic = true;
+  for (int ops = 0; ops < 4; ++ops) {
+    pedantic.a = problem_of(f16, 64, 64, 64, ops).a;
+    pedantic.b = problem_of(f16, 64, 64, 64, ops).b;
+    chosen.insert(plan_for(pedantic, h100).kernel->index);
+  }
+  CHECK(without_plan == 0);
+  for (const Kernel& kernel : kernel_table()) {
+    INFO(kernel.name);
+    CHECK(chosen.contains(kernel.index));
+  }
+}
+
+TEST_CASE("each chip gets its own family for a large half-precision GEMM") {
+  const Problem problem = problem_of(f16, 4096, 4096, 4096);
+  CHECK(matches(*plan_for(problem, v100).kernel, "volta"));
+  CHECK(matches(*plan_for(problem, t4).kernel, "mma_sync_sm75"));
+  CHECK(matches(*plan_for(problem, a100).kernel, "mma_sync_sm80"));
+  CHECK(matches(*plan_for(problem, h100).kernel, "hopper"));
+  CHECK(matches(*plan_for(problem, rtx_5090).kernel, "mma_sync_sm80"));
+  CHECK(matches(*plan_for(problem_of(f16, 4096, 4096, 4096, 0, 1), h100).kernel, "mma_sync_sm80"));
+}
+
+TEST_CASE("a kernel is never less precise than the caller asked") {
+  for (const DeviceFacts& card : cards) {
+    INFO(card.arch);
+    CHECK(plan_for(problem_of(f16, 4096, 4096, 4096), card).kernel->config.sum == DataType::f32);
+    CHECK(plan_for(problem_of(f32, 4096, 4096, 4096), card).kernel->config.family == Family::simt);
+    Problem pedantic = problem_of(f16, 4096, 4096, 4096);
+    pedantic.pedantic = true;
+    CHECK(plan_for(pedantic, card).kernel->config.family == Family::simt);
+    for (const int padding : {0, 1}) {
+      CHECK(plan_for(problem_of(f16out32, 1024, 1024, 65536, 0, padding), card).kernel->bounds_drift);
+    }
+  }
+}
+
+TEST_CASE("a GeForce takes half sums when they are allowed") {
+  for (const DeviceFacts& card : {t4, rtx_4090}) {
+    CHECK(plan_for(problem_of(f16acc16, 4096, 4096, 4096), card).kernel->config.sum == DataType::f16);
+  }
+}
+
+TEST_CASE("a forced pattern picks among its rows, or gives nothing") {
+  const Problem problem = problem_of(f16, 4096, 4096, 4096);
+  for (const char* pattern : {"simt", "volta", "mma_sync_sm75", "mma_sync_sm80", "hopper_64x16x128"}) {
+    CHECK(matches(*plan_for(problem, h100, {.kernel = pattern}).kernel, pattern));
+  }
+  CHECK_FALSE(choose(problem, a100, {.kernel = "hopper"}));
+  CHECK_FALSE(choose(problem_of(f16, 4096, 4096, 4096, 0, 1), h100, {.kernel = "hopper"}));
+}
+
+TEST_CASE("a persistent grid keeps to the SM count target, in whole clusters") {
+  for (const int target : {1, 7, 116, 1000}) {
+    const Plan plan = plan_for(problem_of(f16, 8192, 8192, 8192), h100, {.sm_count_target = target});
+    CHECK(plan.schedule.blocks <= std::min(target, h100.sm_count));
+    CHECK(plan.schedule.blocks % (plan.schedule.cluster.m * plan.schedule.cluster.n) == 0);
+  }
+}
+
+TEST_CASE("sizes are served up to the largest int, and no further") {
+  constexpr std::int64_t largest = std::numeric_limits<int>::max();
+  CHECK(choose(problem_of(f16, largest, 1, 8, 2), h100, {}));
+  CHECK(choose(problem_of(f16, 1, 1, largest, 2), h100, {}));
+  CHECK_FALSE(choose(problem_of(f16, largest + 1, 1, 8, 2), h100, {}));
+  CHECK_FALSE(choose(problem_of(f16, largest, largest, 8, 2), h100, {}));
+}
+
+}  // namespace tgblas
