@@ -9,7 +9,7 @@ std::span<const KernelRow> volta_f16_rows() {
   return rows_for_all_ops<Volta,
       //                          tile            warps      blocks
       volta_config(DataType::f32, {128, 128, 32}, {4, 2, 1}, 1),
-      volta_config(DataType::f32, { 64,  64, 32}, {2, 2, 1}, 3)>();
+      volta_config(DataType::f32, { 64,  64, 32}, {2, 2, 1}, 2)>();
   // clang-format on
 }
 
