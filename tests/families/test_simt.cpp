@@ -1,8 +1,8 @@
 #include <set>
 
-#include "checks.hpp"
 #include "iterator/skewed_tile_iterator.hpp"
 #include "layout/simt_sum_map.hpp"
+#include "support/iterator_checks.hpp"
 
 namespace tgblas::test {
 namespace {
@@ -21,15 +21,6 @@ void check_places() {
 
 // An int8 cannot tell a row and a k at once, so a tile tells one or the other. Some are negative.
 int label(bool of_row, int row, int k) { return (of_row ? row : k) - 5; }
-
-template <class Input>
-Input as_input(int number) {
-  if constexpr (std::is_same_v<Input, Half>) {
-    return to_half(static_cast<float>(number));
-  } else {
-    return static_cast<Input>(number);
-  }
-}
 
 // Every thread loads, at every step, the elements that its sums need.
 template <class Input, Major major, Shape tile, Shape warps, bool is_a>

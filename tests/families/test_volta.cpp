@@ -1,23 +1,12 @@
-#include "checks.hpp"
 #include "iterator/volta_warp_tile_iterator.hpp"
 #include "layout/volta_sum_map.hpp"
+#include "support/iterator_checks.hpp"
 
 namespace tgblas::test {
 namespace {
 
 constexpr Shape large{128, 128, 32};
 constexpr Shape small{64, 64, 32};
-
-template <class Layout>
-void check_bijection() {
-  std::vector<int> places;
-  for (int line = 0; line < Layout::lines; ++line) {
-    for (int i = 0; i < Layout::contiguous; ++i) {
-      places.push_back(Layout::offset({i, line}) / Layout::element_bytes);
-    }
-  }
-  CHECK(is_each_once(places, Layout::bytes / Layout::element_bytes));
-}
 
 // Every lane loads what the PTX manual gives it of its quad's 4 x 4: one row if the operand is
 // crosswise, and one k if it is congruous. The bits of an element number it.

@@ -1,14 +1,11 @@
-// Exhaustive checks of a family's layouts and iterators, without its kernel.
+// Runs iterators on the simulator, without a kernel around them.
 #pragma once
 
-#include <algorithm>
-#include <catch2/catch_test_macros.hpp>
 #include <functional>
-#include <numeric>
-#include <vector>
 
 #include "control.hpp"
 #include "iterator/fragment_iterator.hpp"
+#include "support/layout_checks.hpp"
 
 namespace tgblas::test {
 
@@ -17,77 +14,71 @@ using ThreadBody = std::function<void(int thread)>;
 
 inline void call_body(const ThreadBody* body) { (*body)(isa::thread_index()); }
 
-// Runs one block on the simulator, which fails it for any access outside `shared_bytes`.
-inline BankConflicts run_block(int threads, int shared_bytes, const ThreadBody& body) {
-  const isa::sim::ScopedSettings volta({.arch = 70});
+// The simulator fails the launch for any race, and for any access outside the shared bytes.
+inline BankConflicts run_grid(int arch, const isa::LaunchShape& shape, const ThreadBody& body) {
+  const isa::sim::ScopedSettings chip({.arch = arch});
   const ThreadBody* argument = &body;
-  const MaybeError error = isa::launch(
-      isa::entry_of<call_body>(), {.threads = threads, .shared_bytes = shared_bytes}, &argument, nullptr);
+  const MaybeError error = isa::launch(isa::entry_of<call_body>(), shape, &argument, nullptr);
   if (error) FAIL(error->message);
   return isa::sim::last_bank_conflicts();
 }
 
-inline bool is_each_once(std::vector<int> numbers, int count) {
-  std::vector<int> all(count);
-  std::iota(all.begin(), all.end(), 0);
-  std::ranges::sort(numbers);
-  return numbers == all;
+// On the oldest chip.
+inline BankConflicts run_block(int threads, int shared_bytes, const ThreadBody& body) {
+  return run_grid(70, {.threads = threads, .shared_bytes = shared_bytes}, body);
 }
 
-// Each slice of K holds every sum of the tile once, as MmaSumMap's contract says.
-template <class SumMap>
-void check_sum_map() {
-  std::vector<int> places;
-  int shared_bits = 0;
-  for (int thread = 0; thread < SumMap::threads; ++thread) {
-    const RowColumn origin = SumMap::origin(thread);
-    REQUIRE(origin.column < SumMap::column_span);
-    for (int sum = 0; sum < SumMap::rows * SumMap::columns; ++sum) {
-      const int down = SumMap::row_offset(sum % SumMap::rows);
-      const int across = SumMap::column_offset(sum / SumMap::rows);
-      shared_bits |= (origin.row & down) | (origin.column & across);
-      const int column = SumMap::k_slice(thread) * SumMap::tile_columns + origin.column + across;
-      places.push_back(column * SumMap::tile_rows + origin.row + down);
-    }
+template <class Input>
+Input as_input(int number) {
+  if constexpr (std::is_same_v<Input, Half>) {
+    return to_half(static_cast<float>(number));
+  } else {
+    return static_cast<Input>(number);
   }
-  CHECK(shared_bits == 0);
-  CHECK(is_each_once(places, SumMap::k_slices * SumMap::tile_rows * SumMap::tile_columns));
 }
 
-// Sums whose values tell where they belong.
+// Sums whose values tell where they belong. Each slice of K has a weight of its own.
 template <class SumMap, class Value>
 struct NumberedSums {
   RowColumn origin;
+  int k_slice = 0;
 
   static int number(RowColumn at) { return at.column * SumMap::tile_rows + at.row; }
 
   [[nodiscard]] Value at(int i, int j) const {
     return static_cast<Value>(
-        number({origin.row + SumMap::row_offset(i), origin.column + SumMap::column_offset(j)}));
+        number({origin.row + SumMap::row_offset(i), origin.column + SumMap::column_offset(j)}) << k_slice);
   }
 };
 
-// The FragmentIterator brings every sum to its place in a strip, without a bank conflict.
+// Where element `index` of a thread's fragment of a strip belongs.
+template <class Map>
+RowColumn place_in_strip(OutputOrder order, int thread, int index) {
+  const int along = Map::start(thread).contiguous + index % Map::vector;
+  const int line = Map::start(thread).strided + Map::delta(index / Map::vector).strided;
+  return order == OutputOrder::column_major ? RowColumn{along, line} : RowColumn{line, along};
+}
+
+// The FragmentIterator brings every sum to its place in a strip, by default without a bank conflict.
 template <class SumMap, class Value, OutputOrder order>
-void check_staging() {
+void check_staging(int allowed_store_conflicts = 0) {
   using Fragments = FragmentIterator<SumMap, Value, order>;
+  CAPTURE(order);
   using Map = typename Fragments::StripMap;
   using Sums = NumberedSums<SumMap, Value>;
   int right = 0;
   const auto count_right = [&](const typename Fragments::Fragment& fragment, RowColumn strip, int thread) {
     for (int i = 0; i < Map::accesses * Map::vector; ++i) {
-      const int along = Map::start(thread).contiguous + i % Map::vector;
-      const int line = Map::start(thread).strided + Map::delta(i / Map::vector).strided;
-      const auto [row, column] =
-          order == OutputOrder::column_major ? RowColumn{along, line} : RowColumn{line, along};
-      const int expected = SumMap::k_slices * Sums::number({strip.row + row, strip.column + column});
+      const auto [row, column] = place_in_strip<Map>(order, thread, i);
+      const int expected =
+          ((1 << SumMap::k_slices) - 1) * Sums::number({strip.row + row, strip.column + column});
       right += fragment[i / Map::vector][i % Map::vector] == static_cast<Value>(expected) ? 1 : 0;
     }
   };
   const BankConflicts conflicts = run_block(SumMap::threads, Fragments::shared_bytes, [&](int thread) {
     const Fragments fragments(isa::shared_base(), thread);
     for (int slice = 0; slice < Fragments::slices; ++slice) {
-      fragments.store(Sums{SumMap::origin(thread)}, slice);
+      fragments.store(Sums{SumMap::origin(thread), SumMap::k_slice(thread)}, slice);
       isa::sync_block();
       for (int strip = 0; strip < Fragments::strips; ++strip) {
         count_right(fragments.load(strip), Fragments::origin(slice, strip), thread);
@@ -96,7 +87,7 @@ void check_staging() {
     }
   });
   CHECK(right == SumMap::tile_rows * SumMap::tile_columns);
-  CHECK(conflicts.stores == 0);
+  CHECK(conflicts.stores <= allowed_store_conflicts);
   CHECK(conflicts.loads == 0);
 }
 
