@@ -12,7 +12,5 @@ endif
 python = find_program('python3')
 
 foreach folder : ['core', 'layout', 'isa', 'iterator', 'families', 'kernels', 'select', 'shim', 'validation', 'scripts']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
