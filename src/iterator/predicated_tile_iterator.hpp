@@ -13,7 +13,8 @@ namespace tgblas {
 // the first tile, so advance() must only go to tiles that the edge cuts in the same way.
 //
 // Any element-aligned address and pitch will do: vectors move whole where they can, and in
-// pieces where they cannot. `aligned` promises that they can, which saves registers.
+// pieces where they cannot. `aligned` saves registers by always copying whole vectors. One that the
+// edge cuts is then read on into the line's padding, though not used: the last line has none.
 template <class T, class Map, bool aligned = false>
 class PredicatedTileIterator {
  public:
@@ -31,7 +32,7 @@ class PredicatedTileIterator {
     lines_left_ = matrix.extent.strided - origin.strided - start.strided;
     const auto address_bits =
         reinterpret_cast<std::uintptr_t>(matrix.data) | static_cast<std::uintptr_t>(pitch_bytes_);
-    misalignment_ = aligned ? 0 : static_cast<int>(address_bits % vector_bytes);
+    misalignment_ = aligned ? 0 : static_cast<int>((address_bits | bytes_inside_) % vector_bytes);
   }
 
   template <Rank rank>
@@ -137,7 +138,7 @@ class PredicatedTileIterator {
     for (int i = 0; i < Map::accesses; ++i) {
       TG_UNROLL
       for (int byte = 0; byte < vector_bytes; byte += piece_bytes) {
-        const int inside = std::max(0, std::min(bytes_inside(i) - byte, piece_bytes));
+        const int inside = byte < bytes_inside(i) ? piece_bytes : 0;
         isa::cp_async<piece_bytes>(target.address(stage, i) + byte, address(i) + byte, inside);
       }
     }
@@ -147,7 +148,7 @@ class PredicatedTileIterator {
   std::int64_t pitch_bytes_;
   int bytes_inside_ = 0;  // of each of this thread's vectors
   int lines_left_ = 0;    // from this thread's first line to the edge
-  int misalignment_ = 0;  // the low bits that some line's address may have
+  int misalignment_ = 0;  // the low bits that some line's address has, or bytes_inside_
 };
 
 }  // namespace tgblas

@@ -33,8 +33,10 @@ struct MmaSumMap {
 
   // The layout in which the epilogue can store these sums to shared memory without bank conflicts.
   template <int element_bytes, OutputOrder order, PitchLinear shape>
-  using Staging = SwizzledTile<element_bytes, shape, plain_unit_bytes,
-                               (order == OutputOrder::column_major ? lane_column_step : lane_row_step)>;
+  using Staging = std::conditional_t<
+      order == OutputOrder::column_major,
+      SwizzledTile<element_bytes, shape, plain_unit_bytes, lane_column_step>,
+      SwizzledTile<element_bytes, shape, 4 * lane_column_step * element_bytes, lane_row_step>>;
 
   static constexpr Shape warp_of(int thread) {
     const int warp = thread / warp_size;
@@ -52,8 +54,12 @@ struct MmaSumMap {
   static constexpr int row_offset(int i) { return i / 2 * group_rows * warps.m + i % 2 * (paired_m ? 1 : 8); }
 
   static constexpr int column_offset(int j) {
-    return j / 4 * group_rows * warps.n + j / 2 % 2 * (paired_n ? 1 : 8) + j % 2 * (paired_n ? 2 : 1);
+    return j / 4 * group_rows * warps.n + (paired_n ? j % 4 : j / 2 % 2 * 8 + j % 2);
   }
+
+  // An instruction gives a lane two columns of one half of a group. This is column j's place among
+  // all of them, in the order of the instructions.
+  static constexpr int issue_order(int j) { return paired_n ? j / 4 * 4 + j % 2 * 2 + j / 2 % 2 : j; }
 };
 
 }  // namespace tgblas

@@ -76,8 +76,9 @@ TEST_CASE("an access to global memory stays within the declared ranges") {
               [&](bool wrong) { load_global<Words<4>>(last_chunk + (wrong ? 6 : 4)); });
   check_twins("out-of-bounds store_global", small,
               [&](bool wrong) { store_global((wrong ? input : output).data.data(), 0); });
-  check_twins("out-of-bounds cp_async", small,
-              [&](bool wrong) { cp_async<16>(shared(16 * thread_index()), last_chunk, wrong ? 16 : 14); });
+  check_twins("out-of-bounds cp_async", small, [&](bool wrong) {
+    cp_async<16>(shared(16 * thread_index()), last_chunk - (wrong ? 0 : 8), 14);
+  });
   check_twins("out-of-bounds tma_load", with_tile,
               [&](bool wrong) { load_box(128, input.map, {0, wrong ? 0 : -1}); });
 }

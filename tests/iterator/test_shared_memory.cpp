@@ -162,12 +162,12 @@ void check_warpgroup_tiles() {
 }
 
 template <class SumMap, class Value>
-void check_fragments(int conflicts_along_rows = 0) {
+void check_fragments() {
   CAPTURE(sizeof(Value), SumMap::tile_rows, SumMap::tile_columns, SumMap::lane_row_step,
           SumMap::lane_column_step);
   check_staging<SumMap, Value, OutputOrder::column_major>();
-  check_staging<SumMap, Value, OutputOrder::row_major>(conflicts_along_rows);
-  check_staging<SumMap, Value, OutputOrder::interleaved_32>(conflicts_along_rows);
+  check_staging<SumMap, Value, OutputOrder::row_major>();
+  check_staging<SumMap, Value, OutputOrder::interleaved_32>();
 }
 
 }  // namespace
@@ -217,13 +217,9 @@ TEST_CASE("a FragmentIterator brings each sum of mma.sync and wgmma to its place
   check_fragments<MmaSumMap<Shape{32, 32, 64}, Shape{1, 1, 4}>, float>();
   check_fragments<MmaSumMap<Shape{64, 96, 64}, Shape{4, 1, 1}>, float>();
   check_fragments<MmaSumMap<Shape{64, 16, 64}, Shape{4, 1, 1}>, float>();
-
-  // Column-major is always free of conflicts. In the other two orders, a store of doubles takes two
-  // passes, and a store of paired columns four.
-  constexpr int bank_rows = tile.m * tile.n * 4 / bank_row_bytes;
-  check_fragments<MmaSumMap<tile, warps>, double>(2 * bank_rows);
-  check_fragments<MmaSumMap<tile, warps, false, true>, std::int32_t>(3 * bank_rows);
-  check_fragments<MmaSumMap<tile, warps, true, true>, std::int32_t>(3 * bank_rows);
+  check_fragments<MmaSumMap<tile, warps>, double>();
+  check_fragments<MmaSumMap<tile, warps, false, true>, std::int32_t>();
+  check_fragments<MmaSumMap<tile, warps, true, true>, std::int32_t>();
 }
 
 }  // namespace tgblas::test

@@ -59,9 +59,9 @@ RowColumn place_in_strip(OutputOrder order, int thread, int index) {
   return order == OutputOrder::column_major ? RowColumn{along, line} : RowColumn{line, along};
 }
 
-// The FragmentIterator brings every sum to its place in a strip, by default without a bank conflict.
+// The FragmentIterator brings every sum to its place in a strip, without a bank conflict.
 template <class SumMap, class Value, OutputOrder order>
-void check_staging(int allowed_store_conflicts = 0) {
+void check_staging() {
   using Fragments = FragmentIterator<SumMap, Value, order>;
   CAPTURE(order);
   using Map = typename Fragments::StripMap;
@@ -87,7 +87,7 @@ void check_staging(int allowed_store_conflicts = 0) {
     }
   });
   CHECK(right == SumMap::tile_rows * SumMap::tile_columns);
-  CHECK(conflicts.stores <= allowed_store_conflicts);
+  CHECK(conflicts.stores == 0);
   CHECK(conflicts.loads == 0);
 }
 

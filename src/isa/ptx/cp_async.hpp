@@ -7,6 +7,7 @@ namespace tgblas::isa {
 
 // Writes 4, 8 or 16 `bytes`: the first `source_bytes` from `source`, then zeros. Both addresses are
 // aligned to `bytes`. With source_bytes = 0 nothing is read, and `source` may point anywhere.
+// Otherwise compute-sanitizer counts all `bytes` as read.
 template <int bytes>
 TG_DEVICE void cp_async(SharedAddress target, const void* source, int source_bytes) {
   if constexpr (bytes == 16) {

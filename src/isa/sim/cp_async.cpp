@@ -19,7 +19,7 @@ void sim::start_copy(SharedAddress target, int bytes, const void* source, int so
   }
   AsyncCopy copy{target, bytes};
   if (source_bytes > 0) {
-    check_global_access(thread, {"cp_async", source, source_bytes, bytes, false});
+    check_global_access(thread, {"cp_async", source, bytes, bytes, false});
     std::memcpy(copy.data.data(), source, source_bytes);
   }
   const SharedAccess access{Via::cp_async, target, bytes, {thread.actor, unfinished}};

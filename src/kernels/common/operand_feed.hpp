@@ -23,14 +23,15 @@ class OperandFeed {
  public:
   static constexpr bool has_cp_async = config.arch >= 80;
   // The last tile along K is the only one that may be cut short. It is requested first, here, so
-  // that the main loop has no edge to test and every vector stays aligned.
+  // that the main loop has no edge to test and every vector stays aligned. It also holds the end of the
+  // matrix, past which not even an aligned kernel may read.
   TG_DEVICE OperandFeed(const GlobalMatrix& matrix, int first_row, int k_tiles,
                         isa::SharedAddress first_stage)
       : source_(matrix, pitch_linear(Layout::major, first_row, 0), isa::thread_index()),
         target_(isa::thread_index()),
         takes_shortcut_(has_shortcut && isa::pinned(source_.is_interior() ? 1 : 0) != 0) {
     const PitchLinear residue = pitch_linear(Layout::major, first_row, (k_tiles - 1) * Layout::depth);
-    fetch(Source(matrix, residue, isa::thread_index()), first_stage);
+    fetch(PredicatedTileIterator<T, Map>(matrix, residue, isa::thread_index()), first_stage);
   }
 
   TG_DEVICE void request(isa::SharedAddress stage) {
@@ -47,7 +48,8 @@ class OperandFeed {
   }
 
  private:
-  TG_DEVICE void fetch(const Source& source, isa::SharedAddress stage) {
+  template <class Iterator>
+  TG_DEVICE void fetch(const Iterator& source, isa::SharedAddress stage) {
     if constexpr (has_cp_async) {
       source.copy_async(target_, stage);
     } else {

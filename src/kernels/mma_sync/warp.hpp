@@ -40,7 +40,8 @@ class MmaSyncWarp {
     std::array<std::array<isa::SumRegisters<Sum, 2 * row_halves>, mmas_across>, mmas_down> registers;
 
     [[nodiscard]] TG_DEVICE Widened<Sum> at(int i, int j) const {
-      return sum_at<Sum>(registers[i / row_halves][j / 2], i % row_halves * 2 + j % 2);
+      const int column = SumMap::issue_order(j);
+      return sum_at<Sum>(registers[i / row_halves][column / 2], i % row_halves * 2 + column % 2);
     }
   };
 
