@@ -10,11 +10,19 @@
 
 namespace tgblas {
 
-enum class DataType : std::uint8_t { f16, bf16, f32, f64, i8, i32 };
+enum class DataType : std::uint8_t { f16, bf16, f32, f64, i8, i32, ci8, c32, c64 };
+
+template <class T>
+struct alignas(2 * sizeof(T)) Complex {
+  T real;
+  T imaginary;
+  constexpr bool operator==(const Complex&) const = default;
+};
 
 template <DataType type>
 using TypeOf = std::tuple_element_t<static_cast<std::size_t>(type),
-                                    std::tuple<Half, BFloat16, float, double, std::int8_t, std::int32_t>>;
+                                    std::tuple<Half, BFloat16, float, double, std::int8_t, std::int32_t,
+                                               Complex<std::int8_t>, Complex<float>, Complex<double>>>;
 
 // The type in which the epilogue scales sums of type T.
 template <class T>
@@ -30,12 +38,16 @@ constexpr int size_of(DataType type) {
       return 1;
     case DataType::f16:
     case DataType::bf16:
+    case DataType::ci8:
       return 2;
     case DataType::f32:
     case DataType::i32:
       return 4;
     case DataType::f64:
+    case DataType::c32:
       return 8;
+    case DataType::c64:
+      return 16;
   }
   return 0;
 }
@@ -54,6 +66,12 @@ constexpr std::string_view name_of(DataType type) {
       return "i8";
     case DataType::i32:
       return "i32";
+    case DataType::ci8:
+      return "ci8";
+    case DataType::c32:
+      return "c32";
+    case DataType::c64:
+      return "c64";
   }
   return "";
 }

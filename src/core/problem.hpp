@@ -9,7 +9,7 @@
 namespace tgblas {
 
 // The least precise arithmetic that the caller accepts. A kernel may keep more.
-enum class Compute : std::uint8_t { f16, tf32, f32, f64, i32 };
+enum class Compute : std::uint8_t { f16, tf32, f32, f64, i32, c32, c64 };
 
 constexpr DataType scalar_type(Compute compute) {
   switch (compute) {
@@ -19,15 +19,28 @@ constexpr DataType scalar_type(Compute compute) {
       return DataType::f64;
     case Compute::i32:
       return DataType::i32;
+    case Compute::c32:
+      return DataType::c32;
+    case Compute::c64:
+      return DataType::c64;
     default:
       return DataType::f32;
   }
 }
 
+// Where the matrices of a batch lie, in elements. Entry i starts at data + i * stride. With pointer
+// arrays, data points to device pointers, and entry i starts at data[i] + offset.
+struct Entries {
+  std::int64_t stride = 0;
+  std::int64_t offset = 0;
+};
+
 struct Operand {
   const void* data = nullptr;
-  std::int64_t ld = 0;
+  std::int64_t ld = 0;  // may be negative where a line is one element: a vector with a negative increment
   Major major = Major::congruous;
+  bool conjugate = false;  // ignored for real types
+  Entries entries{};
 };
 
 // Both point to a value of scalar_type(compute).
@@ -39,7 +52,7 @@ struct Scalars {
 
 // The types are one of these (input > output, compute):
 //   f16 > f16, f16;   f16 or bf16 > the same or f32, f32;   f32 > f32, f32 or tf32;
-//   f64 > f64, f64;   i8 > i32, i32.
+//   f64 > f64, f64;   i8 > i32, i32;   i8 > f32, f32;   ci8 or c32 > c32, c32;   c64 > c64, c64.
 // With k = 0 the product is not formed: A, B and alpha are not read.
 struct Problem {
   std::int64_t m = 0;
@@ -53,6 +66,9 @@ struct Problem {
   DataType input = DataType::f16;
   DataType output = DataType::f16;
   Compute compute = Compute::f32;
+  std::int64_t batch = 1;
+  bool pointer_arrays = false;  // for A, B and C alike
+  Entries c_entries{};
   bool pedantic = false;  // every sum rounds as IEEE 754 says, which rules out tensor cores for floats
 };
 

@@ -20,6 +20,9 @@ constexpr bool drift_would_show(const Problem& problem) {
   return problem.k > (keeps_24_bits ? longest_tensor_core_sum : 32 * longest_tensor_core_sum);
 }
 
+// As many as fit in a kernel's 4 KiB of arguments.
+inline constexpr int groups_per_launch = 32;
+
 struct KernelRow {
   GemmConfig config;
   int threads = 0;

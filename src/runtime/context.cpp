@@ -43,7 +43,8 @@ MaybeError Context::current(Context*& context) {
   return {};
 }
 
-MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream stream) {
+MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream stream,
+                           void* /*workspace*/) {
   const Kernel& kernel = *plan.kernel;
   std::atomic<bool>& loaded = loaded_[kernel.index];
   if (!loaded.load(std::memory_order_acquire)) {

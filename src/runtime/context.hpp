@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <span>
 #include <vector>
 
 #include "core/device.hpp"
@@ -19,8 +20,12 @@ class Context {
 
   [[nodiscard]] const DeviceFacts& device() const { return device_; }
 
-  // Enqueues the plan's one kernel, without synchronising.
-  MaybeError launch(const Plan& plan, const Problem& problem, isa::Stream stream);
+  // Enqueues the plan, without synchronising. `workspace` is on a 256-byte boundary, and has the
+  // size that choose() was told.
+  MaybeError launch(const Plan& plan, const Problem& problem, isa::Stream stream, void* workspace = nullptr);
+
+  // One launch, for at most groups_per_launch problems that `kernel` was chosen for. None is empty.
+  MaybeError launch_groups(const Kernel& kernel, std::span<const Problem> groups, isa::Stream stream);
 
  private:
   DeviceFacts device_;

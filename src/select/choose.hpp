@@ -16,12 +16,18 @@ struct Plan {
 };
 
 struct Preferences {
-  int sm_count_target = 0;    // 0 means all
-  std::string_view kernel{};  // a pattern for matches(). It may name rows meant for older chips
+  int sm_count_target = 0;           // 0 means all
+  std::int64_t workspace_bytes = 0;  // that a plan may use to split K
+  std::string_view kernel{};         // a pattern for matches(). It may name rows meant for older chips
 };
 
 // The plan that the cost model expects to be fastest, or nothing if no row takes the problem.
 // The problem has passed its checks, and m and n are above 0.
 std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device, const Preferences& preferences);
+
+// A row that computes several problems in one launch. They have pointer arrays and host scalars,
+// and share `sample`'s types and ops. Null if there is none.
+const Kernel* choose_for_groups(const Problem& sample, const DeviceFacts& device,
+                                const Preferences& preferences);
 
 }  // namespace tgblas
