@@ -57,7 +57,8 @@ bool is_empty(const Problem& problem) { return problem.m == 0 || problem.n == 0;
 
 // A scalar on the device cannot be read without synchronising, so only the kernel learns its value.
 bool is_known_to_be(double value, const void* scalar, const Problem& problem) {
-  return !problem.scalars.on_device && read_scalar(scalar, scalar_type(problem.compute)) == value;
+  return !problem.scalars.on_device &&
+         read_scalar(scalar, scalar_type(problem.compute)) == Complex<double>{value};
 }
 
 bool forms_product(const Problem& problem) {

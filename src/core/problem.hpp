@@ -72,7 +72,7 @@ struct Problem {
   bool pedantic = false;  // every sum rounds as IEEE 754 says, which rules out tensor cores for floats
 };
 
-// The value at `host_pointer`. A double holds every scalar type exactly.
-double read_scalar(const void* host_pointer, DataType type);
+// The value at `host_pointer`. The result holds every scalar type exactly.
+Complex<double> read_scalar(const void* host_pointer, DataType type);
 
 }  // namespace tgblas

@@ -8,8 +8,8 @@ namespace tgblas {
 
 // Each scalar comes by value, or by a pointer that the kernel follows when it runs.
 struct ScaleArguments {
-  double alpha = 0;
-  double beta = 0;
+  Complex<double> alpha{};
+  Complex<double> beta{};
   const void* device_alpha = nullptr;
   const void* device_beta = nullptr;
   bool device_halves = false;
@@ -24,7 +24,7 @@ inline ScaleArguments scale_arguments(const Problem& problem) {
             .device_beta = scalars.beta,
             .device_halves = type == DataType::f16};
   }
-  return {.alpha = has_product ? read_scalar(scalars.alpha, type) : 0,
+  return {.alpha = has_product ? read_scalar(scalars.alpha, type) : Complex<double>{},
           .beta = read_scalar(scalars.beta, type)};
 }
 
@@ -36,8 +36,8 @@ class Scale {
       : alpha_(fetch(arguments.alpha, arguments.device_alpha, arguments.device_halves)),
         beta_(fetch(arguments.beta, arguments.device_beta, arguments.device_halves)) {}
 
-  [[nodiscard]] TG_DEVICE bool reads_operands() const { return alpha_ != 0; }
-  [[nodiscard]] TG_DEVICE bool reads_c() const { return beta_ != 0; }
+  [[nodiscard]] TG_DEVICE bool reads_operands() const { return alpha_ != Value{}; }
+  [[nodiscard]] TG_DEVICE bool reads_c() const { return beta_ != Value{}; }
 
   [[nodiscard]] TG_DEVICE Value operator()(Value sum) const {
     return isa::multiply_add(alpha_, sum, Value{0});
@@ -47,8 +47,8 @@ class Scale {
   }
 
  private:
-  static TG_DEVICE Value fetch(double value, const void* pointer, bool is_half) {
-    if (pointer == nullptr) return static_cast<Value>(value);
+  static TG_DEVICE Value fetch(Complex<double> value, const void* pointer, bool is_half) {
+    if (pointer == nullptr) return narrowed<Value>(value);
     if constexpr (std::is_same_v<Value, float>) {
       if (is_half) return isa::widen(isa::load_global<Half>(pointer));
     }

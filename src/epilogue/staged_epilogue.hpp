@@ -14,9 +14,9 @@ struct EpilogueTeam {
   isa::SharedAddress staging = 0;
 };
 
-template <class Input, class SumMap, OutputOrder order>
+// Sums are scaled as Value. C holds that type, or a real 16-bit Input.
+template <class Input, class SumMap, OutputOrder order, class Value = Widened<Input>>
 class StagedEpilogue {
-  using Value = Widened<Input>;
   using Fragments = FragmentIterator<SumMap, Value, order>;
 
  public:
@@ -49,7 +49,7 @@ class StagedEpilogue {
   }
 
   TG_DEVICE void store_strip(const typename Fragments::Fragment& sums, RowColumn origin) const {
-    if constexpr (sizeof(Input) == 2) {
+    if constexpr (sizeof(Input) == 2 && !is_complex_v<Input>) {
       if (c_.type != DataType::f32) return store_strip_as<Input>(sums, origin);
     }
     store_strip_as<Value>(sums, origin);

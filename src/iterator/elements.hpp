@@ -11,7 +11,12 @@ namespace tgblas {
 template <class T, std::size_t count>
 TG_DEVICE Widened<T> element(const std::array<std::uint32_t, count>& words, int index) {
   const int first = index * bytes_of<T> / 4;
-  if constexpr (sizeof(T) == 1) {
+  if constexpr (is_complex_v<T>) {
+    using Part = decltype(T::real);
+    using WidePart = decltype(Widened<T>::real);
+    return {static_cast<WidePart>(element<Part>(words, 2 * index)),
+            static_cast<WidePart>(element<Part>(words, 2 * index + 1))};
+  } else if constexpr (sizeof(T) == 1) {
     return static_cast<std::int8_t>(words[first] >> (index % 4 * 8));
   } else if constexpr (sizeof(T) == 2) {
     return isa::widen(T{static_cast<std::uint16_t>(words[first] >> (index % 2 * 16))});
@@ -32,6 +37,27 @@ TG_DEVICE Widened<Sum> sum_at(const Registers& registers, int index) {
   }
 }
 
+// Word `index` of a value, counted as it lies in memory.
+template <class T>
+TG_DEVICE std::uint32_t word_of(T value, std::size_t index) {
+  if constexpr (is_complex_v<T>) {
+    constexpr std::size_t part_words = sizeof(T) / 8;
+    return word_of(index < part_words ? value.real : value.imaginary, index % part_words);
+  } else if constexpr (sizeof(T) == 4) {
+    return std::bit_cast<std::uint32_t>(value);
+  } else {
+    return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value) >> (index * 32));
+  }
+}
+
+// Flips a bit, which leaves the floating-point units to the multiply-adds.
+template <class T>
+TG_DEVICE Complex<T> conjugated_if(bool conjugate, Complex<T> value) {
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  const Bits sign = static_cast<Bits>(conjugate) << (8 * sizeof(T) - 1);
+  return {value.real, std::bit_cast<T>(std::bit_cast<Bits>(value.imaginary) ^ sign)};
+}
+
 // Rounds to T, and packs.
 template <class T, std::size_t count>
 TG_DEVICE isa::Words<count * sizeof(T)> packed(const std::array<Widened<T>, count>& values) {
@@ -40,10 +66,8 @@ TG_DEVICE isa::Words<count * sizeof(T)> packed(const std::array<Widened<T>, coun
   for (std::size_t i = 0; i < words.size(); ++i) {
     if constexpr (sizeof(T) == 2) {
       words[i] = isa::round_pair<T>(values[2 * i], values[2 * i + 1]);
-    } else if constexpr (sizeof(T) == 4) {
-      words[i] = std::bit_cast<std::uint32_t>(values[i]);
     } else {
-      words[i] = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(values[i / 2]) >> (i % 2 * 32));
+      words[i] = word_of(values[i * 4 / sizeof(T)], i % (sizeof(T) / 4));
     }
   }
   return words;

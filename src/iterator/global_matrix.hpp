@@ -12,6 +12,7 @@ struct GlobalMatrix {
   std::byte* data = nullptr;
   std::int64_t pitch_bytes = 0;
   PitchLinear extent;
+  bool conjugate = false;  // applied on the way into shared memory
 };
 
 }  // namespace tgblas

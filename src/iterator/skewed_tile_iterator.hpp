@@ -7,11 +7,11 @@
 
 namespace tgblas {
 
-// Takes vectors as they lay in global memory. It widens them, and transposes crosswise ones.
-template <class Input, Major major, int rows, int depth, class Map>
-class RegularTileIterator<SkewedTile<Input, major, rows, depth>, Map> {
-  using Layout = SkewedTile<Input, major, rows, depth>;
-  using Value = typename Layout::Value;
+// Takes vectors as they lay in global memory. It widens them, transposes crosswise ones, and
+// conjugates complex ones if asked.
+template <class Input, Major major, int rows, int depth, class Value, class Map>
+class RegularTileIterator<SkewedTile<Input, major, rows, depth, Value>, Map> {
+  using Layout = SkewedTile<Input, major, rows, depth, Value>;
   static_assert(Map::vector == Layout::vector);
 
  public:
@@ -19,13 +19,16 @@ class RegularTileIterator<SkewedTile<Input, major, rows, depth>, Map> {
 
   TG_DEVICE explicit RegularTileIterator(int thread) : offset_(isa::pinned(offset_of(Map::start(thread)))) {}
 
-  TG_DEVICE void store(isa::SharedAddress tile, const Fragment& fragment) const {
+  TG_DEVICE void store(isa::SharedAddress tile, const Fragment& fragment, bool conjugate = false) const {
     TG_UNROLL
     for (int i = 0; i < Map::accesses; ++i) {
       const isa::SharedAddress first = tile + offset_ + offset_of(Map::delta(i));
       std::array<Value, Map::vector> values{};
       TG_UNROLL
-      for (int j = 0; j < Map::vector; ++j) values[j] = element<Input>(fragment[i], j);
+      for (int j = 0; j < Map::vector; ++j) {
+        values[j] = static_cast<Value>(element<Input>(fragment[i], j));
+        if constexpr (is_complex_v<Value>) values[j] = conjugated_if(conjugate, values[j]);
+      }
       if constexpr (major == Major::congruous) {
         isa::store_shared(first, packed<Value>(values));
       } else {

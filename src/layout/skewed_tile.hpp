@@ -11,9 +11,9 @@ namespace tgblas {
 //
 // A crosswise operand is transposed on its way in, so the lanes that share one of its rows store to
 // the same place of lines that are `vector` apart. Padding skews those lines into different banks.
-template <class Input, Major source_major, int row_count, int k_count>
+template <class Input, Major source_major, int row_count, int k_count, class Sum = Widened<Input>>
 struct SkewedTile {
-  using Value = Widened<Input>;
+  using Value = Sum;
   static constexpr Major major = source_major;
   static constexpr int rows = row_count;
   static constexpr int depth = k_count;

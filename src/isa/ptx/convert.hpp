@@ -40,4 +40,11 @@ TG_DEVICE std::int32_t multiply_add(std::int32_t a, std::int32_t b, std::int32_t
   return static_cast<std::int32_t>(static_cast<std::uint32_t>(a) * b + c);
 }
 
+// Each part is rounded twice.
+template <class T>
+TG_DEVICE Complex<T> multiply_add(Complex<T> a, Complex<T> b, Complex<T> c) {
+  return {multiply_add(-a.imaginary, b.imaginary, multiply_add(a.real, b.real, c.real)),
+          multiply_add(a.imaginary, b.real, multiply_add(a.real, b.imaginary, c.imaginary))};
+}
+
 }  // namespace tgblas::isa

@@ -20,7 +20,7 @@ using Carrier = std::conditional_t<sizeof(T) == 16, uint4, std::conditional_t<si
 template <class To, class From>
 TG_DEVICE To same_bits(const From& from) {
   To to;
-  memcpy(&to, &from, sizeof to);
+  memcpy(static_cast<void*>(&to), &from, sizeof to);
   return to;
 }
 

@@ -27,7 +27,8 @@ inline GemmArguments gemm_arguments(const GemmConfig& config, const Problem& pro
     // The iterators that load are also the ones that store, so their pointer is not const.
     return GlobalMatrix{.data = static_cast<std::byte*>(const_cast<void*>(operand.data)),
                         .pitch_bytes = operand.ld * size_of(problem.input),
-                        .extent = pitch_linear(operand.major, rows, k)};
+                        .extent = pitch_linear(operand.major, rows, k),
+                        .conjugate = operand.conjugate};
   };
   const RowColumn tiles{ceil_div(m, config.tile.m * schedule.cluster.m),
                         ceil_div(n, config.tile.n * schedule.cluster.n)};

@@ -16,9 +16,10 @@ template <GemmConfig config, class Warp>
 struct LockstepKernel {
   using Arguments = GemmArguments;
   using Input = TypeOf<config.input>;
+  using Value = Widened<TypeOf<config.sum>>;
   using LayoutA = typename Warp::LayoutA;
   using LayoutB = typename Warp::LayoutB;
-  using Epilogue = StagedEpilogue<Input, typename Warp::SumMap, config.order>;
+  using Epilogue = StagedEpilogue<Input, typename Warp::SumMap, config.order, Value>;
 
   static constexpr int threads = Warp::SumMap::threads;
   static constexpr int blocks_per_sm = config.blocks_per_sm;
@@ -92,7 +93,7 @@ struct LockstepKernel {
   static TG_DEVICE void run(const GemmArguments& arguments) {
     const RowColumn tile = arguments.order.tile(isa::block_index());
     const RowColumn origin{tile.row * config.tile.m, tile.column * config.tile.n};
-    const Scale<Widened<Input>> scale(arguments.scale);
+    const Scale<Value> scale(arguments.scale);
     typename Warp::Accumulators sums{};
     if (scale.reads_operands()) multiply_tiles(sums, arguments, origin);
     Epilogue(arguments.c, scale, {.thread = isa::thread_index(), .barrier = 0, .staging = isa::shared_base()})

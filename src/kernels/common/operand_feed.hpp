@@ -29,6 +29,7 @@ class OperandFeed {
                         isa::SharedAddress first_stage)
       : source_(matrix, pitch_linear(Layout::major, first_row, 0), isa::thread_index()),
         target_(isa::thread_index()),
+        conjugate_(matrix.conjugate),
         takes_shortcut_(has_shortcut && isa::pinned(source_.is_interior() ? 1 : 0) != 0) {
     const PitchLinear residue = pitch_linear(Layout::major, first_row, (k_tiles - 1) * Layout::depth);
     fetch(PredicatedTileIterator<T, Map>(matrix, residue, isa::thread_index()), first_stage);
@@ -44,7 +45,11 @@ class OperandFeed {
   }
 
   TG_DEVICE void deliver(isa::SharedAddress stage) const {
-    if constexpr (!has_cp_async) target_.store(stage, in_flight_);
+    if constexpr (is_complex_v<T>) {
+      target_.store(stage, in_flight_, conjugate_);
+    } else if constexpr (!has_cp_async) {
+      target_.store(stage, in_flight_);
+    }
   }
 
  private:
@@ -59,6 +64,7 @@ class OperandFeed {
 
   Source source_;
   RegularTileIterator<Layout, Map> target_;
+  bool conjugate_;
   bool takes_shortcut_;
   typename Source::Fragment in_flight_{};
 };

@@ -11,11 +11,10 @@ template <GemmConfig config>
 class SimtWarp {
   using Input = TypeOf<config.input>;
   using Sum = TypeOf<config.sum>;
-  static_assert(std::is_same_v<Sum, Widened<Input>>);
 
  public:
-  using LayoutA = SkewedTile<Input, config.a, config.tile.m, config.tile.k>;
-  using LayoutB = SkewedTile<Input, config.b, config.tile.n, config.tile.k>;
+  using LayoutA = SkewedTile<Input, config.a, config.tile.m, config.tile.k, Sum>;
+  using LayoutB = SkewedTile<Input, config.b, config.tile.n, config.tile.k, Sum>;
   using SumMap = SimtSumMap<config.tile, config.warps, LayoutA::vector>;
   using IteratorA = SimtWarpTileIterator<LayoutA, SumMap::row_span, config.warps.k>;
   using IteratorB = SimtWarpTileIterator<LayoutB, SumMap::column_span, config.warps.k>;
