@@ -28,8 +28,8 @@ int tgblas_set(const char* name, const char* value);
 /* One row of the kernel table. The library owns it; later releases may append fields. */
 typedef struct tgblas_kernel_info {
   const char* name;
-  const char* input_type; /* "f16", "bf16", "tf32", "f32", "f64" or "i8" */
-  const char* sum_type;   /* "f16", "f32", "f64" or "i32" */
+  const char* input_type; /* "f16", "bf16", "tf32", "f32", "f64", "i8", "ci8", "c32" or "c64" */
+  const char* sum_type;   /* "f16", "f32", "f64", "i32", "c32" or "c64" */
   char transa, transb;    /* 'N' or 'T' */
   int tile_m, tile_n, tile_k;
   int stages;          /* tiles along k that are in shared memory at once */

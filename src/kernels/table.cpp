@@ -27,12 +27,19 @@ std::string family_name(const GemmConfig& config) {
   return {};
 }
 
+// Tells a row from those that give the same input its usual sums.
+std::string_view sum_suffix(const GemmConfig& config) {
+  if (config.sum == DataType::f16) return "acc16";
+  return config.input == DataType::i8 && config.sum == DataType::f32 ? "acc32f" : "";
+}
+
 std::string kernel_name(const GemmConfig& config) {
   const Shape& tile = config.tile;
   std::string name = family_name(config);
   name.append("_").append(std::to_string(tile.m) + "x" + std::to_string(tile.n) + "x" +
                           std::to_string(tile.k));
-  name.append("_").append(input_name(config)).append(config.sum == DataType::f16 ? "acc16" : "");
+  name.append("_").append(input_name(config)).append(sum_suffix(config));
+  name.append(config.grouped ? "_grouped" : "");
   name.append(config.a == Major::congruous ? "_n" : "_t").append(config.b == Major::crosswise ? "n" : "t");
   return name;
 }

@@ -13,6 +13,7 @@ constexpr std::int64_t int_limit = std::numeric_limits<int>::max();
 
 bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
   if (config.sum == DataType::f16 && problem.compute != Compute::f16) return false;
+  if ((config.sum == DataType::i32) != (problem.compute == Compute::i32)) return false;
   if (rounds_to_tf32(config) && problem.compute != Compute::tf32) return false;
   const bool truncates_sums =
       config.family != Family::simt && problem.compute != Compute::f64 && problem.compute != Compute::i32;

@@ -7,14 +7,14 @@
 namespace tgblas {
 namespace {
 
-// Multiply-adds that one SM does in a cycle with this kernel's instruction, from NVIDIA's data sheets.
+// Real multiply-adds that one SM does in a cycle with this kernel's instruction, from NVIDIA's data sheets.
 double peak_rate(const GemmConfig& config, int arch) {
   const bool data_centre = arch == 70 || arch == 80 || arch == 90;
-  if (config.input == DataType::f64) {
+  if (config.input == DataType::f64 || config.input == DataType::c64) {
     if (!data_centre) return 2;
     return (arch == 90 ? 64 : 32) * (config.family == Family::simt ? 1 : 2);
   }
-  if (config.family == Family::simt) return arch > 80 && config.input != DataType::i8 ? 128 : 64;
+  if (config.family == Family::simt) return arch > 80 && config.sum != DataType::i32 ? 128 : 64;
   const double half_rate = arch == 90 ? 1300 : arch == 80 ? 1024 : 512;
   // A GeForce makes float sums at half the rate. On Volta they only take more registers to feed.
   const double float_sums = !data_centre ? 0.5 : config.family == Family::volta ? 0.95 : 1;
@@ -43,7 +43,8 @@ double lockstep_cycles(const KernelRow& kernel, const Problem& problem, const De
                                                                : 8 / element_bytes;
     return 1.0 * rows * tile.k * element_bytes * pieces / l2_bytes_per_cycle;
   };
-  const double multiply = 1.0 * tile.m * tile.n * tile.k / peak_rate(config, device.arch);
+  const double real_products = is_complex(config.input) ? 4 : 1;
+  const double multiply = real_products * tile.m * tile.n * tile.k / peak_rate(config, device.arch);
   const double load = load_cycles(problem.a, tile.m) + load_cycles(problem.b, tile.n);
   const double fragments = 1.0 * (tile.m * config.warps.n + tile.n * config.warps.m) * tile.k *
                            element_bytes / shared_bytes_per_cycle;

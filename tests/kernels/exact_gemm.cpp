@@ -20,6 +20,8 @@ Compute compute_of(const GemmConfig& config) {
   if (config.sum == DataType::f16) return Compute::f16;
   if (config.sum == DataType::f64) return Compute::f64;
   if (config.sum == DataType::i32) return Compute::i32;
+  if (config.sum == DataType::c32) return Compute::c32;
+  if (config.sum == DataType::c64) return Compute::c64;
   return rounds_to_tf32(config) ? Compute::tf32 : Compute::f32;
 }
 
@@ -30,17 +32,19 @@ std::int64_t output_ld(OutputOrder order, Shape size, DataType type, int alignme
 
 Problem problem_without_data(const GemmConfig& config, const ExactCase& shape) {
   const auto [m, n, k] = shape.size;
-  const bool keeps_type = size_of(config.input) == 2 && (!shape.wide_output || config.sum == DataType::f16);
+  const bool keeps_type = size_of(config.input) == 2 && !is_complex(config.input) &&
+                          (!shape.wide_output || config.sum == DataType::f16);
   const DataType output = keeps_type ? config.input : config.sum;
-  const auto operand = [&](Major major, int rows) {
+  const auto operand = [&](Major major, int rows, bool conjugate) {
     const int length = pitch_linear(major, rows, shape.size.k).contiguous;
-    return Operand{.ld = padded(length, config.input, shape.operand_alignment), .major = major};
+    return Operand{
+        .ld = padded(length, config.input, shape.operand_alignment), .major = major, .conjugate = conjugate};
   };
   return {.m = m,
           .n = n,
           .k = k,
-          .a = operand(config.a, m),
-          .b = operand(config.b, n),
+          .a = operand(config.a, m, shape.conjugate_a),
+          .b = operand(config.b, n, shape.conjugate_b),
           .ldc = output_ld(config.order, shape.size, output, shape.output_alignment),
           .scalars = {.on_device = shape.device_scalars},
           .input = config.input,
@@ -71,6 +75,26 @@ GuardedMatrix output_matrix(const Problem& problem, OutputOrder order, const Exa
           std::max(shape.output_alignment, size_of(problem.output))};
 }
 
+// An operand's rows, one after the other, as the product sees them. A real one has no imaginary parts.
+struct Rows {
+  std::vector<std::int16_t> real;
+  std::vector<std::int16_t> imaginary;
+};
+
+Complex<int> dot(const Rows& a, int row, const Rows& b, int column, int k) {
+  const auto part = [&](const std::vector<std::int16_t>& of_a, const std::vector<std::int16_t>& of_b) {
+    if (of_a.empty() || of_b.empty()) return 0;
+    const auto first = of_a.begin() + row * k;
+    return std::inner_product(first, first + k, of_b.begin() + column * k, 0);
+  };
+  return {part(a.real, b.real) - part(a.imaginary, b.imaginary),
+          part(a.real, b.imaginary) + part(a.imaginary, b.real)};
+}
+
+Complex<int> times(Complex<int> a, Complex<int> b) {
+  return {a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
+}
+
 }  // namespace
 
 std::string describe(const ExactCase& shape) {
@@ -88,32 +112,38 @@ ExactGemm::ExactGemm(const GemmConfig& config, const ExactCase& shape)
       expected_(output_matrix(problem_, config.order, shape)),
       scalars_(scalar_type(problem_.compute), 2, size_of(scalar_type(problem_.compute))) {
   const Shape size = shape.size;
+  const bool complex = is_complex(config.input);
+  const Complex<int> alpha{shape.alpha, shape.alpha_imaginary};
+  const Complex<int> beta{shape.beta, shape.beta_imaginary};
   std::minstd_rand random(size.m * 31 + size.n * 7 + size.k);
   const auto draw = [&] { return static_cast<std::int16_t>(static_cast<int>(random() % 5) - 2); };
   const auto fill = [&](GuardedMatrix& matrix, const Operand& operand, int rows) {
-    std::vector<std::int16_t> values(static_cast<std::size_t>(rows) * size.k);
-    for (int i = 0; i < rows * size.k && shape.alpha != 0; ++i) {
-      values[i] = draw();
-      matrix.set(index_of(operand, i / size.k, i % size.k), values[i]);
+    Rows values;
+    for (int i = 0; i < rows * size.k && alpha != Complex<int>{}; ++i) {
+      values.real.push_back(draw());
+      if (complex) values.imaginary.push_back(draw());
+      const int imaginary = complex ? values.imaginary[i] : 0;
+      matrix.set(index_of(operand, i / size.k, i % size.k), values.real[i],
+                 operand.conjugate ? -imaginary : imaginary);
     }
     return values;
   };
-  const std::vector a = fill(a_, problem_.a, size.m);
-  const std::vector b = fill(b_, problem_.b, size.n);
+  const Rows a = fill(a_, problem_.a, size.m);
+  const Rows b = fill(b_, problem_.b, size.n);
 
   for (int column = 0; column < size.n; ++column) {
     for (int row = 0; row < size.m; ++row) {
       const std::int64_t index = index_of(config.order, problem_.ldc, row, column);
-      const int old = draw();
-      if (shape.beta != 0) c_.set(index, old);
-      const auto first = a.begin() + row * size.k;
-      const int sum = std::inner_product(first, first + size.k, b.begin() + column * size.k, 0);
-      expected_.set(index, shape.alpha * sum + shape.beta * old);
+      const Complex<int> old{draw(), complex ? draw() : 0};
+      if (beta != Complex<int>{}) c_.set(index, old.real, old.imaginary);
+      const Complex<int> added = times(alpha, dot(a, row, b, column, size.k));
+      const Complex<int> kept = times(beta, old);
+      expected_.set(index, added.real + kept.real, added.imaginary + kept.imaginary);
     }
   }
 
-  scalars_.set(0, shape.alpha);
-  scalars_.set(1, shape.beta);
+  scalars_.set(0, alpha.real, alpha.imaginary);
+  scalars_.set(1, beta.real, beta.imaginary);
   problem_.scalars.alpha = scalars_.data();
   problem_.scalars.beta = scalars_.data() + scalars_.size_bytes() / 2;
   problem_.a.data = a_.data();

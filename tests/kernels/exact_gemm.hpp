@@ -16,6 +16,12 @@ struct ExactCase {
   bool wide_output = false;    // f32 from 16-bit inputs
   int operand_alignment = 16;  // in bytes: exactly this, or the element's size if that is more
   int output_alignment = 16;
+
+  // For complex types only.
+  int alpha_imaginary = 0;
+  int beta_imaginary = 0;
+  bool conjugate_a = false;
+  bool conjugate_b = false;
 };
 
 std::string describe(const ExactCase& shape);

@@ -32,7 +32,7 @@ GuardedMatrix::GuardedMatrix(DataType type, std::int64_t elements, int alignment
 
 GuardedMatrix::~GuardedMatrix() { munmap(pages_.data() - page_bytes(), pages_.size() + 2 * page_bytes()); }
 
-void GuardedMatrix::set(std::int64_t index, double value) {
+void GuardedMatrix::set(std::int64_t index, double value, double imaginary) {
   std::byte* target = data_ + index * size_of(type_);
   switch (type_) {
     case DataType::f16:
@@ -47,6 +47,12 @@ void GuardedMatrix::set(std::int64_t index, double value) {
       return write(target, static_cast<std::int8_t>(value));
     case DataType::i32:
       return write(target, static_cast<std::int32_t>(value));
+    case DataType::ci8:
+      return write(target, narrowed<Complex<std::int8_t>>({value, imaginary}));
+    case DataType::c32:
+      return write(target, narrowed<Complex<float>>({value, imaginary}));
+    case DataType::c64:
+      return write(target, Complex<double>{value, imaginary});
   }
 }
 

@@ -21,8 +21,8 @@ class GuardedMatrix {
   [[nodiscard]] std::byte* data() const { return data_; }
   [[nodiscard]] std::size_t size_bytes() const { return size_bytes_; }
 
-  // Rounds to the matrix's type.
-  void set(std::int64_t index, double value);
+  // Rounds to the matrix's type. A real type ignores `imaginary`.
+  void set(std::int64_t index, double value, double imaginary = 0);
 
   // Whether the two hold the same bits, in and around the matrix.
   [[nodiscard]] bool same_as(const GuardedMatrix& other) const;

@@ -10,6 +10,24 @@
 namespace tgblas::test {
 namespace {
 
+// Each conjugation with and without an edge. Some scalars would be 0 but for their imaginary parts.
+void add_complex_cases(std::vector<ExactCase>& cases, Shape tile) {
+  for (int flags = 0; flags < 4; ++flags) {
+    for (const bool at_edge : {false, true}) {
+      cases.push_back(
+          {.size = at_edge ? Shape{tile.m / 2 + 1, 5, 2 * tile.k + 3} : Shape{tile.m, tile.n, 2 * tile.k},
+           .alpha = flags - 1,
+           .beta = 2 - flags,
+           .device_scalars = at_edge,
+           .operand_alignment = at_edge ? 1 : 16,
+           .alpha_imaginary = 3,
+           .beta_imaginary = -2,
+           .conjugate_a = flags / 2 == 1,
+           .conjugate_b = flags % 2 == 1});
+    }
+  }
+}
+
 std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
   const auto [m, n, k] = kernel.config.tile;
   const int least = kernel.alignment_bytes;
@@ -26,6 +44,7 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
        .operand_alignment = std::max(least, 4)},
       {.size = {m / 2 + 1, 9, k}, .alpha = 0, .beta = 2, .device_scalars = true},
       {.size = {9, n / 2 + 1, k}, .alpha = 0, .device_scalars = true}};
+  if (is_complex(kernel.config.input)) add_complex_cases(cases, kernel.config.tile);
   if (kernel.bounds_drift)
     cases.push_back({.size = {8, 3, longest_tensor_core_sum + 2 * k + 1}, .wide_output = true});
   if (kernel.config.family != Family::hopper) {

@@ -25,6 +25,8 @@ constexpr Types f16{DataType::f16, DataType::f16, Compute::f32};
 constexpr Types f16out32{DataType::f16, DataType::f32, Compute::f32};
 constexpr Types f16acc16{DataType::f16, DataType::f16, Compute::f16};
 constexpr Types f32{DataType::f32, DataType::f32, Compute::f32};
+constexpr Types i8{DataType::i8, DataType::i32, Compute::i32};
+constexpr Types i8acc32f{DataType::i8, DataType::f32, Compute::f32};
 constexpr std::array all_types{f16,
                                f16out32,
                                f16acc16,
@@ -32,7 +34,11 @@ constexpr std::array all_types{f16,
                                Types{DataType::bf16, DataType::bf16, Compute::f32},
                                Types{DataType::f32, DataType::f32, Compute::tf32},
                                Types{DataType::f64, DataType::f64, Compute::f64},
-                               Types{DataType::i8, DataType::i32, Compute::i32}};
+                               i8,
+                               i8acc32f,
+                               Types{DataType::ci8, DataType::c32, Compute::c32},
+                               Types{DataType::c32, DataType::c32, Compute::c32},
+                               Types{DataType::c64, DataType::c64, Compute::c64}};
 
 // The selector looks at the addresses' alignment only, so null will do.
 Problem problem_of(Types types, std::int64_t m, std::int64_t n, std::int64_t k, int ops = 0,
@@ -123,6 +129,19 @@ TEST_CASE("a kernel is never less precise than the caller asked") {
     for (const int padding : {0, 1}) {
       CHECK(plan_for(problem_of(f16out32, 1024, 1024, 65536, 0, padding), card).kernel->bounds_drift);
     }
+  }
+}
+
+TEST_CASE("int8 rows take only the problems whose C has the type of their sums") {
+  for (const Types& types : {i8, i8acc32f}) {
+    int accepting = 0;
+    for (const Kernel& kernel : kernel_table()) {
+      if (!accepts(kernel, problem_of(types, 256, 256, 256))) continue;
+      ++accepting;
+      INFO(kernel.name);
+      CHECK(kernel.config.sum == types.output);
+    }
+    CHECK(accepting > 0);
   }
 }
 

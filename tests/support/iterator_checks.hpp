@@ -32,6 +32,8 @@ template <class Input>
 Input as_input(int number) {
   if constexpr (std::is_same_v<Input, Half>) {
     return to_half(static_cast<float>(number));
+  } else if constexpr (is_complex_v<Input>) {
+    return narrowed<Input>({1.0 * number, -2.0 * number});
   } else {
     return static_cast<Input>(number);
   }
@@ -46,7 +48,7 @@ struct NumberedSums {
   static int number(RowColumn at) { return at.column * SumMap::tile_rows + at.row; }
 
   [[nodiscard]] Value at(int i, int j) const {
-    return static_cast<Value>(
+    return as_input<Value>(
         number({origin.row + SumMap::row_offset(i), origin.column + SumMap::column_offset(j)}) << k_slice);
   }
 };
@@ -72,7 +74,7 @@ void check_staging() {
       const auto [row, column] = place_in_strip<Map>(order, thread, i);
       const int expected =
           ((1 << SumMap::k_slices) - 1) * Sums::number({strip.row + row, strip.column + column});
-      right += fragment[i / Map::vector][i % Map::vector] == static_cast<Value>(expected) ? 1 : 0;
+      right += fragment[i / Map::vector][i % Map::vector] == as_input<Value>(expected) ? 1 : 0;
     }
   };
   const BankConflicts conflicts = run_block(SumMap::threads, Fragments::shared_bytes, [&](int thread) {
