@@ -23,7 +23,7 @@ TG_DEVICE Widened<T> element(const std::array<std::uint32_t, count>& words, int 
   } else if constexpr (sizeof(T) == 4) {
     return std::bit_cast<T>(words[first]);
   } else {
-    return std::bit_cast<T>(std::uint64_t{words[first + 1]} << 32 | words[first]);
+    return std::bit_cast<T>(std::array{words[first], words[first + 1]});
   }
 }
 
@@ -52,9 +52,9 @@ TG_DEVICE std::uint32_t word_of(T value, std::size_t index) {
 
 // Flips a bit, which leaves the floating-point units to the multiply-adds.
 template <class T>
-TG_DEVICE Complex<T> conjugated_if(bool conjugate, Complex<T> value) {
+TG_DEVICE Complex<T> conjugated(Complex<T> value) {
   using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-  const Bits sign = static_cast<Bits>(conjugate) << (8 * sizeof(T) - 1);
+  constexpr Bits sign = Bits{1} << (8 * sizeof(T) - 1);
   return {value.real, std::bit_cast<T>(std::bit_cast<Bits>(value.imaginary) ^ sign)};
 }
 

@@ -19,7 +19,8 @@ class RegularTileIterator<SkewedTile<Input, major, rows, depth, Value>, Map> {
 
   TG_DEVICE explicit RegularTileIterator(int thread) : offset_(isa::pinned(offset_of(Map::start(thread)))) {}
 
-  TG_DEVICE void store(isa::SharedAddress tile, const Fragment& fragment, bool conjugate = false) const {
+  template <bool conjugate = false>
+  TG_DEVICE void store(isa::SharedAddress tile, const Fragment& fragment) const {
     TG_UNROLL
     for (int i = 0; i < Map::accesses; ++i) {
       const isa::SharedAddress first = tile + offset_ + offset_of(Map::delta(i));
@@ -27,7 +28,7 @@ class RegularTileIterator<SkewedTile<Input, major, rows, depth, Value>, Map> {
       TG_UNROLL
       for (int j = 0; j < Map::vector; ++j) {
         values[j] = static_cast<Value>(element<Input>(fragment[i], j));
-        if constexpr (is_complex_v<Value>) values[j] = conjugated_if(conjugate, values[j]);
+        if constexpr (conjugate) values[j] = conjugated(values[j]);
       }
       if constexpr (major == Major::congruous) {
         isa::store_shared(first, packed<Value>(values));

@@ -66,6 +66,22 @@ TEST_CASE("scalars on the device are checked but never read") {
   CHECK(complaint_about(problem) == "beta = 0x12, but it must be a multiple of the element size, 4");
 }
 
+TEST_CASE("a complex scalar is zero or one only if its imaginary part is zero") {
+  const auto check_type = []<class T>(Compute compute, Complex<T> alpha) {
+    Problem problem = valid_problem();
+    Complex<T> beta{1, 1};
+    problem.compute = compute;
+    problem.scalars = {&alpha, &beta};
+    CHECK(normalise(problem).value().k == 7);
+    alpha.imaginary = 0;
+    CHECK(normalise(problem).value().k == 0);
+    beta.imaginary = 0;
+    CHECK_FALSE(normalise(problem).has_value());
+  };
+  check_type(Compute::c32, Complex<float>{0, 1});
+  check_type(Compute::c64, Complex<double>{0, 1});
+}
+
 TEST_CASE("normalising drops the work that cannot change C") {
   Problem problem = valid_problem();
   CHECK(normalise(problem).value().k == 7);

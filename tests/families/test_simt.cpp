@@ -94,7 +94,7 @@ TEST_CASE("a complex int8 is widened before it is conjugated, so that -128 chang
   elements.fill({127, -128});
   int right = 0;
   run_block(warp_size, Layout::bytes, [&](int thread) {
-    Iterator(thread).store(isa::shared_base(), std::bit_cast<Iterator::Fragment>(elements), true);
+    Iterator(thread).store<true>(isa::shared_base(), std::bit_cast<Iterator::Fragment>(elements));
     isa::sync_block();
     const auto stored = isa::load_shared<Complex<float>>(isa::shared_base() + Layout::offset(thread, 1));
     right += stored == Complex<float>{127, 128} ? 1 : 0;

@@ -46,10 +46,10 @@ class OperandFeed {
 
   TG_DEVICE void deliver(isa::SharedAddress stage) const {
     if constexpr (is_complex_v<T>) {
-      target_.store(stage, in_flight_, conjugate_);
-    } else if constexpr (!has_cp_async) {
-      target_.store(stage, in_flight_);
+      // Without a branch, ptxas flips the signs right after the request, and waits there for the tile.
+      if (conjugate_) return target_.template store<true>(stage, in_flight_);
     }
+    if constexpr (!has_cp_async) target_.store(stage, in_flight_);
   }
 
  private:
