@@ -13,6 +13,7 @@ struct ScaleArguments {
   const void* device_alpha = nullptr;
   const void* device_beta = nullptr;
   bool device_halves = false;
+  bool deferred = false;  // to a later kernel. This one only learns whether alpha is 0
 };
 
 inline ScaleArguments scale_arguments(const Problem& problem) {
@@ -34,7 +35,12 @@ class Scale {
  public:
   TG_DEVICE explicit Scale(const ScaleArguments& arguments)
       : alpha_(fetch(arguments.alpha, arguments.device_alpha, arguments.device_halves)),
-        beta_(fetch(arguments.beta, arguments.device_beta, arguments.device_halves)) {}
+        beta_(fetch(arguments.beta, arguments.device_beta, arguments.device_halves)) {
+    if (arguments.deferred) {
+      alpha_ = reads_operands() ? narrowed<Value>({1, 0}) : Value{};
+      beta_ = Value{};
+    }
+  }
 
   [[nodiscard]] TG_DEVICE bool reads_operands() const { return alpha_ != Value{}; }
   [[nodiscard]] TG_DEVICE bool reads_c() const { return beta_ != Value{}; }

@@ -1,8 +1,7 @@
 // The epilogue that every family can use: any alpha, beta, output type, order and alignment.
 #pragma once
 
-#include "epilogue/scale.hpp"
-#include "iterator/accumulator_tile_iterator.hpp"
+#include "epilogue/store_scaled.hpp"
 #include "iterator/fragment_iterator.hpp"
 
 namespace tgblas {
@@ -49,24 +48,12 @@ class StagedEpilogue {
   }
 
   TG_DEVICE void store_strip(const typename Fragments::Fragment& sums, RowColumn origin) const {
-    if constexpr (sizeof(Input) == 2 && !is_complex_v<Input>) {
-      if (c_.type != DataType::f32) return store_strip_as<Input>(sums, origin);
-    }
-    store_strip_as<Value>(sums, origin);
-  }
-
-  template <class Output>
-  TG_DEVICE void store_strip_as(typename Fragments::Fragment values, RowColumn origin) const {
     using Map = typename Fragments::StripMap;
-    const AccumulatorTileIterator<Output, order, Map> c(c_, origin, team_.thread);
-    typename Fragments::Fragment old{};
-    if (scale_.reads_c()) old = c.load();
-    TG_UNROLL
-    for (int i = 0; i < Map::accesses; ++i) {
-      TG_UNROLL
-      for (int j = 0; j < Map::vector; ++j) values[i][j] = scale_(values[i][j], old[i][j]);
+    if constexpr (sizeof(Input) == 2 && !is_complex_v<Input>) {
+      if (c_.type != DataType::f32)
+        return store_scaled<Input, order, Map>(c_, scale_, sums, origin, team_.thread);
     }
-    c.store(values);
+    store_scaled<Value, order, Map>(c_, scale_, sums, origin, team_.thread);
   }
 
   OutputMatrix c_;

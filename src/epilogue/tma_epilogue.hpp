@@ -31,7 +31,7 @@ class TmaEpilogue {
 
   // Slices of the tile before must all have left.
   template <class Accumulators>
-  TG_DEVICE void take(const Accumulators& sums, RowColumn tile) {
+  TG_DEVICE void take(const Accumulators& sums, RowColumn tile, int layer) {
     TG_UNROLL
     for (int group = 0; group < slices * slice_groups; ++group) {
       TG_UNROLL
@@ -42,6 +42,7 @@ class TmaEpilogue {
       }
     }
     tile_ = tile;
+    layer_ = layer;
     next_slice_ = 0;
   }
 
@@ -81,7 +82,7 @@ class TmaEpilogue {
     isa::sync_group(barrier_, warpgroup_size);  // This buffer is written, and the next one is free.
     if (in_first_warp_ && isa::elect_one()) {
       const PitchLinear origin{tile_.row, tile_.column + next_slice_ * slice_columns};
-      TmaTileIterator<Layout>(*c_, origin).store_async(ring_.stage());
+      TmaTileIterator<Layout>(*c_, origin, {}, layer_).store_async(ring_.stage());
     }
     ring_.advance();
     ++next_slice_;
@@ -95,6 +96,7 @@ class TmaEpilogue {
   bool in_first_warp_;
   std::array<isa::Registers<4>, std::size_t{slices} * slice_groups> held_{};
   RowColumn tile_;
+  int layer_ = 0;
   int next_slice_ = slices;
 };
 

@@ -28,9 +28,11 @@ struct TensorMapSpec {
   const void* data = nullptr;    // on a 16-byte boundary
   std::int64_t pitch_bytes = 0;  // a multiple of 16
   int element_bytes = 0;
-  PitchLinear extent;     // of the matrix
-  PitchLinear box;        // what one instruction moves, at most 256 either way
-  int swizzle_bytes = 0;  // 32, 64 or 128, and the length of a line of the box
+  PitchLinear extent;            // of the matrix
+  PitchLinear box;               // what one instruction moves, at most 256 either way
+  int swizzle_bytes = 0;         // 32, 64 or 128, and the length of a line of the box
+  int layers = 1;                // matrices of this shape, of which a box takes one
+  std::int64_t layer_bytes = 0;  // from each to the next: a multiple of 16, and 0 repeats the first
 };
 
 // Never reused within a process. Makes the primary context current if the thread has none.

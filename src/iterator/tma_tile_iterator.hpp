@@ -21,19 +21,24 @@ template <class Layout>
 class TmaTileIterator {
  public:
   // A box is one block's share of one panel.
-  static MaybeError describe(const GlobalMatrix& matrix, int sharers, isa::TensorMap& map) {
+  static MaybeError describe(const GlobalMatrix& matrix, int sharers, isa::TensorMap& map, int layers = 1,
+                             std::int64_t layer_bytes = 0) {
     return isa::encode_tensor_map({.data = matrix.data,
                                    .pitch_bytes = matrix.pitch_bytes,
                                    .element_bytes = Layout::element_bytes,
                                    .extent = matrix.extent,
                                    .box = {Layout::line_elements, Layout::lines / sharers},
-                                   .swizzle_bytes = Layout::line_bytes},
+                                   .swizzle_bytes = Layout::line_bytes,
+                                   .layers = layers,
+                                   .layer_bytes = layer_bytes},
                                   map);
   }
 
-  TG_DEVICE TmaTileIterator(const isa::TensorMap& map, PitchLinear origin, Sharers sharers = {})
+  TG_DEVICE TmaTileIterator(const isa::TensorMap& map, PitchLinear origin, Sharers sharers = {},
+                            int layer = 0)
       : map_(&map),
         at_(origin),
+        layer_(layer),
         first_line_(sharers.index * (Layout::lines / sharers.count)),
         ranks_(sharers.count > 1 ? sharers.ranks : 0) {}
 
@@ -51,9 +56,9 @@ class TmaTileIterator {
     TG_UNROLL
     for (int panel = 0; panel < Layout::panels; ++panel) {
       if (ranks_ == 0) {
-        isa::tma_load(box_address(tile, panel), *map_, box_origin(panel), barrier);
+        isa::tma_load(box_address(tile, panel), *map_, box_origin(panel), barrier, layer_);
       } else {
-        isa::tma_load_multicast(box_address(tile, panel), *map_, box_origin(panel), barrier, ranks_);
+        isa::tma_load_multicast(box_address(tile, panel), *map_, box_origin(panel), barrier, ranks_, layer_);
       }
     }
   }
@@ -61,7 +66,7 @@ class TmaTileIterator {
   TG_DEVICE void store_async(isa::SharedAddress tile) const {
     TG_UNROLL
     for (int panel = 0; panel < Layout::panels; ++panel) {
-      isa::tma_store(*map_, box_origin(panel), box_address(tile, panel));
+      isa::tma_store(*map_, box_origin(panel), box_address(tile, panel), layer_);
     }
     isa::tma_store_commit();
   }
@@ -77,6 +82,7 @@ class TmaTileIterator {
 
   const isa::TensorMap* map_;
   PitchLinear at_;
+  int layer_;
   int first_line_;
   std::uint16_t ranks_;
 };

@@ -22,6 +22,7 @@ struct GemmConfig {
   int stages = 2;
   int blocks_per_sm = 1;         // that the registers must allow
   bool needs_alignment = false;  // takes only operands whose lines start on 16-byte boundaries
+  bool grouped = false;          // takes several problems of different sizes at once
   Major a = Major::congruous;
   Major b = Major::crosswise;
   OutputOrder order = OutputOrder::column_major;

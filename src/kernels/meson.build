@@ -9,6 +9,7 @@ kernel_units = {
   'mma_sync/ampere_f16': ['80', ampere_on],
   'mma_sync/ampere_f16acc16': ['80', ampere_on],
   'mma_sync/ampere_f64': ['80', ampere_on],
+  'mma_sync/ampere_grouped': ['80', ampere_on],
   'mma_sync/ampere_i8': ['80', ampere_on],
   'mma_sync/ampere_tf32': ['80', ampere_on],
   'mma_sync/turing_f16': ['75', ['75']],
@@ -21,10 +22,16 @@ kernel_units = {
   'simt/f16': ['70', every_chip],
   'simt/f32': ['70', every_chip],
   'simt/f64': ['70', ['70', '75']],
+  'simt/grouped': ['70', every_chip],
   'simt/i8': ['70', ['70']],
   'simt/i8acc32f': ['70', every_chip],
   'volta/f16': ['70', ['70']],
   'volta/f16acc16': ['70', ['70']],
+}
+
+# Kernels that are no GEMM, and so have no rows.
+other_kernels = {
+  'split_k/add_partial_sums': ['70', every_chip],
 }
 
 kernel_table_sources = files('table.cpp')
@@ -33,9 +40,11 @@ gpu_kernel_objects = []
 sim_unit_list = []
 gpu_unit_list = []
 
-foreach path, unit : kernel_units
+foreach path, unit : kernel_units + other_kernels
   sim_kernel_sources += files(path + '.cpp')
-  sim_unit_list += 'UNIT(@0@, .ptx = 70)'.format(path.underscorify())
+  if path in kernel_units
+    sim_unit_list += 'UNIT(@0@, .ptx = 70)'.format(path.underscorify())
+  endif
 endforeach
 
 if build_gpu
@@ -47,7 +56,7 @@ if build_gpu
     error('-Dchips=70 needs CUDA 12: this nvcc has no sm_70')
   endif
 
-  foreach path, unit : kernel_units
+  foreach path, unit : kernel_units + other_kernels
     oldest = unit[0] == '70' and not has_volta ? '75' : unit[0]
     codes = []
     binaries = []
@@ -67,7 +76,9 @@ if build_gpu
         name, input: path + '.cpp', output: name + '.o', depfile: name + '.d',
         command: nvcc_compile + ['-gencode=arch=compute_@0@,code=[@1@]'.format(oldest, ','.join(codes))],
       )
-      gpu_unit_list += 'UNIT(@0@, .binaries = {@1@}, .ptx = @2@)'.format(name, ', '.join(binaries), ptx)
+      if path in kernel_units
+        gpu_unit_list += 'UNIT(@0@, .binaries = {@1@}, .ptx = @2@)'.format(name, ', '.join(binaries), ptx)
+      endif
     endif
   endforeach
 endif

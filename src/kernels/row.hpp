@@ -1,6 +1,8 @@
 // A row of the kernel table: a compiled kernel, as data.
 #pragma once
 
+#include <span>
+
 #include "core/problem.hpp"
 #include "isa/driver.hpp"
 #include "kernels/config.hpp"
@@ -12,6 +14,7 @@ struct Schedule {
   Shape cluster;   // blocks that share their loads, along m and n
   int blocks = 0;  // fewer than there are tiles only for a persistent kernel
   int band = 1;    // see BlockOrder
+  int splits = 1;  // of K. Each goes to a matrix of its own in the workspace; see split_k/
 };
 
 // Whether k is so long that the tensor cores' drift would stand out from the rounding of the types.
@@ -21,7 +24,7 @@ constexpr bool drift_would_show(const Problem& problem) {
 }
 
 // As many as fit in a kernel's 4 KiB of arguments.
-inline constexpr int groups_per_launch = 32;
+inline constexpr int groups_per_launch = 16;
 
 struct KernelRow {
   GemmConfig config;
@@ -31,6 +34,9 @@ struct KernelRow {
   bool bounds_drift = false;  // see common/drift.hpp
   isa::KernelEntry (*entry)() = nullptr;
   MaybeError (*launch)(const KernelRow&, const Problem&, const Schedule&, isa::Stream) = nullptr;
+
+  // A grouped kernel has this in place of `launch`.
+  MaybeError (*launch_groups)(const KernelRow&, std::span<const Problem>, isa::Stream) = nullptr;
 };
 
 }  // namespace tgblas

@@ -14,9 +14,18 @@ struct BlockOrder {
   RowColumn tiles;
   int band = 1;  // at most tiles.row
 
-  [[nodiscard]] constexpr int count() const { return tiles.row * tiles.column; }
+  int layers = 1;  // times that the tiles are gone through: once for each entry of a batch, or split of K
+
+  [[nodiscard]] constexpr int count() const { return tiles.row * tiles.column * layers; }
+
+  [[nodiscard]] constexpr int layer(int index) const {
+    return layers == 1 ? 0
+                       : static_cast<int>(static_cast<unsigned>(index) /
+                                          static_cast<unsigned>(tiles.row * tiles.column));
+  }
 
   [[nodiscard]] constexpr RowColumn tile(int index) const {
+    index -= layer(index) * tiles.row * tiles.column;
     const auto per_band = static_cast<unsigned>(band * tiles.column);
     const auto band_index = static_cast<int>(static_cast<unsigned>(index) / per_band);
     const unsigned within = static_cast<unsigned>(index) % per_band;

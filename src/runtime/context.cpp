@@ -4,6 +4,8 @@
 #include <map>
 #include <mutex>
 
+#include "kernels/split_k/partial_sums.hpp"
+
 namespace tgblas {
 namespace {
 
@@ -43,15 +45,26 @@ MaybeError Context::current(Context*& context) {
   return {};
 }
 
-MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream stream,
-                           void* /*workspace*/) {
-  const Kernel& kernel = *plan.kernel;
+MaybeError Context::load(const Kernel& kernel) {
   std::atomic<bool>& loaded = loaded_[kernel.index];
-  if (!loaded.load(std::memory_order_acquire)) {
-    if (auto error = isa::allow_shared_bytes(kernel.entry(), kernel.shared_bytes)) return error;
-    loaded.store(true, std::memory_order_release);
-  }
-  return kernel.launch(kernel, problem, plan.schedule, stream);
+  if (loaded.load(std::memory_order_acquire)) return {};
+  if (auto error = isa::allow_shared_bytes(kernel.entry(), kernel.shared_bytes)) return error;
+  loaded.store(true, std::memory_order_release);
+  return {};
+}
+
+MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream stream, void* workspace) {
+  const Kernel& kernel = *plan.kernel;
+  if (auto error = load(kernel)) return error;
+  if (plan.schedule.splits == 1) return kernel.launch(kernel, problem, plan.schedule, stream);
+  if (auto error = kernel.launch(kernel, into_workspace(problem, workspace), plan.schedule, stream))
+    return error;
+  return add_partial_sums(problem, workspace, plan.schedule.splits, stream);
+}
+
+MaybeError Context::launch_groups(const Kernel& kernel, std::span<const Problem> groups, isa::Stream stream) {
+  if (auto error = load(kernel)) return error;
+  return kernel.launch_groups(kernel, groups, stream);
 }
 
 }  // namespace tgblas

@@ -28,6 +28,8 @@ class Context {
   MaybeError launch_groups(const Kernel& kernel, std::span<const Problem> groups, isa::Stream stream);
 
  private:
+  MaybeError load(const Kernel& kernel);
+
   DeviceFacts device_;
   std::vector<std::atomic<bool>> loaded_;  // by Kernel::index
 };

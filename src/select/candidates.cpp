@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/alignment.hpp"
+#include "kernels/split_k/partial_sums.hpp"
 
 namespace tgblas {
 namespace {
@@ -23,7 +24,24 @@ bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
 // A tensor map cannot be empty, and TMA's coordinates are ints even in a cluster's tile past the edge.
 bool suits_tma(const Problem& problem) {
   constexpr std::int64_t limit = int_limit - 1024;
-  return problem.k > 0 && std::max({problem.m, problem.n, problem.k}) <= limit;
+  const auto addressable = [&](const Operand& operand) {
+    const int bytes = size_of(problem.input);
+    return tma_can_address(operand.data, operand.ld * bytes,
+                           problem.batch > 1 ? operand.entries.stride * bytes : 0);
+  };
+  return problem.k > 0 && std::max({problem.m, problem.n, problem.k}) <= limit && addressable(problem.a) &&
+         addressable(problem.b);
+}
+
+// As many as fill the chip, if each is worth its prologue and the workspace holds them. None is empty.
+int splits_for(const Shape& tile, const Problem& problem, std::int64_t tiles, int running_blocks,
+               std::int64_t workspace_bytes) {
+  constexpr int fewest_k_tiles = 4;
+  if (!can_split(problem) || 2 * tiles > running_blocks) return 1;
+  const auto k_tiles = ceil_div<std::int64_t>(problem.k, tile.k);
+  const std::int64_t wanted = std::min(
+      {running_blocks / tiles, k_tiles / fewest_k_tiles, workspace_bytes / PartialSums(problem).bytes()});
+  return wanted < 2 ? 1 : static_cast<int>(ceil_div(k_tiles, ceil_div(k_tiles, wanted)));
 }
 
 // Tiles that run at the same time should cover a square of C, which takes the fewest operand bytes.
@@ -40,18 +58,21 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
     return false;
   if (!is_precise_enough(config, problem)) return false;
   if (config.family == Family::hopper && !suits_tma(problem)) return false;
-  if (std::max({problem.m, problem.n, problem.k}) > int_limit) return false;
+  if (std::max({problem.m, problem.n, problem.k, problem.batch}) > int_limit) return false;
   const auto aligned = [&](const Operand& operand) {
-    return problem.k == 0 ||
-           lines_aligned(operand.data, operand.ld * size_of(problem.input), kernel.alignment_bytes);
+    const std::int64_t steps = operand.ld | (problem.batch > 1 ? operand.entries.stride : 0);
+    // Only the device can see what pointer arrays hold.
+    return !problem.pointer_arrays &&
+           lines_aligned(operand.data, steps * size_of(problem.input), kernel.alignment_bytes);
   };
-  return aligned(problem.a) && aligned(problem.b);
+  return !config.needs_alignment || problem.k == 0 || (aligned(problem.a) && aligned(problem.b));
 }
 
 std::int64_t tile_count(const KernelRow& kernel, const Problem& problem, Shape cluster) {
   const Shape& tile = kernel.config.tile;
-  return ceil_div(problem.m, std::int64_t{tile.m} * cluster.m) * cluster.m *
-         ceil_div(problem.n, std::int64_t{tile.n} * cluster.n) * cluster.n;
+  const std::int64_t per_entry = ceil_div(problem.m, std::int64_t{tile.m} * cluster.m) * cluster.m *
+                                 ceil_div(problem.n, std::int64_t{tile.n} * cluster.n) * cluster.n;
+  return std::min(per_entry, int_limit) * problem.batch;  // Past the limit, all that matters is that it is.
 }
 
 int usable_sms(const DeviceFacts& device, int sm_count, Shape cluster) {
@@ -65,18 +86,20 @@ int resident_blocks(const KernelRow& kernel, const DeviceFacts& device) {
                     kernel.config.blocks_per_sm);
 }
 
-Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device,
-                     int sm_count) {
+Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
+                     std::int64_t workspace_bytes) {
   const GemmConfig& config = kernel.config;
   const bool persistent = config.family == Family::hopper;
   const auto add = [&](Shape cluster) {
     const int running = usable_sms(device, sm_count, cluster) * resident_blocks(kernel, device);
     const std::int64_t tiles = tile_count(kernel, problem, cluster);
     if (running == 0 || tiles > int_limit - running) return;
-    list_.at(count_++) = {
-        .cluster = cluster,
-        .blocks = static_cast<int>(persistent ? std::min<std::int64_t>(tiles, running) : tiles),
-        .band = band_for(config.tile, cluster, running)};
+    const auto blocks = static_cast<int>(persistent ? std::min<std::int64_t>(tiles, running) : tiles);
+    const int band = band_for(config.tile, cluster, running);
+    list_.at(count_++) = {cluster, blocks, band};
+    if (const int splits = splits_for(config.tile, problem, tiles, running, workspace_bytes); splits > 1) {
+      list_.at(count_++) = {cluster, blocks * splits, band, splits};
+    }
   };
   add({1, 1});
   if (!persistent) return;

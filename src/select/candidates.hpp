@@ -10,20 +10,21 @@ namespace tgblas {
 // Whether the kernel takes the problem's types, ops, alignment and sizes, at the precision asked.
 bool accepts(const KernelRow& kernel, const Problem& problem);
 
-// The ways to run one kernel, which differ in their clusters.
+// The ways to run one kernel, which differ in their clusters and in whether they split K.
 class Schedules {
  public:
-  Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count);
+  Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
+            std::int64_t workspace_bytes = 0);
 
   [[nodiscard]] auto begin() const { return list_.begin(); }
   [[nodiscard]] auto end() const { return list_.begin() + count_; }
 
  private:
-  std::array<Schedule, 6> list_{};
+  std::array<Schedule, 12> list_{};
   int count_ = 0;
 };
 
-// The tiles of C that the schedule computes, those past the edge in a cluster included.
+// The tiles of all the entries of C, those past the edge in a cluster included.
 std::int64_t tile_count(const KernelRow& kernel, const Problem& problem, Shape cluster);
 
 // How many of `sm_count` SMs such clusters can fill.

@@ -18,7 +18,14 @@ bool is_superseded(const GemmConfig& config, const DeviceFacts& device) {
 // When C is too small to fill the chip, cuBLAS splits K, and so drifts less. We must not be worse.
 bool must_bound_drift(const Problem& problem, const DeviceFacts& device) {
   constexpr int outputs_per_sm = 128 * 256;
-  return drift_would_show(problem) && problem.m * problem.n < std::int64_t{device.sm_count} * outputs_per_sm;
+  return drift_would_show(problem) &&
+         problem.m * problem.n < std::int64_t{device.sm_count} * outputs_per_sm / problem.batch;
+}
+
+bool is_eligible(const Kernel& kernel, const Problem& problem, const DeviceFacts& device,
+                 std::string_view forced) {
+  if (!accepts(kernel, problem) || !runs_on(kernel, device)) return false;
+  return forced.empty() ? !is_superseded(kernel.config, device) : matches(kernel, forced);
 }
 
 }  // namespace
@@ -28,21 +35,31 @@ std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
   const int sm_count = preferences.sm_count_target > 0
                            ? std::min(preferences.sm_count_target, device.sm_count)
                            : device.sm_count;
-  const std::string_view forced = preferences.kernel;
   std::optional<Plan> best;
   std::pair<bool, double> best_rank;  // accuracy comes before time
   for (const Kernel& kernel : kernel_table()) {
-    if (!accepts(kernel, problem) || !runs_on(kernel, device)) continue;
-    if (forced.empty() ? is_superseded(kernel.config, device) : !matches(kernel, forced)) continue;
+    if (kernel.config.grouped || !is_eligible(kernel, problem, device, preferences.kernel)) continue;
     const bool drifts =
         sums_drift(kernel.config) && !kernel.bounds_drift && must_bound_drift(problem, device);
-    for (const Schedule& schedule : Schedules(kernel, problem, device, sm_count)) {
+    for (const Schedule& schedule :
+         Schedules(kernel, problem, device, sm_count, preferences.workspace_bytes)) {
       const std::pair rank{drifts, estimate_cycles(kernel, schedule, problem, device, sm_count)};
       if (!best || rank < best_rank) {
         best = Plan{&kernel, schedule};
         best_rank = rank;
       }
     }
+  }
+  return best;
+}
+
+// There is one tile for each type, so this only picks tensor cores over none.
+const Kernel* choose_for_groups(const Problem& sample, const DeviceFacts& device,
+                                const Preferences& preferences) {
+  const Kernel* best = nullptr;
+  for (const Kernel& kernel : kernel_table()) {
+    if (!kernel.config.grouped || !is_eligible(kernel, sample, device, preferences.kernel)) continue;
+    if (best == nullptr || best->config.family == Family::simt) best = &kernel;
   }
   return best;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/device.hpp"
+#include "kernels/split_k/partial_sums.hpp"
 #include "select/candidates.hpp"
 
 namespace tgblas {
@@ -35,14 +36,24 @@ double hopper_cycles(const KernelRow& kernel, const Schedule& schedule, const Pr
                      const HopperCosts& costs = {});
 
 // For the other families, from data sheets.
-double lockstep_cycles(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device,
-                       int sm_count);
+double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
+                       const DeviceFacts& device, int sm_count);
+
+// What splitting K adds: a second launch, and the partial sums' trip to L2 and back.
+constexpr double split_cycles(const Problem& problem, int splits) {
+  constexpr double second_launch = 6000;
+  constexpr double bytes_per_cycle = 700;
+  return splits == 1
+             ? 0
+             : second_launch + static_cast<double>(splits * PartialSums(problem).bytes()) / bytes_per_cycle;
+}
 
 inline double estimate_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
                               const DeviceFacts& device, int sm_count) {
-  return kernel.config.family == Family::hopper
-             ? hopper_cycles(kernel, schedule, problem, usable_sms(device, sm_count, schedule.cluster))
-             : lockstep_cycles(kernel, problem, device, sm_count);
+  return split_cycles(problem, schedule.splits) +
+         (kernel.config.family == Family::hopper
+              ? hopper_cycles(kernel, schedule, problem, usable_sms(device, sm_count, schedule.cluster))
+              : lockstep_cycles(kernel, schedule, problem, device, sm_count));
 }
 
 }  // namespace tgblas

@@ -54,9 +54,10 @@ double hopper_cycles(const KernelRow& kernel, const Schedule& schedule, const Pr
   const Side a{&problem.a, static_cast<double>(problem.m), tile.m, tile.m * cluster.m};
   const Side b{&problem.b, static_cast<double>(problem.n), tile.n, tile.n * cluster.n};
   const auto k = static_cast<double>(problem.k);
+  const auto batch = static_cast<double>(problem.batch);
 
-  const double tiles_per_sm =
-      a.clusters() * b.clusters() * cluster.m * cluster.n / std::min(schedule.blocks, sm_count);
+  const double tiles_per_sm = batch * schedule.splits * a.clusters() * b.clusters() * cluster.m * cluster.n /
+                              std::min(schedule.blocks, sm_count);
   const double waves = std::ceil(tiles_per_sm);
 
   const double stage_elements = (tile.m + tile.n) * tile.k;
@@ -68,12 +69,12 @@ double hopper_cycles(const KernelRow& kernel, const Schedule& schedule, const Pr
   const double multiply = tile.m * tile.n * tile.k / multiply_adds_per_cycle;
   const double stage = buffered(multiply, overlapped(ask, receive)) + costs.per_stage;
   const double work = (waves - (waves - tiles_per_sm) * costs.last_wave_rebate) *
-                      (std::ceil(k / tile.k) * stage + costs.per_tile);
+                      (std::ceil(k / tile.k / schedule.splits) * stage + costs.per_tile);
 
   const auto reads = [&](const Side& side, const Side& other) {
     return side.rows * k * (other.clusters() > 1 ? 1 + costs.second_read : 1);
   };
-  const double dram = (reads(a, b) + reads(b, a) + a.rows * b.rows * costs.write) * element_bytes /
+  const double dram = batch * (reads(a, b) + reads(b, a) + a.rows * b.rows * costs.write) * element_bytes /
                       costs.dram_bytes_per_cycle;
 
   return costs.launch + (cluster == Shape{} ? 0 : costs.cluster_launch) +

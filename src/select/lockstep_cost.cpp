@@ -27,8 +27,8 @@ constexpr double l2_bytes_per_cycle = 32;
 }  // namespace
 
 // Blocks that share an SM take turns at its units, and hide each other's waits.
-double lockstep_cycles(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device,
-                       int sm_count) {
+double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
+                       const DeviceFacts& device, int sm_count) {
   constexpr double memory_latency = 600;
   constexpr double step_latency = 40;
   constexpr double shared_bytes_per_cycle = 128;
@@ -51,9 +51,9 @@ double lockstep_cycles(const KernelRow& kernel, const Problem& problem, const De
   const double busy = std::max(multiply, load) + 0.2 * (load + fragments);
   const double waiting = memory_latency / (config.stages - 1) + step_latency;
 
-  const double blocks_per_sm = std::ceil(static_cast<double>(tile_count(kernel, problem, {1, 1})) / sm_count);
+  const double blocks_per_sm = std::ceil(static_cast<double>(schedule.blocks) / sm_count);
   const double together = std::min<double>(blocks_per_sm, resident_blocks(kernel, device));
-  const double k_tiles = std::ceil(static_cast<double>(problem.k) / tile.k);
+  const double k_tiles = std::ceil(static_cast<double>(problem.k) / tile.k / schedule.splits);
   const double epilogue = 1.0 * tile.m * tile.n * (config.warps.k + 3) / l2_bytes_per_cycle;
   const double per_block =
       k_tiles * std::max(busy, waiting / together) + epilogue + 3 * memory_latency / together;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "control.hpp"
+#include "kernels/split_k/partial_sums.hpp"
 
 namespace tgblas::test {
 namespace {
@@ -49,7 +50,9 @@ Problem problem_without_data(const GemmConfig& config, const ExactCase& shape) {
           .scalars = {.on_device = shape.device_scalars},
           .input = config.input,
           .output = output,
-          .compute = compute_of(config)};
+          .compute = compute_of(config),
+          .batch = shape.batch,
+          .pointer_arrays = shape.pointer_arrays || config.grouped};
 }
 
 std::int64_t index_of(const Operand& operand, int row, int k) {
@@ -64,15 +67,22 @@ std::int64_t index_of(OutputOrder order, std::int64_t ld, int row, int column) {
   return column % 32 + row * 32 + column / 32 * ld;
 }
 
-GuardedMatrix operand_matrix(const Problem& problem, const Operand& operand, int rows, int alignment_bytes) {
-  const std::int64_t elements =
-      problem.k == 0 ? 0 : index_of(operand, rows - 1, static_cast<int>(problem.k) - 1) + 1;
-  return {problem.input, elements, std::max(alignment_bytes, size_of(problem.input))};
+// Sets the stride, which like the pitch is an odd multiple of the alignment.
+GuardedMatrix batch_of(const Problem& problem, DataType type, std::int64_t elements, int alignment_bytes,
+                       Entries& entries) {
+  entries.stride = padded(elements, type, alignment_bytes);
+  return {type, (problem.batch - 1) * entries.stride + elements, std::max(alignment_bytes, size_of(type))};
 }
 
-GuardedMatrix output_matrix(const Problem& problem, OutputOrder order, const ExactCase& shape) {
-  return {problem.output, index_of(order, problem.ldc, shape.size.m - 1, shape.size.n - 1) + 1,
-          std::max(shape.output_alignment, size_of(problem.output))};
+GuardedMatrix operand_matrix(const Problem& problem, Operand& operand, int rows, int alignment_bytes) {
+  const std::int64_t elements =
+      problem.k == 0 ? 0 : index_of(operand, rows - 1, static_cast<int>(problem.k) - 1) + 1;
+  return batch_of(problem, problem.input, elements, alignment_bytes, operand.entries);
+}
+
+GuardedMatrix output_matrix(Problem& problem, OutputOrder order, const ExactCase& shape) {
+  const std::int64_t elements = index_of(order, problem.ldc, shape.size.m - 1, shape.size.n - 1) + 1;
+  return batch_of(problem, problem.output, elements, shape.output_alignment, problem.c_entries);
 }
 
 // An operand's rows, one after the other, as the product sees them. A real one has no imaginary parts.
@@ -101,7 +111,8 @@ std::string describe(const ExactCase& shape) {
   using std::to_string;
   return to_string(shape.size.m) + "x" + to_string(shape.size.n) + "x" + to_string(shape.size.k) +
          ", alpha " + to_string(shape.alpha) + ", beta " + to_string(shape.beta) + ", aligned to " +
-         to_string(shape.operand_alignment) + " and " + to_string(shape.output_alignment);
+         to_string(shape.operand_alignment) + " and " + to_string(shape.output_alignment) + ", batch " +
+         to_string(shape.batch);
 }
 
 ExactGemm::ExactGemm(const GemmConfig& config, const ExactCase& shape)
@@ -111,11 +122,32 @@ ExactGemm::ExactGemm(const GemmConfig& config, const ExactCase& shape)
       c_(output_matrix(problem_, config.order, shape)),
       expected_(output_matrix(problem_, config.order, shape)),
       scalars_(scalar_type(problem_.compute), 2, size_of(scalar_type(problem_.compute))) {
+  for (int entry = 0; entry < shape.batch; ++entry) fill_entry(config, shape, entry);
+  scalars_.set(0, shape.alpha, shape.alpha_imaginary);
+  scalars_.set(1, shape.beta, shape.beta_imaginary);
+  problem_.scalars.alpha = scalars_.data();
+  problem_.scalars.beta = scalars_.data() + scalars_.size_bytes() / 2;
+
+  pointers_.reserve(3 * static_cast<std::size_t>(shape.batch));
+  const auto place = [&](const GuardedMatrix& matrix, DataType type, Entries& entries) -> void* {
+    if (!problem_.pointer_arrays) return matrix.data();
+    std::byte** array = pointers_.data() + pointers_.size();
+    for (int entry = 0; entry < shape.batch; ++entry)
+      pointers_.push_back(matrix.data() + (entry * entries.stride - 1) * size_of(type));
+    entries = {.offset = 1};
+    return array;
+  };
+  problem_.a.data = place(a_, problem_.input, problem_.a.entries);
+  problem_.b.data = place(b_, problem_.input, problem_.b.entries);
+  problem_.c = place(c_, problem_.output, problem_.c_entries);
+}
+
+void ExactGemm::fill_entry(const GemmConfig& config, const ExactCase& shape, int entry) {
   const Shape size = shape.size;
   const bool complex = is_complex(config.input);
   const Complex<int> alpha{shape.alpha, shape.alpha_imaginary};
   const Complex<int> beta{shape.beta, shape.beta_imaginary};
-  std::minstd_rand random(size.m * 31 + size.n * 7 + size.k);
+  std::minstd_rand random(size.m * 31 + size.n * 7 + size.k + entry);
   const auto draw = [&] { return static_cast<std::int16_t>(static_cast<int>(random() % 5) - 2); };
   const auto fill = [&](GuardedMatrix& matrix, const Operand& operand, int rows) {
     Rows values;
@@ -123,7 +155,7 @@ ExactGemm::ExactGemm(const GemmConfig& config, const ExactCase& shape)
       values.real.push_back(draw());
       if (complex) values.imaginary.push_back(draw());
       const int imaginary = complex ? values.imaginary[i] : 0;
-      matrix.set(index_of(operand, i / size.k, i % size.k), values.real[i],
+      matrix.set(entry * operand.entries.stride + index_of(operand, i / size.k, i % size.k), values.real[i],
                  operand.conjugate ? -imaginary : imaginary);
     }
     return values;
@@ -133,7 +165,8 @@ ExactGemm::ExactGemm(const GemmConfig& config, const ExactCase& shape)
 
   for (int column = 0; column < size.n; ++column) {
     for (int row = 0; row < size.m; ++row) {
-      const std::int64_t index = index_of(config.order, problem_.ldc, row, column);
+      const std::int64_t index =
+          entry * problem_.c_entries.stride + index_of(config.order, problem_.ldc, row, column);
       const Complex<int> old{draw(), complex ? draw() : 0};
       if (beta != Complex<int>{}) c_.set(index, old.real, old.imaginary);
       const Complex<int> added = times(alpha, dot(a, row, b, column, size.k));
@@ -141,23 +174,29 @@ ExactGemm::ExactGemm(const GemmConfig& config, const ExactCase& shape)
       expected_.set(index, added.real + kept.real, added.imaginary + kept.imaginary);
     }
   }
-
-  scalars_.set(0, alpha.real, alpha.imaginary);
-  scalars_.set(1, beta.real, beta.imaginary);
-  problem_.scalars.alpha = scalars_.data();
-  problem_.scalars.beta = scalars_.data() + scalars_.size_bytes() / 2;
-  problem_.a.data = a_.data();
-  problem_.b.data = b_.data();
-  problem_.c = c_.data();
 }
 
 std::string ExactGemm::run(const KernelRow& kernel, const Schedule& schedule) {
+  const PartialSums partial(problem_);
+  const GuardedMatrix workspace(partial.type, schedule.splits > 1 ? schedule.splits * partial.elements : 0,
+                                256);
   const isa::sim::ScopedGlobalRanges ranges({{a_.data(), a_.size_bytes()},
                                              {b_.data(), b_.size_bytes()},
                                              {scalars_.data(), scalars_.size_bytes()},
+                                             {pointers_.data(), pointers_.size() * sizeof(std::byte*)},
+                                             {workspace.data(), workspace.size_bytes(), true},
                                              {c_.data(), c_.size_bytes(), true}});
-  if (auto error = isa::allow_shared_bytes(kernel.entry(), kernel.shared_bytes)) return error->message;
-  if (auto error = kernel.launch(kernel, problem_, schedule, nullptr)) return error->message;
+  MaybeError error = isa::allow_shared_bytes(kernel.entry(), kernel.shared_bytes);
+  if (error) return error->message;
+  if (kernel.config.grouped) {
+    error = kernel.launch_groups(kernel, {&problem_, 1}, nullptr);
+  } else if (schedule.splits > 1) {
+    error = kernel.launch(kernel, into_workspace(problem_, workspace.data()), schedule, nullptr);
+    if (!error) error = add_partial_sums(problem_, workspace.data(), schedule.splits, nullptr);
+  } else {
+    error = kernel.launch(kernel, problem_, schedule, nullptr);
+  }
+  if (error) return error->message;
   return c_.same_as(expected_) ? "" : "C or its padding is wrong";
 }
 

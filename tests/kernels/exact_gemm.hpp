@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "guarded_matrix.hpp"
 #include "kernels/row.hpp"
@@ -16,6 +17,8 @@ struct ExactCase {
   bool wide_output = false;    // f32 from 16-bit inputs
   int operand_alignment = 16;  // in bytes: exactly this, or the element's size if that is more
   int output_alignment = 16;
+  int batch = 1;
+  bool pointer_arrays = false;  // always, for a grouped kernel
 
   // For complex types only.
   int alpha_imaginary = 0;
@@ -37,12 +40,14 @@ class ExactGemm {
   std::string run(const KernelRow& kernel, const Schedule& schedule);
 
  private:
+  void fill_entry(const GemmConfig& config, const ExactCase& shape, int entry);
   Problem problem_;
   GuardedMatrix a_;
   GuardedMatrix b_;
   GuardedMatrix c_;
   GuardedMatrix expected_;
   GuardedMatrix scalars_;
+  std::vector<std::byte*> pointers_;  // of A, then B, then C
 };
 
 }  // namespace tgblas::test

@@ -43,7 +43,13 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
        .wide_output = true,
        .operand_alignment = std::max(least, 4)},
       {.size = {m / 2 + 1, 9, k}, .alpha = 0, .beta = 2, .device_scalars = true},
-      {.size = {9, n / 2 + 1, k}, .alpha = 0, .device_scalars = true}};
+      {.size = {9, n / 2 + 1, k}, .alpha = 0, .device_scalars = true},
+      {.size = {8, n + 1, k + 1}, .batch = 3},
+      {.size = {m + 1, 3, 5}, .beta = 1, .operand_alignment = least, .output_alignment = 1, .batch = 2}};
+  if (!kernel.config.needs_alignment) {
+    cases.push_back(
+        {.size = {9, 7, k + 3}, .beta = 2, .operand_alignment = least, .batch = 5, .pointer_arrays = true});
+  }
   if (is_complex(kernel.config.input)) add_complex_cases(cases, kernel.config.tile);
   if (kernel.bounds_drift)
     cases.push_back({.size = {8, 3, longest_tensor_core_sum + 2 * k + 1}, .wide_output = true});
@@ -114,6 +120,32 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
     }
   }
   CHECK(clustered > 0);
+}
+
+// The many splits of the cheap rows keep several warps of the second kernel busy.
+TEST_CASE("every row is exact with K split", "[splits]") {
+  int split = 0;
+  for (const Kernel& kernel : kernel_table()) {
+    const DeviceFacts device = oldest_chip_for(kernel);
+    const isa::sim::ScopedSettings chip(
+        {.arch = device.arch, .seed = static_cast<std::uint64_t>(kernel.index)});
+    const int k = kernel.config.tile.k;
+    const bool is_cheap = kernel.config.tile.m <= 64 && kernel.config.a == kernel.config.b;
+    for (const ExactCase& shape :
+         {ExactCase{
+              .size = {33, 5, (is_cheap ? 81 : 10) * k + 3}, .alpha = 2, .beta = -1, .output_alignment = 1},
+          ExactCase{
+              .size = {8, 8, 8 * k}, .alpha = 0, .beta = 2, .device_scalars = true, .wide_output = true}}) {
+      INFO(kernel.name << ": " << describe(shape));
+      ExactGemm gemm(kernel.config, shape);
+      for (const Schedule& schedule : Schedules(kernel, gemm.problem(), device, 64, 1 << 20)) {
+        if (schedule.splits == 1) continue;
+        CHECK(gemm.run(kernel, schedule) == "");
+        ++split;
+      }
+    }
+  }
+  CHECK(split > 400);
 }
 
 TEST_CASE("names are unique, and a pattern matches whole words", "[names]") {

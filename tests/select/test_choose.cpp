@@ -101,6 +101,15 @@ TEST_CASE("every problem has a plan on every chip, and every row is chosen for s
     pedantic.b = problem_of(f16, 64, 64, 64, ops).b;
     chosen.insert(plan_for(pedantic, h100).kernel->index);
   }
+  for (const DeviceFacts& card : cards) {
+    for (const Types& types : all_types) {
+      for (int ops = 0; ops < 4; ++ops) {
+        Problem group = problem_of(types, 64, 64, 64, ops);
+        group.pointer_arrays = true;
+        if (const Kernel* kernel = choose_for_groups(group, card, {})) chosen.insert(kernel->index);
+      }
+    }
+  }
   CHECK(without_plan == 0);
   for (const Kernel& kernel : kernel_table()) {
     INFO(kernel.name);
@@ -166,6 +175,30 @@ TEST_CASE("a persistent grid keeps to the SM count target, in whole clusters") {
     CHECK(plan.schedule.blocks <= std::min(target, h100.sm_count));
     CHECK(plan.schedule.blocks % (plan.schedule.cluster.m * plan.schedule.cluster.n) == 0);
   }
+}
+
+TEST_CASE("K is split for a small C, within the workspace") {
+  const Problem gram = problem_of(f16, 64, 64, 1 << 20, 2);
+  constexpr int bytes_per_split = 64 * 64 * 4;
+  for (const DeviceFacts& card : cards) {
+    CHECK(plan_for(gram, card).schedule.splits == 1);
+    CHECK(plan_for(gram, card, {.workspace_bytes = 3 * bytes_per_split}).schedule.splits == 3);
+    CHECK(plan_for(gram, card, {.workspace_bytes = 32 << 20}).schedule.splits >= card.sm_count / 4);
+    CHECK(plan_for(problem_of(f16, 4096, 4096, 4096), card, {.workspace_bytes = 32 << 20}).schedule.splits ==
+          1);
+  }
+}
+
+TEST_CASE("a batch stays on TMA only if a tensor map can describe it") {
+  Problem batch = problem_of(f16, 128, 128, 64, 2);
+  batch.batch = 768;
+  for (const int stride : {0, 8192, 8193, -8192}) {
+    batch.a.entries.stride = stride;
+    CHECK(matches(*plan_for(batch, h100).kernel, "hopper") == (stride == 0 || stride == 8192));
+  }
+  batch.a.entries.stride = 0;
+  batch.pointer_arrays = true;
+  CHECK_FALSE(plan_for(batch, h100).kernel->config.needs_alignment);
 }
 
 TEST_CASE("sizes are served up to the largest int, and no further") {

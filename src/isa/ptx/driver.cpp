@@ -88,14 +88,15 @@ MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map) {
     return Error{ErrorKind::execution_failed, "the CUDA driver lacks cuTensorMapEncodeTiled"};
 
   const std::array extent{static_cast<cuuint64_t>(spec.extent.contiguous),
-                          static_cast<cuuint64_t>(spec.extent.strided)};
+                          static_cast<cuuint64_t>(spec.extent.strided), static_cast<cuuint64_t>(spec.layers)};
   const std::array box{static_cast<cuuint32_t>(spec.box.contiguous),
-                       static_cast<cuuint32_t>(spec.box.strided)};
-  const std::array<cuuint32_t, 2> every_element{1, 1};
-  const auto pitch = static_cast<cuuint64_t>(spec.pitch_bytes);
+                       static_cast<cuuint32_t>(spec.box.strided), cuuint32_t{1}};
+  const std::array<cuuint32_t, 3> every_element{1, 1, 1};
+  const std::array pitches{static_cast<cuuint64_t>(spec.pitch_bytes),
+                           static_cast<cuuint64_t>(spec.layer_bytes)};
   const CUresult result =
-      encode(reinterpret_cast<CUtensorMap*>(&map), unsigned_type_of_size(spec.element_bytes), 2,
-             const_cast<void*>(spec.data), extent.data(), &pitch, box.data(), every_element.data(),
+      encode(reinterpret_cast<CUtensorMap*>(&map), unsigned_type_of_size(spec.element_bytes), 3,
+             const_cast<void*>(spec.data), extent.data(), pitches.data(), box.data(), every_element.data(),
              CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle_of_size(spec.swizzle_bytes),
              CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   if (result == CUDA_SUCCESS) return {};

@@ -12,21 +12,22 @@ TG_DEVICE void prefetch_tensor_map(const TensorMap& map) {
 }
 
 // Clips to the element. Counts the whole box's bytes, zero fill included, on `barrier`.
-TG_DEVICE void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier) {
+TG_DEVICE void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier,
+                        int layer = 0) {
   asm volatile(
-      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-      " [%0], [%1, {%2, %3}], [%4];" ::"r"(target),
-      "l"(&map), "r"(at.contiguous), "r"(at.strided), "r"(barrier)
+      "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+      " [%0], [%1, {%2, %3, %5}], [%4];" ::"r"(target),
+      "l"(&map), "r"(at.contiguous), "r"(at.strided), "r"(barrier), "r"(layer)
       : "memory");
 }
 
 // The same, into the same addresses of every block whose rank has its bit set in `ranks`.
 TG_DEVICE void tma_load_multicast(SharedAddress target, const TensorMap& map, PitchLinear at,
-                                  SharedAddress barrier, std::uint16_t ranks) {
+                                  SharedAddress barrier, std::uint16_t ranks, int layer = 0) {
   asm volatile(
-      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
-      " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(target),
-      "l"(&map), "r"(at.contiguous), "r"(at.strided), "r"(barrier), "h"(ranks)
+      "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
+      " [%0], [%1, {%2, %3, %6}], [%4], %5;" ::"r"(target),
+      "l"(&map), "r"(at.contiguous), "r"(at.strided), "r"(barrier), "h"(ranks), "r"(layer)
       : "memory");
 }
 
@@ -34,9 +35,9 @@ TG_DEVICE void tma_load_multicast(SharedAddress target, const TensorMap& map, Pi
 TG_DEVICE void fence_for_tma() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 // Writes whole 16-byte chunks, so up to 15 bytes past the end of each of the matrix's lines.
-TG_DEVICE void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source) {
-  asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];" ::"l"(&map),
-               "r"(at.contiguous), "r"(at.strided), "r"(source)
+TG_DEVICE void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer = 0) {
+  asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %4}], [%3];" ::"l"(&map),
+               "r"(at.contiguous), "r"(at.strided), "r"(source), "r"(layer)
                : "memory");
 }
 

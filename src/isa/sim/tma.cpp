@@ -27,9 +27,9 @@ void start_load(const Thread& thread, const BoxCopy& copy, Block& block, SharedA
   end_phase_if_complete(*thread.cluster, barrier);
 }
 
-BoxCopy checked_copy(const TensorMap& map, PitchLinear at, SharedAddress shared, bool store) {
+BoxCopy checked_copy(const TensorMap& map, PitchLinear at, int layer, SharedAddress shared, bool store) {
   const char* instruction = store ? "tma_store" : "tma_load";
-  const BoxCopy copy{decode(this_thread(), map, instruction), at, shared};
+  const BoxCopy copy{decode(this_thread(), map, instruction), at, shared, layer};
   check_box(this_thread(), copy, instruction, store);
   return copy;
 }
@@ -39,15 +39,15 @@ BoxCopy checked_copy(const TensorMap& map, PitchLinear at, SharedAddress shared,
 
 void prefetch_tensor_map(const TensorMap& map) { decode(sim::this_thread(), map, "prefetch_tensor_map"); }
 
-void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier) {
+void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier, int layer) {
   const sim::Thread& thread = sim::this_thread();
-  sim::start_load(thread, sim::checked_copy(map, at, target, false), *thread.block, barrier);
+  sim::start_load(thread, sim::checked_copy(map, at, layer, target, false), *thread.block, barrier);
 }
 
 void tma_load_multicast(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier,
-                        std::uint16_t ranks) {
+                        std::uint16_t ranks, int layer) {
   const sim::Thread& thread = sim::this_thread();
-  const sim::BoxCopy copy = sim::checked_copy(map, at, target, false);
+  const sim::BoxCopy copy = sim::checked_copy(map, at, layer, target, false);
   std::vector<sim::Block>& blocks = thread.cluster->blocks;
   if (ranks == 0 || ranks >> blocks.size() != 0) {
     fail(thread, "tma_load_multicast names ranks ", sim::Hex{ranks}, " in a cluster of ", blocks.size());
@@ -63,9 +63,9 @@ void fence_for_tma() {
   thread.proxy_fences.push_back(thread.cluster->now++);
 }
 
-void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source) {
+void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer) {
   sim::Thread& thread = sim::this_thread();
-  const sim::BoxCopy copy = sim::checked_copy(map, at, source, true);
+  const sim::BoxCopy copy = sim::checked_copy(map, at, layer, source, true);
   for (int offset = 0; offset < sim::box_bytes(copy.map); offset += sim::chunk_bytes) {
     thread.block->shared->read(
         thread, {sim::Via::tma_store, source + offset, sim::chunk_bytes, {thread.actor, sim::unfinished}});

@@ -13,12 +13,13 @@ void finish_tma_stores(int pending);
 
 void prefetch_tensor_map(const TensorMap& map);
 
-void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier);
+void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier,
+              int layer = 0);
 void tma_load_multicast(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier,
-                        std::uint16_t ranks);
+                        std::uint16_t ranks, int layer = 0);
 
 void fence_for_tma();
-void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source);
+void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer = 0);
 void tma_store_commit();
 
 template <int pending>

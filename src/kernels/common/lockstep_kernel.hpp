@@ -5,9 +5,8 @@
 #pragma once
 
 #include "epilogue/staged_epilogue.hpp"
-#include "kernels/common/arguments.hpp"
 #include "kernels/common/drift.hpp"
-#include "kernels/common/entry.hpp"
+#include "kernels/common/layers.hpp"
 #include "kernels/common/operand_feed.hpp"
 
 namespace tgblas {
@@ -35,12 +34,17 @@ struct LockstepKernel {
   // Two pipelines overlap here: tiles come from global memory `stages - 1` ahead, and fragments
   // come from shared memory one step ahead.
   static TG_DEVICE void multiply_tiles(typename Warp::Accumulators& sums, const GemmArguments& arguments,
-                                       RowColumn origin) {
+                                       RowColumn origin, int layer) {
     StageRing<config.stages, stage_bytes> writing(isa::shared_base());
     StageRing<config.stages, stage_bytes> reading(isa::shared_base());
-    const int k_tiles = arguments.k_tiles;
-    OperandFeed<config, LayoutA, threads> a(arguments.a, origin.row, k_tiles, writing.stage());
-    OperandFeed<config, LayoutB, threads> b(arguments.b, origin.column, k_tiles,
+    const int k_tiles = k_tiles_of(arguments, layer);
+    const Layers& layers = arguments.layers;
+    const GlobalMatrix matrix_a =
+        operand_of<config.a, bytes_of<Input>>(arguments.a, layers.a_bytes, layers, layer);
+    const GlobalMatrix matrix_b =
+        operand_of<config.b, bytes_of<Input>>(arguments.b, layers.b_bytes, layers, layer);
+    OperandFeed<config, LayoutA, threads> a(matrix_a, origin.row, k_tiles, writing.stage());
+    OperandFeed<config, LayoutB, threads> b(matrix_b, origin.column, k_tiles,
                                             writing.stage() + LayoutA::bytes);
     if constexpr (has_cp_async) isa::cp_async_commit();
 
@@ -90,34 +94,17 @@ struct LockstepKernel {
     if constexpr (bounds_drift) add_sums(sums.registers, earlier.registers);
   }
 
-  static TG_DEVICE void run(const GemmArguments& arguments) {
-    const RowColumn tile = arguments.order.tile(isa::block_index());
+  static TG_DEVICE void run(const GemmArguments& arguments, int block = isa::block_index()) {
+    const int layer = arguments.order.layer(block);
+    const RowColumn tile = arguments.order.tile(block);
     const RowColumn origin{tile.row * config.tile.m, tile.column * config.tile.n};
     const Scale<Value> scale(arguments.scale);
     typename Warp::Accumulators sums{};
-    if (scale.reads_operands()) multiply_tiles(sums, arguments, origin);
-    Epilogue(arguments.c, scale, {.thread = isa::thread_index(), .barrier = 0, .staging = isa::shared_base()})
+    if (scale.reads_operands()) multiply_tiles(sums, arguments, origin, layer);
+    Epilogue(output_of(arguments, layer), scale,
+             {.thread = isa::thread_index(), .barrier = 0, .staging = isa::shared_base()})
         .store(sums, origin);
   }
 };
-
-inline MaybeError launch_lockstep(const KernelRow& row, const Problem& problem, const Schedule& schedule,
-                                  isa::Stream stream) {
-  const GemmArguments arguments = gemm_arguments(row.config, problem, schedule);
-  return isa::launch(row.entry(),
-                     {.blocks = schedule.blocks, .threads = row.threads, .shared_bytes = row.shared_bytes},
-                     &arguments, stream);
-}
-
-template <GemmConfig config, class Warp>
-constexpr KernelRow lockstep_row() {
-  return {.config = config,
-          .threads = LockstepKernel<config, Warp>::threads,
-          .shared_bytes = LockstepKernel<config, Warp>::shared_bytes,
-          .alignment_bytes = config.needs_alignment ? 16 : size_of(config.input),
-          .bounds_drift = LockstepKernel<config, Warp>::bounds_drift,
-          .entry = isa::entry_of<gemm<LockstepKernel<config, Warp>>>,
-          .launch = launch_lockstep};
-}
 
 }  // namespace tgblas

@@ -2,8 +2,8 @@
 // multiply them with wgmma. A block stays on its SM for many tiles, so the pipeline never drains.
 #pragma once
 
-#include "kernels/common/arguments.hpp"
 #include "kernels/common/drift.hpp"
+#include "kernels/common/layers.hpp"
 #include "kernels/hopper/resources.hpp"
 #include "kernels/hopper/tile_walk.hpp"
 
@@ -40,10 +40,13 @@ struct HopperKernel {
     if (!Scale<float>(arguments.gemm.scale).reads_operands()) return;
 
     for (; !walk.done(); walk.advance()) {
-      TmaTileIterator<LayoutA> a(arguments.a, pitch_linear(config.a, walk.origin().row, 0), sharers_of_a);
-      TmaTileIterator<LayoutB> b(arguments.b, pitch_linear(config.b, walk.origin().column, 0), sharers_of_b);
+      const int first_k = walk.layer() * arguments.gemm.layers.split_k;
+      TmaTileIterator<LayoutA> a(arguments.a, pitch_linear(config.a, walk.origin().row, first_k),
+                                 sharers_of_a, walk.layer());
+      TmaTileIterator<LayoutB> b(arguments.b, pitch_linear(config.b, walk.origin().column, first_k),
+                                 sharers_of_b, walk.layer());
       TG_NO_UNROLL
-      for (int left = arguments.gemm.k_tiles; left > 0; --left) {
+      for (int left = k_tiles_of(arguments.gemm, walk.layer()); left > 0; --left) {
         const isa::SharedAddress barrier = stages.acquire();
         a.copy_async(stages.stage(), barrier);
         b.copy_async(stages.stage() + LayoutA::bytes, barrier);
@@ -84,7 +87,7 @@ struct HopperKernel {
     const auto origin = [&] {
       return RowColumn{walk.origin().row + index * wgmma_rows, walk.origin().column};
     };
-    const int k_tiles = arguments.gemm.k_tiles;
+    const auto k_tiles = [&] { return k_tiles_of(arguments.gemm, walk.layer()); };
     isa::wait_for_prior_grid();
     const Scale<float> scale(arguments.gemm.scale);
     Accumulators sums{};
@@ -92,25 +95,28 @@ struct HopperKernel {
     if (arguments.has_c_map && scale.reads_operands() && !scale.reads_c()) {
       typename Resources::FastEpilogue epilogue(arguments.c, scale, team);
       for (; !walk.done(); walk.advance()) {
-        multiply_tiles(sums, warpgroup, stages, k_tiles, [&] { epilogue.send_one(); });
+        multiply_tiles(sums, warpgroup, stages, k_tiles(), [&] { epilogue.send_one(); });
         epilogue.send_all();
-        epilogue.take(sums, origin());
+        epilogue.take(sums, origin(), walk.layer());
       }
       epilogue.finish();
     } else {
-      const typename Resources::GeneralEpilogue epilogue(arguments.gemm.c, scale, team);
+      const auto store = [&](const Accumulators& finished) {
+        typename Resources::GeneralEpilogue(output_of(arguments.gemm, walk.layer()), scale, team)
+            .store(finished, origin());
+      };
       for (; !walk.done(); walk.advance()) {
         if constexpr (Resources::bounds_drift) {
           constexpr int piece = longest_tensor_core_sum / config.tile.k;
           Accumulators totals{};
-          for (int left = scale.reads_operands() ? k_tiles : 0; left > 0; left -= piece) {
+          for (int left = scale.reads_operands() ? k_tiles() : 0; left > 0; left -= piece) {
             multiply_tiles(sums, warpgroup, stages, std::min(left, int{piece}), [] {});
             add_sums(totals.registers, sums.registers);
           }
-          epilogue.store(totals, origin());
+          store(totals);
         } else {
-          if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles, [] {});
-          epilogue.store(sums, origin());
+          if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles(), [] {});
+          store(sums);
         }
       }
     }

@@ -51,6 +51,7 @@ class TileWalk {
 
   [[nodiscard]] TG_DEVICE bool done() const { return index_ >= order_->count(); }
   [[nodiscard]] TG_DEVICE RowColumn origin() const { return origin_; }
+  [[nodiscard]] TG_DEVICE int layer() const { return layer_; }
 
   TG_DEVICE void advance() {
     index_ += isa::block_count() >> (cluster_->log2_m + cluster_->log2_n);
@@ -59,6 +60,7 @@ class TileWalk {
 
  private:
   TG_DEVICE void locate() {
+    layer_ = order_->layer(index_);
     const RowColumn tile = order_->tile(index_);
     const RowColumn place = cluster_->place(isa::cluster_rank());
     origin_ = {((tile.row << cluster_->log2_m) + place.row) * tile_m,
@@ -69,6 +71,7 @@ class TileWalk {
   const ClusterShape* cluster_;
   int index_;
   RowColumn origin_;
+  int layer_ = 0;
 };
 
 }  // namespace tgblas

@@ -3,7 +3,7 @@
 
 #include "iterator/elements.hpp"
 #include "iterator/warp_tile_iterator.hpp"
-#include "kernels/common/lockstep_kernel.hpp"
+#include "kernels/common/lockstep_launch.hpp"
 
 namespace tgblas {
 

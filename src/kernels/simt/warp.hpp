@@ -2,7 +2,7 @@
 #pragma once
 
 #include "iterator/skewed_tile_iterator.hpp"
-#include "kernels/common/lockstep_kernel.hpp"
+#include "kernels/common/lockstep_launch.hpp"
 #include "layout/simt_sum_map.hpp"
 
 namespace tgblas {

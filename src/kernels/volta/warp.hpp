@@ -2,7 +2,7 @@
 #pragma once
 
 #include "iterator/volta_warp_tile_iterator.hpp"
-#include "kernels/common/lockstep_kernel.hpp"
+#include "kernels/common/lockstep_launch.hpp"
 #include "layout/volta_sum_map.hpp"
 
 namespace tgblas {

@@ -11,8 +11,9 @@ constexpr int box_lines = 16;
 struct Copy {
   TensorMap map{};
   PitchLinear at;
-  int offset = 0;                 // of the box in shared memory
-  int bytes = 0;                  // of the box
+  int offset = 0;  // of the box in shared memory
+  int bytes = 0;   // of the box
+  int layer = 0;
   std::uint8_t* image = nullptr;  // of the box, as it lies in shared memory
 };
 
@@ -25,6 +26,8 @@ struct Box {
   PitchLinear at;  // in bytes and lines
   int offset = 0;
   int line_bytes = 288;  // of the matrix; the rest of the pitch is padding
+  int layer = 0;         // of three
+  int layer_bytes = 0;
 };
 
 std::vector<std::uint8_t> random_bytes(int count, unsigned seed) {
@@ -40,13 +43,16 @@ Copy describe(const Box& box, const void* matrix, std::uint8_t* image) {
   copy.at = {box.at.contiguous / box.element_bytes, box.at.strided};
   copy.offset = box.offset;
   copy.bytes = box.span * box_lines;
+  copy.layer = box.layer;
   copy.image = image;
   expect_success(encode_tensor_map({.data = matrix,
                                     .pitch_bytes = pitch,
                                     .element_bytes = box.element_bytes,
                                     .extent = {box.line_bytes / box.element_bytes, lines},
                                     .box = {box.span / box.element_bytes, box_lines},
-                                    .swizzle_bytes = box.span},
+                                    .swizzle_bytes = box.span,
+                                    .layers = 3,
+                                    .layer_bytes = box.layer_bytes},
                                    copy.map));
   return copy;
 }
@@ -58,7 +64,8 @@ void for_each_inside(const Box& box, Visit visit) {
     const int line = box.at.strided + i / box.span;
     const int byte = box.at.contiguous + i % box.span;
     if (line < 0 || line >= lines || byte < 0 || byte >= box.line_bytes) continue;
-    visit(swizzled_offset(box.offset + i, box.span) - box.offset, line * pitch + byte);
+    visit(swizzled_offset(box.offset + i, box.span) - box.offset,
+          box.layer * box.layer_bytes + line * pitch + byte);
   }
 }
 
@@ -83,8 +90,8 @@ void load_box(const TG_GRID_CONSTANT Copy args) {
   }
   sync_cluster();
   if (block_index() != 2) {
-    if (leader && !multicast) tma_load(box, args.map, args.at, barrier);
-    if (leader && block_index() == 1) tma_load_multicast(box, args.map, args.at, barrier, 0b1011);
+    if (leader && !multicast) tma_load(box, args.map, args.at, barrier, args.layer);
+    if (leader && block_index() == 1) tma_load_multicast(box, args.map, args.at, barrier, 0b1011, args.layer);
     if (leader) mbarrier_arrive_expecting(barrier, args.bytes);
     mbarrier_wait(barrier, 0);
     for (int i = thread_index() * 16; i < args.bytes; i += 32 * 16) {
@@ -102,7 +109,7 @@ void expect_load(const Box& box) {
 }
 
 void test_multicast() {
-  const Box box{.at = {32, 3}};
+  const Box box{.at = {32, 3}, .layer = 1, .layer_bytes = 4 * pitch};
   const std::vector<std::uint8_t> one = loaded_image(box);
   const int bytes = static_cast<int>(one.size());
   const DeviceArray<std::uint8_t> matrix(matrix_bytes());
@@ -122,7 +129,7 @@ TG_KERNEL(32, 1) void store_box(const TG_GRID_CONSTANT Copy args) {
   fence_for_tma();
   sync_block();
   if (thread_index() == 0) {
-    tma_store(args.map, args.at, box);
+    tma_store(args.map, args.at, box, args.layer);
     tma_store_commit();
     tma_store_commit();
     tma_store_wait<1>();
@@ -166,6 +173,13 @@ void test_ragged_edge() {
   expect({.at = {240, 3}, .line_bytes = 278});
 }
 
+// Apart, interleaved with the lines, and all in one place.
+template <void (*expect)(const Box&)>
+void test_layers() {
+  for (const int layer_bytes : {lines * pitch / 2, 16, 0})
+    expect({.at = {48, 5}, .layer = 2, .layer_bytes = layer_bytes});
+}
+
 void test_negative_coordinates() { expect_load({.at = {-32, -3}}); }
 
 }  // namespace
@@ -178,6 +192,8 @@ InstructionTests tma_tests() {
           {"tma_load, over the far edges", 90, test_far_edges<expect_load>},
           {"tma_load, over an edge within a chunk", 90, test_ragged_edge<expect_load>},
           {"tma_load, from negative coordinates", 90, test_negative_coordinates},
+          {"tma_load, from a later layer", 90, test_layers<expect_load>},
+          {"tma_store, to a later layer", 90, test_layers<expect_store>},
           {"tma_load_multicast", 90, test_multicast},
           {"tma_store, 32-byte swizzle", 90, test_swizzle<expect_store, 32>},
           {"tma_store, 64-byte swizzle", 90, test_swizzle<expect_store, 64>},

@@ -45,6 +45,7 @@ struct BoxCopy {
   TensorMapSpec map;
   PitchLinear at;
   SharedAddress shared = 0;
+  int layer = 0;
 };
 
 // One lane's part in a load or store of shared memory.

@@ -32,11 +32,13 @@ ClippedLine clip(const BoxCopy& copy, int line, bool store) {
   const std::int64_t edge = ceil_div<std::int64_t>(map.extent.contiguous, grain) * grain;
   const std::int64_t end = std::min(start + map.box.contiguous, edge);
   if (strided < 0 || strided >= map.extent.strided || first >= end) return {};
+  if (copy.layer < 0 || copy.layer >= map.layers) return {};
   // A map serves loads and stores alike, though its spec has a pointer to const.
   auto* data = static_cast<std::byte*>(const_cast<void*>(map.data));
-  return {.global = data + strided * map.pitch_bytes + first * map.element_bytes,
-          .offset = (first - start) * map.element_bytes,
-          .bytes = static_cast<int>((end - first) * map.element_bytes)};
+  return {
+      .global = data + copy.layer * map.layer_bytes + strided * map.pitch_bytes + first * map.element_bytes,
+      .offset = (first - start) * map.element_bytes,
+      .bytes = static_cast<int>((end - first) * map.element_bytes)};
 }
 
 std::byte* chunk_of(const BoxCopy& copy, SharedMemory& shared, int line, int offset) {
@@ -57,6 +59,10 @@ const char* broken_rule(const TensorMapSpec& spec) {
   if (spec.extent.contiguous < 1 || spec.extent.strided < 1) return "the extent is at least 1 either way";
   if (spec.pitch_bytes % 16 != 0 || spec.pitch_bytes >= std::int64_t{1} << 40) {
     return "the pitch is a multiple of 16 below 2^40";
+  }
+  if (spec.layers < 1 || spec.layer_bytes < 0 || spec.layer_bytes % 16 != 0 ||
+      spec.layer_bytes >= std::int64_t{1} << 40) {
+    return "there is a layer, and layers are a multiple of 16 below 2^40 apart";
   }
   if (spec.pitch_bytes < std::int64_t{spec.extent.contiguous} * size) return "the pitch holds a whole line";
   if (std::min(spec.box.contiguous, spec.box.strided) < 1 ||

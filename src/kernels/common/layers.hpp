@@ -1,0 +1,37 @@
+// A launch goes through the tiles of C once for each layer: an entry of a batch, or a split of K.
+// These give a block its layer's matrices.
+#pragma once
+
+#include "kernels/common/arguments.hpp"
+
+namespace tgblas {
+
+TG_DEVICE std::byte* data_of(std::byte* data, std::int64_t bytes, const Layers& layers, int layer) {
+  if (!layers.pointer_arrays) return data + layer * bytes;
+  return isa::load_global<std::byte*>(data + layer * sizeof(std::byte*)) + bytes;
+}
+
+TG_DEVICE int k_tiles_of(const GemmArguments& arguments, int layer) {
+  return layer == arguments.order.layers - 1 ? arguments.layers.last_k_tiles : arguments.k_tiles;
+}
+
+// A split of K looks like a matrix that ends with the split.
+template <Major major, int element_bytes>
+TG_DEVICE GlobalMatrix operand_of(GlobalMatrix matrix, std::int64_t bytes, const Layers& layers, int layer) {
+  matrix.data = data_of(matrix.data, bytes, layers, layer);
+  if (layers.split_k > 0) {
+    const int first_k = layer * layers.split_k;
+    int& depth = major == Major::congruous ? matrix.extent.strided : matrix.extent.contiguous;
+    depth = std::min(depth - first_k, layers.split_k);
+    matrix.data += first_k * (major == Major::congruous ? matrix.pitch_bytes : element_bytes);
+  }
+  return matrix;
+}
+
+TG_DEVICE OutputMatrix output_of(const GemmArguments& arguments, int layer) {
+  OutputMatrix c = arguments.c;
+  c.data = data_of(c.data, arguments.layers.c_bytes, arguments.layers, layer);
+  return c;
+}
+
+}  // namespace tgblas

@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include "epilogue/store_scaled.hpp"
+#include "kernels/common/entry.hpp"
+#include "kernels/split_k/partial_sums.hpp"
+#include "layout/thread_map.hpp"
+
+namespace tgblas {
+
+struct AddArguments {
+  GlobalMatrix first;
+  std::int64_t split_bytes = 0;
+  int splits = 0;
+  int warps = 0;
+  int strips_down = 0;
+  OutputMatrix c;
+  ScaleArguments scale;
+};
+
+// A block finishes one strip of C. Its warps take turns through the splits, so that many loads are
+// in flight even when C is tiny, and the first then adds up the warps' sums.
+template <class Output>
+struct AddPartialSums {
+  using Arguments = AddArguments;
+  using Value = Widened<Output>;
+  static constexpr PitchLinear shape{PartialSums::strip.row, PartialSums::strip.column};
+  using Map = ThreadMap<shape, warp_size, 16 / bytes_of<Value>>;
+  using Fragment = std::array<std::array<Value, Map::vector>, Map::accesses>;
+
+  static constexpr int most_warps = 16;
+  static constexpr int threads = most_warps * warp_size;
+  static constexpr int blocks_per_sm = 1;
+  static constexpr int strip_bytes = warp_size * bytes_of<Fragment>;
+
+  template <class Words>
+  static TG_DEVICE void add(std::array<Value, Map::vector>& sums, const Words& words) {
+    TG_UNROLL
+    for (int j = 0; j < Map::vector; ++j)
+      sums[j] = isa::multiply_add(Value{1}, element<Value>(words, j), sums[j]);
+  }
+
+  static TG_DEVICE void run(const AddArguments& arguments) {
+    const int warp = isa::thread_index() / warp_size;
+    const int lane = isa::thread_index() % warp_size;
+    const RowColumn origin{isa::block_index() % arguments.strips_down * Map::contiguous,
+                           isa::block_index() / arguments.strips_down * Map::lines};
+    Fragment sums{};
+    for (int split = warp; split < arguments.splits; split += arguments.warps) {
+      GlobalMatrix matrix = arguments.first;
+      matrix.data += split * arguments.split_bytes;
+      const auto words = PredicatedTileIterator<Value, Map, true>(matrix, {origin.row, origin.column}, lane)
+                             .load_unchecked();
+      TG_UNROLL
+      for (int i = 0; i < Map::accesses; ++i) add(sums[i], words[i]);
+    }
+
+    const auto slot = [&](int of_warp, int access) {
+      return isa::shared_base() + of_warp * strip_bytes + (access * warp_size + lane) * 16;
+    };
+    TG_UNROLL
+    for (int i = 0; i < Map::accesses; ++i) isa::store_shared(slot(warp, i), packed<Value>(sums[i]));
+    isa::sync_block();
+    if (warp != 0) return;
+    for (int other = 1; other < arguments.warps; ++other) {
+      TG_UNROLL
+      for (int i = 0; i < Map::accesses; ++i) add(sums[i], isa::load_shared<isa::Words<16>>(slot(other, i)));
+    }
+    store_scaled<Output, OutputOrder::column_major, Map>(arguments.c, Scale<Value>(arguments.scale), sums,
+                                                         origin, lane);
+  }
+};
+
+namespace {
+
+template <class Output>
+MaybeError launch_as(const Problem& problem, void* workspace, int splits, isa::Stream stream) {
+  using Kernel = AddPartialSums<Output>;
+  const PartialSums partial(problem);
+  const RowColumn extent{static_cast<int>(problem.m), static_cast<int>(problem.n)};
+  const RowColumn strips{ceil_div(extent.row, PartialSums::strip.row),
+                         ceil_div(extent.column, PartialSums::strip.column)};
+  const AddArguments arguments{.first = {static_cast<std::byte*>(workspace),
+                                         partial.ld * size_of(partial.type),
+                                         {extent.row, extent.column}},
+                               .split_bytes = partial.bytes(),
+                               .splits = splits,
+                               .warps = std::min(ceil_div(splits, 4), int{Kernel::most_warps}),
+                               .strips_down = strips.row,
+                               .c = {static_cast<std::byte*>(problem.c), problem.ldc, extent, problem.output},
+                               .scale = scale_arguments(problem)};
+  return isa::launch(isa::entry_of<gemm<Kernel>>(),
+                     {.blocks = strips.row * strips.column,
+                      .threads = arguments.warps * warp_size,
+                      .shared_bytes = arguments.warps * Kernel::strip_bytes},
+                     &arguments, stream);
+}
+
+}  // namespace
+
+MaybeError add_partial_sums(const Problem& problem, void* workspace, int splits, isa::Stream stream) {
+  switch (problem.output) {
+    case DataType::f16:
+      return launch_as<Half>(problem, workspace, splits, stream);
+    case DataType::bf16:
+      return launch_as<BFloat16>(problem, workspace, splits, stream);
+    case DataType::f64:
+      return launch_as<double>(problem, workspace, splits, stream);
+    case DataType::i32:
+      return launch_as<std::int32_t>(problem, workspace, splits, stream);
+    default:
+      return launch_as<float>(problem, workspace, splits, stream);
+  }
+}
+
+}  // namespace tgblas
