@@ -1,4 +1,5 @@
-// A thread has 4 x 8 sums: as many multiply-adds for each load as the large f32 tile, in fewer registers.
+// A thread has 4 x 8 sums, and so as many multiply-adds for each load as in the large f32 tile.
+// Twice as many sums would spill, and so would a third block.
 #include "kernels/simt/configs.hpp"
 
 namespace tgblas {
