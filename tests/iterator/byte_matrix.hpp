@@ -56,10 +56,11 @@ class ByteMatrix {
   // The padding included.
   [[nodiscard]] const Bytes& bytes() const { return bytes_; }
 
-  // While the result lives, the simulator refuses any access to the padding or beyond.
-  [[nodiscard]] isa::sim::ScopedGlobalRanges guard(bool writable) const {
+  // While the result lives, the simulator refuses any access to the padding or beyond. A line
+  // counts as a whole number of units of `grain` bytes.
+  [[nodiscard]] isa::sim::ScopedGlobalRanges guard(bool writable, int grain = 1) const {
     std::vector<isa::sim::GlobalRange> lines(extent_.strided);
-    const int line_bytes = extent_.contiguous * element_bytes_;
+    const int line_bytes = ceil_div(extent_.contiguous * element_bytes_, grain) * grain;
     for (int i = 0; i < extent_.strided; ++i) {
       lines[i] = {&bytes_[first_ + i * pitch_], static_cast<std::size_t>(line_bytes), writable};
     }

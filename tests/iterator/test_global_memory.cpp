@@ -58,21 +58,24 @@ void move_predicated(Move move, const GlobalMatrix& matrix, const Walk& walk, By
   });
 }
 
-using Mover = void (*)(Move, const GlobalMatrix&, const Walk&, Bytes&);
+struct Mover {
+  void (*run)(Move, const GlobalMatrix&, const Walk&, Bytes&);
+  int copy_grain = 1;  // An aligned iterator's asynchronous copies read whole vectors.
+};
 
 void check_moves(Mover mover, int element_bytes, ByteMatrix matrix, const Walk& walk) {
   CAPTURE(matrix.view().extent.contiguous, matrix.view().extent.strided, walk.rank, walk.tiles);
   for (const Move move : {Move::load, Move::copy_async}) {
     CAPTURE(move);
-    const auto guard = matrix.guard(false);
+    const auto guard = matrix.guard(false, move == Move::copy_async ? mover.copy_grain : 1);
     Bytes image(walk.elements() * element_bytes);
-    mover(move, matrix.view(), walk, image);
+    mover.run(move, matrix.view(), walk, image);
     CHECK((image == matrix.image_of(walk)));
   }
   const auto guard = matrix.guard(true);
   Bytes image = random_bytes(walk.elements() * element_bytes, 2);
   const Bytes expected = matrix.bytes_after_storing(walk, image);
-  mover(Move::store, matrix.view(), walk, image);
+  mover.run(Move::store, matrix.view(), walk, image);
   CHECK((matrix.bytes() == expected));
 }
 
@@ -94,11 +97,11 @@ void check_edges(Mover mover, int element_bytes, Misalignment off) {
 
 template <class T>
 void check_predicated() {
-  check_edges(move_predicated<T, true>, bytes_of<T>, {});
-  check_edges(move_predicated<T, false>, bytes_of<T>, {});
+  check_edges({move_predicated<T, true>, 16}, bytes_of<T>, {});
+  check_edges({move_predicated<T, false>}, bytes_of<T>, {});
   for (int off = bytes_of<T>; off < 16; off += bytes_of<T>) {
-    check_edges(move_predicated<T, false>, bytes_of<T>, {.address = off});
-    check_edges(move_predicated<T, false>, bytes_of<T>, {.pitch = off});
+    check_edges({move_predicated<T, false>}, bytes_of<T>, {.address = off});
+    check_edges({move_predicated<T, false>}, bytes_of<T>, {.pitch = off});
   }
 }
 
