@@ -43,6 +43,7 @@ cublasStatus_t read_state(const Handle& handle, HandleState& state) {
        }) {
     if (status != CUBLAS_STATUS_SUCCESS) return status;
   }
+  state.workspace = remembered_workspace(handle.raw, state.stream);
   return CUBLAS_STATUS_SUCCESS;
 }
 

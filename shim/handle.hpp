@@ -7,6 +7,7 @@
 
 #include "shim/cublas_library.hpp"
 #include "shim/status.hpp"
+#include "shim/workspace.hpp"
 
 namespace tgblas::shim {
 
@@ -16,6 +17,17 @@ struct HandleState {
   cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
   cublasMath_t math_mode = CUBLAS_DEFAULT_MATH;
   int sm_count_target = 0;
+  Workspace workspace{};
+};
+
+// Only read back: tgblas emulates nothing. The enums are held as int, because old headers lack them.
+struct Emulation {
+  int strategy = 0;
+  int special_values = 0xffff;
+  int mantissa_control = 0;
+  int max_mantissa_bits = 0;
+  int mantissa_bit_offset = 0;
+  int* mantissa_bits_used = nullptr;
 };
 
 struct OwnHandle {
@@ -25,6 +37,7 @@ struct OwnHandle {
 
   HandleState state{};
   cublasAtomicsMode_t atomics_mode = CUBLAS_ATOMICS_NOT_ALLOWED;  // only read back: no kernel uses atomics
+  Emulation emulation{};
   int sm_count = 0;
 };
 

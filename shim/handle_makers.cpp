@@ -12,6 +12,9 @@ struct Slot {
   std::atomic<cublasHandle_t> handle;       // null while the slot is free
   std::atomic<const CublasLibrary*> maker;  // null until whoever claimed the slot has filled it
   Slot* next;
+  std::atomic<void*> workspace = nullptr;
+  std::atomic<std::int64_t> workspace_bytes = 0;
+  std::atomic<cudaStream_t> workspace_stream = nullptr;
 };
 
 std::atomic<Slot*>& chain_of(cublasHandle_t handle) {
@@ -41,6 +44,7 @@ void remember_maker(cublasHandle_t handle, const CublasLibrary& maker) {
 void forget_maker(cublasHandle_t handle) {
   for (Slot* slot = chain_of(handle); slot != nullptr; slot = slot->next) {
     if (slot->handle != handle) continue;
+    slot->workspace_bytes = 0;
     slot->maker = nullptr;
     slot->handle = nullptr;
   }
@@ -52,6 +56,24 @@ const CublasLibrary* remembered_maker(cublasHandle_t handle) {
     if (const CublasLibrary* maker = slot->maker) return maker;
   }
   return nullptr;
+}
+
+void remember_workspace(cublasHandle_t handle, const Workspace& workspace, cudaStream_t stream) {
+  for (Slot* slot = chain_of(handle); slot != nullptr; slot = slot->next) {
+    if (slot->handle != handle) continue;
+    slot->workspace.store(workspace.data, std::memory_order_relaxed);
+    slot->workspace_bytes.store(workspace.bytes, std::memory_order_relaxed);
+    slot->workspace_stream.store(stream, std::memory_order_relaxed);
+  }
+}
+
+Workspace remembered_workspace(cublasHandle_t handle, cudaStream_t stream) {
+  for (const Slot* slot = chain_of(handle); slot != nullptr; slot = slot->next) {
+    if (slot->handle == handle && slot->workspace_stream == stream && slot->workspace_bytes > 0) {
+      return {slot->workspace, slot->workspace_bytes};
+    }
+  }
+  return {};
 }
 
 }  // namespace tgblas::shim

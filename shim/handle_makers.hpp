@@ -1,7 +1,9 @@
-// Which cuBLAS made each real handle. No function here takes a lock.
+// Which cuBLAS made each real handle, and its workspace, for which cuBLAS has no getter.
+// No function here takes a lock.
 #pragma once
 
 #include "shim/cublas_library.hpp"
+#include "shim/workspace.hpp"
 
 namespace tgblas::shim {
 
@@ -12,5 +14,10 @@ void forget_maker(cublasHandle_t handle);
 
 // Null for a handle that is not remembered.
 const CublasLibrary* remembered_maker(cublasHandle_t handle);
+
+// `stream` is the handle's at the time. If it is another later, it was set out of our sight, which
+// reset the workspace.
+void remember_workspace(cublasHandle_t handle, const Workspace& workspace, cudaStream_t stream);
+Workspace remembered_workspace(cublasHandle_t handle, cudaStream_t stream);
 
 }  // namespace tgblas::shim

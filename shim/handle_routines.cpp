@@ -1,16 +1,17 @@
 // The routines that make, destroy and configure a handle. A real handle's go to its maker.
+#include <array>
 #include <string>
 
 #include "core/check.hpp"
+#include "kernels/trsm/trsm.hpp"
 #include "runtime/context.hpp"
 #include "shim/handle.hpp"
 #include "shim/handle_makers.hpp"
+#include "shim/handle_property.hpp"
 #include "shim/policy.hpp"
 
 namespace tgblas::shim {
 namespace {
-
-Error null_result() { return broken_rule("the pointer for the result", "null", "point to a variable"); }
 
 cublasStatus_t create_real(const CublasLibrary& cublas, cublasHandle_t* handle) {
   const cublasStatus_t status = cublas.call(Routine::cublasCreate_v2, handle);
@@ -29,28 +30,10 @@ cublasStatus_t create_own(cublasHandle_t* handle) {
   };
   if (const auto error = Context::current(context)) return fail(error->message);
   if (!has_code_for(context->device())) return fail(describe_missing_code(context->device()));
+  // The smallest kernel shows whether the driver takes this build's code.
+  if (const auto error = load_trsm()) return fail(error->message);
   *handle = reinterpret_cast<cublasHandle_t>(new OwnHandle{.sm_count = context->device().sm_count});
   return CUBLAS_STATUS_SUCCESS;
-}
-
-// `on_own` takes an OwnHandle& and returns a MaybeError. `arguments` are those after the handle.
-template <class OnOwn, class... Arguments>
-cublasStatus_t own_or_forward(Entry entry, cublasHandle_t raw, const OnOwn& on_own, Arguments... arguments) {
-  return with_handle(entry, raw, [&](const Handle& handle) {
-    if (handle.maker != nullptr) return handle.maker->call(entry.routine, raw, arguments...);
-    const MaybeError error = on_own(*handle.own);
-    return error ? refuse(entry.routine, *error) : CUBLAS_STATUS_SUCCESS;
-  });
-}
-
-template <class Value, class Read>
-cublasStatus_t get(Entry entry, cublasHandle_t handle, Value* result, const Read& read) {
-  const auto on_own = [&](const OwnHandle& own) -> MaybeError {
-    if (result == nullptr) return null_result();
-    *result = read(own);
-    return {};
-  };
-  return own_or_forward(entry, handle, on_own, result);
 }
 
 }  // namespace
@@ -90,6 +73,21 @@ cublasStatus_t cublasGetVersion_v2(cublasHandle_t handle, int* version) {
   });
 }
 
+cublasStatus_t cublasGetProperty(libraryPropertyType type, int* value) {
+  const Entry entry(Routine::cublasGetProperty);
+  return without_exceptions(entry.routine, [&] {
+    if (value == nullptr) return refuse(entry.routine, null_result());
+    if (const auto* cublas = CublasLibrary::for_caller(entry.caller))
+      return cublas->call(entry.routine, type, value);
+    if (type != MAJOR_VERSION && type != MINOR_VERSION && type != PATCH_LEVEL) {
+      return refuse(entry.routine, broken_rule("type", std::to_string(type),
+                                               "be MAJOR_VERSION, MINOR_VERSION or PATCH_LEVEL"));
+    }
+    *value = std::array{CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH}[type];
+    return CUBLAS_STATUS_SUCCESS;
+  });
+}
+
 cublasStatus_t cublasGetStream_v2(cublasHandle_t handle, cudaStream_t* stream) {
   return get(Routine::cublasGetStream_v2, handle, stream, [](auto& own) { return own.state.stream; });
 }
@@ -112,18 +110,33 @@ cublasStatus_t cublasGetSmCountTarget(cublasHandle_t handle, int* target) {
              [](auto& own) { return own.state.sm_count_target; });
 }
 
+// As in cuBLAS, this resets the workspace.
 cublasStatus_t cublasSetStream_v2(cublasHandle_t handle, cudaStream_t stream) {
-  const auto set = [&](OwnHandle& own) -> MaybeError {
-    own.state.stream = stream;
-    return {};
-  };
-  return own_or_forward(Routine::cublasSetStream_v2, handle, set, stream);
+  return with_handle(Routine::cublasSetStream_v2, handle, [&](const Handle& known) {
+    if (known.own != nullptr) {
+      known.own->state.stream = stream;
+      known.own->state.workspace = {};
+      return CUBLAS_STATUS_SUCCESS;
+    }
+    remember_workspace(handle, {}, stream);
+    return known.maker->call(Routine::cublasSetStream_v2, handle, stream);
+  });
 }
 
-// No kernel of ours needs scratch memory, so our own handle has no use for it.
 cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void* workspace, size_t bytes) {
-  const auto ignore = [](OwnHandle&) { return MaybeError{}; };
-  return own_or_forward(Routine::cublasSetWorkspace_v2, handle, ignore, workspace, bytes);
+  return with_handle(Routine::cublasSetWorkspace_v2, handle, [&](const Handle& known) {
+    if (known.own != nullptr) {
+      known.own->state.workspace = aligned_part(workspace, bytes);
+      return CUBLAS_STATUS_SUCCESS;
+    }
+    const cublasStatus_t status = known.maker->call(Routine::cublasSetWorkspace_v2, handle, workspace, bytes);
+    cudaStream_t stream = nullptr;
+    const bool accepted =
+        status == CUBLAS_STATUS_SUCCESS &&
+        known.maker->call(Routine::cublasGetStream_v2, handle, &stream) == CUBLAS_STATUS_SUCCESS;
+    remember_workspace(handle, accepted ? aligned_part(workspace, bytes) : Workspace{}, stream);
+    return status;
+  });
 }
 
 cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t handle, cublasPointerMode_t mode) {

@@ -6,8 +6,9 @@ any_int_as_enum = sanitized ? ['-fno-sanitize=enum'] : []
 
 shim = static_library(
   'shim',
-  'cublas_library.cpp', 'gemm_call.cpp', 'gemm_routines.cpp', 'handle.cpp', 'handle_makers.cpp',
-  'handle_routines.cpp', 'process.cpp', 'status.cpp', 'submit.cpp', 'tgblas_api.cpp',
+  'copy_call.cpp', 'cublas_library.cpp', 'emulation_routines.cpp', 'fallback.cpp', 'gemm_call.cpp', 'gemv_call.cpp',
+  'grouped_call.cpp', 'handle.cpp', 'handle_makers.cpp', 'handle_routines.cpp', 'process.cpp', 'status.cpp',
+  'submit.cpp', 'tgblas_api.cpp', 'trsm_call.cpp', 'twins.cpp',
   include_directories: [shim_include, public_include, src_include],
   cpp_args: ['-DTGBLAS_VERSION="@0@"'.format(meson.project_version()), any_int_as_enum],
   dependencies: cuda_headers,
@@ -18,6 +19,9 @@ cublas_exports = []
 foreach line : fs.read('routines.inc').split('\n')
   if line.startswith('TGBLAS_ROUTINE(')
     cublas_exports += line.split('(')[1].split(')')[0]
+  elif line.startswith('TGBLAS_TWINS(')
+    twin = line.split('(')[1].split(',')[0]
+    cublas_exports += [twin, twin + '_64']
   endif
 endforeach
 export_map = configure_file(

@@ -7,6 +7,8 @@
 
 namespace tgblas::shim {
 
+#define TGBLAS_TWINS(name, ...) TGBLAS_ROUTINE(name) TGBLAS_ROUTINE(name##_64)
+
 enum class Routine : std::uint8_t {
 #define TGBLAS_ROUTINE(name) name,
 #include "shim/routines.inc"
@@ -18,6 +20,8 @@ inline constexpr std::array routine_names{
 #include "shim/routines.inc"
 #undef TGBLAS_ROUTINE
 };
+
+#undef TGBLAS_TWINS
 
 constexpr const char* name_of(Routine routine) { return routine_names[static_cast<std::size_t>(routine)]; }
 

@@ -45,6 +45,7 @@ cublasStatus_t status_of(ErrorKind kind) {
       return CUBLAS_STATUS_NOT_SUPPORTED;
     case ErrorKind::no_device:
       return CUBLAS_STATUS_NOT_INITIALIZED;
+    case ErrorKind::load_failed:
     case ErrorKind::execution_failed:
       return CUBLAS_STATUS_EXECUTION_FAILED;
   }

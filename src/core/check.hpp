@@ -1,6 +1,7 @@
 // From what a caller passed to what a kernel may assume: check, then normalise.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -13,11 +14,34 @@ namespace tgblas {
 Error broken_rule(std::string_view argument, std::string_view value, std::string_view rule,
                   ErrorKind kind = ErrorKind::invalid_value);
 
+struct Size {
+  const char* name;
+  std::int64_t value;
+};
+
+// The rules for single arguments, which routines other than GEMM share.
+MaybeError check_size(Size size);
+MaybeError check_limit(Size size);
+MaybeError check_leading_dimension(Size ld, Size column);
+MaybeError check_pointer(const char* name, const void* pointer, int alignment);
+
+struct MatrixNames {
+  const char* a = "A";
+  const char* b = "B";
+  const char* c = "C";
+};
+
+// The part of check() that is left when the caller has judged the shape by rules of its own.
+MaybeError check_pointers(const Problem& problem, const MatrixNames& names);
+
 // The first rule that the problem breaks, with the argument named as in BLAS.
 // A pointer that the GEMM would not follow may be anything.
 MaybeError check(const Problem& problem);
 
 // The simplest problem with the same effect, or nothing if C stays as it is. Takes a checked problem.
 std::optional<Problem> normalise(Problem problem);
+
+// Whether the kernels can index a normalised problem. One that they cannot is valid all the same.
+MaybeError check_limits(const Problem& problem);
 
 }  // namespace tgblas

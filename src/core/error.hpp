@@ -11,6 +11,7 @@ enum class ErrorKind : std::uint8_t {
   invalid_value,     // the caller broke a rule
   not_supported,     // a valid request that tgblas does not serve
   no_device,         // no usable driver, device or context
+  load_failed,       // CUDA refused a kernel's code, so nothing was enqueued
   execution_failed,  // CUDA refused a launch
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "core/device.hpp"
 #include "core/error.hpp"
@@ -46,5 +47,18 @@ MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map);
 
 // A kernel has one parameter, a struct; `arguments` points to it.
 MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* arguments, Stream stream);
+
+// Between the host and the device, either way. All in bytes, and no pitch is shorter than a line.
+struct LineCopy {
+  const void* from = nullptr;
+  std::int64_t from_pitch = 0;
+  void* to = nullptr;
+  std::int64_t to_pitch = 0;
+  std::int64_t line_bytes = 0;
+  std::int64_t lines = 0;
+};
+
+// With no stream, the host's memory is free to use on return.
+MaybeError copy_lines(const LineCopy& copy, std::optional<Stream> stream);
 
 }  // namespace tgblas::isa

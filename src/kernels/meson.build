@@ -32,6 +32,7 @@ kernel_units = {
 # Kernels that are no GEMM, and so have no rows.
 other_kernels = {
   'split_k/add_partial_sums': ['70', every_chip],
+  'trsm/trsm': ['70', every_chip],
 }
 
 kernel_table_sources = files('table.cpp')

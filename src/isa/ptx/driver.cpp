@@ -6,6 +6,7 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
+#include <limits>
 #include <string>
 
 #include "cluster_probe.hpp"
@@ -78,7 +79,7 @@ MaybeError query_current_device(DeviceFacts& facts) {
 
 MaybeError allow_shared_bytes(KernelEntry kernel, int bytes) {
   return checked(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
-                 ErrorKind::execution_failed, "cannot load the kernel");
+                 ErrorKind::load_failed, "cannot load the kernel");
 }
 
 MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map) {
@@ -124,6 +125,32 @@ MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* argu
   void* parameter = const_cast<void*>(arguments);
   return checked(cudaLaunchKernelExC(&config, kernel, &parameter), ErrorKind::execution_failed,
                  "cannot launch the kernel");
+}
+
+MaybeError copy_lines(const LineCopy& copy, std::optional<Stream> stream) {
+  auto* const queue = static_cast<cudaStream_t>(stream.value_or(nullptr));
+  const auto copy_run = [&](std::int64_t line, std::int64_t bytes) {
+    void* const to = static_cast<char*>(copy.to) + line * copy.to_pitch;
+    const void* const from = static_cast<const char*>(copy.from) + line * copy.from_pitch;
+    return stream ? cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue)
+                  : cudaMemcpy(to, from, bytes, cudaMemcpyDefault);
+  };
+  constexpr std::int64_t longest_2d_pitch = std::numeric_limits<int>::max();
+  cudaError_t result = cudaSuccess;
+  if (copy.from_pitch == copy.line_bytes && copy.to_pitch == copy.line_bytes) {
+    result = copy_run(0, copy.lines * copy.line_bytes);
+  } else if (copy.from_pitch > longest_2d_pitch || copy.to_pitch > longest_2d_pitch) {
+    for (std::int64_t line = 0; line < copy.lines && result == cudaSuccess; ++line) {
+      result = copy_run(line, copy.line_bytes);
+    }
+  } else if (stream) {
+    result = cudaMemcpy2DAsync(copy.to, copy.to_pitch, copy.from, copy.from_pitch, copy.line_bytes,
+                               copy.lines, cudaMemcpyDefault, queue);
+  } else {
+    result = cudaMemcpy2D(copy.to, copy.to_pitch, copy.from, copy.from_pitch, copy.line_bytes, copy.lines,
+                          cudaMemcpyDefault);
+  }
+  return checked(result, ErrorKind::execution_failed, "cannot copy");
 }
 
 }  // namespace tgblas::isa

@@ -2,6 +2,7 @@
 #include "isa/driver.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <exception>
 #include <map>
 #include <mutex>
@@ -113,6 +114,14 @@ MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* argu
     return refusal(failure.what());
   }
   host_thread.last_conflicts = grid.conflicts;
+  return {};
+}
+
+MaybeError copy_lines(const LineCopy& copy, std::optional<Stream> /*stream*/) {
+  for (std::int64_t line = 0; line < copy.lines; ++line) {
+    std::memcpy(static_cast<char*>(copy.to) + line * copy.to_pitch,
+                static_cast<const char*>(copy.from) + line * copy.from_pitch, copy.line_bytes);
+  }
   return {};
 }
 
