@@ -12,7 +12,8 @@ double peak_rate(const GemmConfig& config, int arch) {
   const bool data_centre = arch == 70 || arch == 80 || arch == 90;
   if (config.input == DataType::f64 || config.input == DataType::c64) {
     if (!data_centre) return 2;
-    return (arch == 90 ? 64 : 32) * (config.family == Family::simt ? 1 : 2);
+    if (config.family == Family::simt) return arch == 90 ? 64 : 32;
+    return config.instruction.m == 16 ? 128 : 64;
   }
   if (config.family == Family::simt) return arch > 80 && config.sum != DataType::i32 ? 128 : 64;
   const double half_rate = arch == 90 ? 1300 : arch == 80 ? 1024 : 512;

@@ -29,6 +29,7 @@ namespace tgblas::isa {
 // Input float means tf32. Integer sums wrap around. The forms are:
 //   sm_75: m16n8k8 Half > float or Half;  m8n8k16 int8
 //   sm_80: m16n8k16 Half > float or Half, BFloat16 > float;  m16n8k8 tf32;  m16n8k32 int8;  m8n8k4 double
+//   sm_90: m16n8k4 double
 template <int m, int k, class Input, class Sum>
 TG_DEVICE void mma(SumRegisters<Sum, m / 4>& d, const OperandRegisters<Input, m, k>& a,
                    const OperandRegisters<Input, 8, k>& b) {
@@ -60,6 +61,12 @@ TG_DEVICE void mma(SumRegisters<Sum, m / 4>& d, const OperandRegisters<Input, m,
     asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
                  : "+r"(d[0]), "+r"(d[1])
                  : "r"(a[0]), "r"(b[0]));
+  } else if constexpr (m == 16 && k == 4 && std::is_same_v<Input, double>) {
+    const auto rows = detail::same_bits<std::array<double, 2>>(a);
+    asm volatile(
+        "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+        : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
+        : "d"(rows[0]), "d"(rows[1]), "d"(detail::same_bits<double>(b)));
   } else {
     static_assert(m == 8 && k == 4 && std::is_same_v<Input, double>, "no such mma.sync");
     asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"

@@ -104,7 +104,8 @@ void multiply_quad_pair(Warp& warp, int pair) {
 template <int m, int k, class Input, class Sum>
 void multiply_fragments(void* d, const void* a, const void* b) {
   constexpr bool on_turing = (std::is_same_v<Input, Half> && k == 8) || (sizeof(Input) == 1 && k == 16);
-  require_arch(this_thread(), on_turing ? 75 : 80, "this form of mma");
+  constexpr bool from_hopper = m == 16 && sizeof(Input) == 8;
+  require_arch(this_thread(), on_turing ? 75 : from_hopper ? 90 : 80, "this form of mma");
   Fragments fragments{d, a, b};
   gather_warp("mma", &fragments, multiply_warp<m, k, Input, Sum>);
 }
@@ -126,6 +127,7 @@ template void multiply_fragments<16, 16, BFloat16, float>(void*, const void*, co
 template void multiply_fragments<16, 8, float, float>(void*, const void*, const void*);
 template void multiply_fragments<16, 32, std::int8_t, std::int32_t>(void*, const void*, const void*);
 template void multiply_fragments<8, 4, double, double>(void*, const void*, const void*);
+template void multiply_fragments<16, 4, double, double>(void*, const void*, const void*);
 template void multiply_quad_pairs<float>(Major, Major, void*, const void*, const void*);
 template void multiply_quad_pairs<Half>(Major, Major, void*, const void*, const void*);
 

@@ -8,7 +8,7 @@ std::span<const KernelRow> mma_sync_ampere_tf32_rows() {
   // clang-format off
   return rows_for_all_ops<MmaSync,
       //                   tile            warps  stages  blocks
-      mma_sync_config(mma, {128, 128, 16}, {2, 2, 1}, 3, 2, Takes::aligned_only),
+      mma_sync_config(mma, {128, 128, 32}, {2, 2, 1}, 3, 2, Takes::aligned_only),
       mma_sync_config(mma, { 64,  64, 32}, {2, 2, 1}, 3, 2)>();
   // clang-format on
 }

@@ -17,7 +17,8 @@ class MmaSyncWarp {
   // The quarters that one instruction takes. Turing's are half a step deep.
   static constexpr int row_halves = mma_m / 8;
   static constexpr int k_halves = mma_k * bytes_of<Input> / 16;
-  static constexpr QuarterOrder order_a = row_halves == 2 ? QuarterOrder::rows_first : QuarterOrder::k_first;
+  static constexpr QuarterOrder order_a =
+      row_halves == 2 && sizeof(Input) < 8 ? QuarterOrder::rows_first : QuarterOrder::k_first;
   static constexpr QuarterOrder order_b = QuarterOrder::k_first;
 
  public:
@@ -80,8 +81,9 @@ class MmaSyncWarp {
     isa::Registers<halves * k_halves> registers{};
     TG_UNROLL
     for (int i = 0; i < halves * k_halves; ++i) {
-      registers[i] =
-          fragment[first_half / 2][quarter(order, first_half % 2 + i % halves, k_half + i / halves)];
+      const int down = order == QuarterOrder::rows_first ? i % halves : i / k_halves;
+      const int along = order == QuarterOrder::rows_first ? i / halves : i % k_halves;
+      registers[i] = fragment[first_half / 2][quarter(order, first_half % 2 + down, k_half + along)];
     }
     return registers;
   }

@@ -123,6 +123,7 @@ void test_m16n8k32() {
   expect_mma<16, 32, std::int8_t, std::int32_t>(4, {{0, 0}, {8, 0}, {0, 16}, {8, 16}}, {{0, 0}, {0, 16}});
 }
 void test_f64() { expect_mma<8, 4, double, double>(1, {{0, 0}}, {{0, 0}}); }
+void test_m16n8k4_f64() { expect_mma<16, 4, double, double>(1, {{0, 0}, {8, 0}}, {{0, 0}}); }
 
 // With every element of an operand the same, every sum is `expected`.
 template <int m, int k, class Input, class Sum>
@@ -183,7 +184,8 @@ InstructionTests mma_tests() {
           {"mma m16n8k8 tf32 truncates", 80, test_tf32_truncates},
           {"mma m16n8k32 i8", 80, test_m16n8k32},
           {"mma m16n8k32 i8 wraps around", 80, test_i32_wraps},
-          {"mma m8n8k4 f64", 80, test_f64}};
+          {"mma m8n8k4 f64", 80, test_f64},
+          {"mma m16n8k4 f64", 90, test_m16n8k4_f64}};
 }
 
 }  // namespace tgblas::isa::test
