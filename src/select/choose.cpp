@@ -1,7 +1,7 @@
 #include "select/choose.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <tuple>
 
 #include "select/candidates.hpp"
 #include "select/cost_model.hpp"
@@ -36,14 +36,16 @@ std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
                            ? std::min(preferences.sm_count_target, device.sm_count)
                            : device.sm_count;
   std::optional<Plan> best;
-  std::pair<bool, double> best_rank;  // accuracy comes before time
+  // Accuracy comes before time. So does hopper, whose measured estimates do not compare with the others'.
+  std::tuple<bool, bool, double> best_rank;
   for (const Kernel& kernel : kernel_table()) {
     if (kernel.config.grouped || !is_eligible(kernel, problem, device, preferences.kernel)) continue;
     const bool drifts =
         sums_drift(kernel.config) && !kernel.bounds_drift && must_bound_drift(problem, device);
     for (const Schedule& schedule :
          Schedules(kernel, problem, device, sm_count, preferences.workspace_bytes)) {
-      const std::pair rank{drifts, estimate_cycles(kernel, schedule, problem, device, sm_count)};
+      const std::tuple rank{drifts, kernel.config.family != Family::hopper,
+                            estimate_cycles(kernel, schedule, problem, device, sm_count)};
       if (!best || rank < best_rank) {
         best = Plan{&kernel, schedule};
         best_rank = rank;
