@@ -5,6 +5,7 @@
 
 #include "build_facts.hpp"
 #include "commands.hpp"
+#include "scenarios/runner.hpp"
 #include "support/arguments.hpp"
 
 namespace tgblas::validation {
@@ -31,6 +32,7 @@ int dispatch(const std::string& program, const std::string& command, const std::
   }
   if (command == "validate") return validate_command(program, words);
   if (command == "bench") return bench_command(words);
+  if (command == scenarios::child_command_name) return scenarios::child_command(words);
   std::cerr << "tgblas: unknown command '" << command << "'\n" << help;
   return could_not_run;
 }

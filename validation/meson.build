@@ -23,13 +23,13 @@ validation_library = static_library(
   'validation',
   'bench/arena.cpp', 'bench/case_file.cpp', 'bench/delimited.cpp', 'bench/measure.cpp', 'bench/results.cpp',
   'bench/timing.cpp',
-  'check/bounds.cpp', 'check/check.cpp',
-  'gemm/case.cpp',
-  'library/blas.cpp', 'library/libraries.cpp', 'library/shared_object.cpp',
+  'check/bounds.cpp', 'check/check.cpp', 'check/edges.cpp', 'check/operands.cpp', 'check/statuses.cpp',
+  'gemm/case.cpp', 'gemm/case_name.cpp', 'gemm/entry_point.cpp',
+  'library/blas.cpp', 'library/call.cpp', 'library/invoke.cpp', 'library/libraries.cpp', 'library/shared_object.cpp',
   'machine/host.cpp',
   'support/arguments.cpp',
-  'validate/known_breakers.cpp', 'validate/report.cpp', 'validate/run_case.cpp', 'validate/standard_cases.cpp',
-  'validate/tile_cases.cpp',
+  'validate/family_cases.cpp', 'validate/known_breakers.cpp', 'validate/report.cpp', 'validate/run_case.cpp',
+  'validate/soak_cases.cpp', 'validate/standard_cases.cpp', 'validate/tile_cases.cpp',
   include_directories: validation_include, dependencies: cuda_headers,
 )
 validation_parts = declare_dependency(
@@ -43,24 +43,29 @@ if build_gpu
     number = arch.split('_')[1].to_int()
     oldest_arch = number < oldest_arch ? number : oldest_arch
   endforeach
-  gpu_machine_sources = [
-    files('machine/gpu.cpp'),
-    custom_target(
-      input: 'machine/gpu_kernels.cu', output: 'gpu_kernels.o', depfile: 'gpu_kernels.d',
+  gpu_machine_sources = files(
+    'machine/gpu.cpp',
+    'scenarios/concurrency.cpp', 'scenarios/job.cpp', 'scenarios/lifetimes.cpp', 'scenarios/list.cpp',
+    'scenarios/memory.cpp', 'scenarios/neighbours.cpp', 'scenarios/resources.cpp',
+  )
+  foreach source : ['machine/gpu_kernels.cu', 'scenarios/kernels.cu']
+    gpu_machine_sources += custom_target(
+      input: source, output: '@BASENAME@.o', depfile: '@BASENAME@.d',
       command: [
         nvcc, '-std=c++20', '-O2', '-ccbin', cpp.cmd_array()[-1], '-Xcompiler=-fPIC', '-Wno-deprecated-gpu-targets',
         '-gencode=arch=compute_90,code=sm_90', '-gencode=arch=compute_@0@,code=compute_@0@'.format(oldest_arch),
         '-I' + meson.current_source_dir(), '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
       ],
-    ),
-  ]
+    )
+  endforeach
 else
-  gpu_machine_sources = files('machine/no_gpu.cpp')
+  gpu_machine_sources = files('machine/no_gpu.cpp', 'scenarios/no_gpu.cpp')
 endif
 
 tgblas_command = executable(
   'tgblas', 'main.cpp', 'bench/command.cpp', 'validate/command.cpp', gpu_machine_sources,
-  dependencies: [validation_parts, build_gpu ? cuda_runtime : []],
+  'scenarios/library.cpp', 'scenarios/runner.cpp',
+  dependencies: [validation_parts, threads, build_gpu ? cuda_runtime : []],
   install: true,
 )
 

@@ -31,3 +31,7 @@ foreach arch : ['70', '75', '80', '86', '90']
     env: {'TGBLAS_SIM_ARCH': arch}, depends: tgblas_sim_library, timeout: 900,
   )
 endforeach
+test(
+  'tgblas validate --soak', tgblas_command, args: ['validate', '--simulator', '--soak', '1000'],
+  depends: tgblas_sim_library, timeout: 900,
+)

@@ -4,6 +4,7 @@
 #include <tgblas/tgblas.h>
 
 #include <array>
+#include <complex>
 #include <cstdlib>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@ namespace {
 
 using tgblas::validation::Bits;
 using tgblas::validation::Element;
+using Value = std::complex<double>;
 
 constexpr std::array<tgblas_kernel_info, 3> kernel_table{{
     {"stub_f16_tn", "f16", "f32", 'T', 'N', 16, 8, 8, 2, 16},
@@ -23,6 +25,7 @@ constexpr std::array<tgblas_kernel_info, 3> kernel_table{{
 
 std::uint64_t calls = 0;
 std::string forced_kernel;
+char* workspace_end = nullptr;
 
 bool has_fault(std::string_view name) {
   const char* fault = std::getenv(FAULT_VARIABLE);
@@ -36,10 +39,13 @@ Element element_of(cudaDataType type) {
     case CUDA_R_16BF:
       return Element::bf16;
     case CUDA_R_32F:
+    case CUDA_C_32F:
       return Element::f32;
     case CUDA_R_64F:
+    case CUDA_C_64F:
       return Element::f64;
     case CUDA_R_8I:
+    case CUDA_C_8I:
       return Element::i8;
     default:
       return Element::i32;
@@ -50,37 +56,110 @@ double value_at(Element element, const void* data, std::int64_t index) {
   return decode(element, load(element, data, index));
 }
 
-struct Input {
-  const void* data;
-  Element element;
-  std::int64_t outer_step;
-  std::int64_t k_step;
+int parts_of(cudaDataType type) {
+  return type == CUDA_C_8I || type == CUDA_C_32F || type == CUDA_C_64F ? 2 : 1;
+}
+
+Value value_at(Element element, int parts, const void* data, std::int64_t index) {
+  return {value_at(element, data, index * parts), parts == 2 ? value_at(element, data, index * 2 + 1) : 0};
+}
+
+struct Gemm {
+  cublasOperation_t transa, transb;
+  int m, n, k;
+  const void* alpha;
+  const void* a;
+  cudaDataType input;
+  int lda;
+  const void* b;
+  int ldb;
+  const void* beta;
+  void* c;
+  cudaDataType output;
+  int ldc;
+  cublasComputeType_t compute;
+
+  Element scalar() const {
+    const bool half_scalars = compute == CUBLAS_COMPUTE_16F || compute == CUBLAS_COMPUTE_16F_PEDANTIC;
+    return bytes_of(element_of(output)) == 2 && !half_scalars ? Element::f32 : element_of(output);
+  }
+
+  Value input_at(const void* data, cublasOperation_t op, std::int64_t ld, int row, int column) const {
+    const Value value = value_at(element_of(input), parts_of(input), data,
+                                 op == CUBLAS_OP_N ? row + column * ld : column + row * ld);
+    return op == CUBLAS_OP_C && !has_fault("never_conjugates") ? std::conj(value) : value;
+  }
 };
 
-double dot_product(const Input& a, const Input& b, int row, int column, int k) {
+Value dot_product(const Gemm& gemm, int row, int column) {
   const bool truncates = has_fault("truncates_tf32");
   const bool narrow_sums = has_fault("narrow_sums");
-  const int length = has_fault("reads_past_k") ? k + 1 : k;
-  double sum = 0;
+  const int length = has_fault("reads_past_k") ? gemm.k + 1 : gemm.k;
+  Value sum = 0;
   for (int i = 0; i < length; ++i) {
-    Bits a_bits = load(a.element, a.data, row * a.outer_step + i * a.k_step);
-    if (truncates) a_bits &= ~Bits{0x1fff};
-    const double b_value = i < k ? value_at(b.element, b.data, column * b.outer_step + i * b.k_step) : 0;
-    sum += decode(a.element, a_bits) * b_value;
-    if (narrow_sums && i == k / 2) sum = round_to(Element::f16, sum);
+    Value a = gemm.input_at(gemm.a, gemm.transa, gemm.lda, row, i);
+    if (truncates) a = decode(Element::f32, encode(Element::f32, a.real()) & ~Bits{0x1fff});
+    sum += a * (i < gemm.k ? gemm.input_at(gemm.b, gemm.transb, gemm.ldb, i, column) : 0);
+    if (narrow_sums && i == gemm.k / 2) sum = round_to(Element::f16, sum.real());
   }
   return sum;
 }
 
-void damage(Element output, void* c, int m, std::int64_t last) {
-  const auto add_to = [&](std::int64_t index, Bits step) {
-    store(output, c, index, load(output, c, index) + step);
-  };
+// `last` is the index of the last real part.
+void damage(Element output, int parts, void* c, int m, std::int64_t last) {
   if (has_fault("wrong_element")) store(output, c, last, encode(output, value_at(output, c, last) + 1));
-  if (has_fault("last_bit") || (has_fault("unsteady") && calls % 2 == 0)) add_to(last, 1);
-  if (has_fault("writes_between_columns")) store(output, c, m, 0);
+  if (has_fault("last_bit") || (has_fault("unsteady") && calls % 2 == 0))
+    store(output, c, last, load(output, c, last) + 1);
+  if (has_fault("writes_between_columns")) store(output, c, m * parts, 0);
   if (has_fault("writes_before")) store(output, c, -1, 0);
-  if (has_fault("writes_after")) store(output, c, last + 1, 0);
+  if (has_fault("writes_after")) store(output, c, last + parts, 0);
+  if (has_fault("overruns_workspace") && workspace_end != nullptr) *workspace_end = 0;
+}
+
+void multiply(const Gemm& gemm) {
+  const Element output = element_of(gemm.output);
+  const int parts = parts_of(gemm.output);
+  const Value alpha = gemm.k == 0 ? 0 : value_at(gemm.scalar(), parts, gemm.alpha, 0);
+  const Value beta = value_at(gemm.scalar(), has_fault("real_beta") ? 1 : parts, gemm.beta, 0);
+  const bool reads_inputs = alpha != 0.0 || has_fault("always_reads_inputs");
+  const bool reads_c = beta != 0.0 || has_fault("always_reads_c");
+
+  const std::int64_t last = std::int64_t{gemm.n - 1} * gemm.ldc + gemm.m - 1;
+  for (int column = 0; column < gemm.n; ++column) {
+    for (int row = 0; row < gemm.m; ++row) {
+      const std::int64_t index = std::int64_t{column} * gemm.ldc + row;
+      if (index == last && has_fault("skips_element")) continue;
+      Value result = reads_inputs ? alpha * dot_product(gemm, row, column) : 0;
+      if (reads_c) result += beta * value_at(output, parts, gemm.c, index);
+      store(output, gemm.c, index * parts, encode(output, result.real()));
+      if (parts == 2) store(output, gemm.c, index * 2 + 1, encode(output, result.imag()));
+    }
+  }
+  damage(output, parts, gemm.c, gemm.m, last * parts);
+}
+
+// `entry` turns the call into that for one entry.
+template <typename Entry>
+void multiply_batch(const Gemm& gemm, int batch, const Entry& entry) {
+  for (int i = has_fault("skips_entry") ? 1 : 0; i < batch; ++i) multiply(entry(gemm, i));
+}
+
+auto from_arrays(const void* const* a, const void* const* b, void* const* c) {
+  return [=](Gemm gemm, int i) {
+    gemm.a = a[has_fault("one_a_for_all") ? 0 : i];
+    gemm.b = b[i];
+    gemm.c = c[i];
+    return gemm;
+  };
+}
+
+// Of all the checks on arguments, the stub makes one.
+cublasStatus_t admit(int m, int lda, cublasOperation_t transa) {
+  if (has_fault("refuses")) return CUBLAS_STATUS_NOT_SUPPORTED;
+  if (has_fault("launch_fails")) return CUBLAS_STATUS_EXECUTION_FAILED;
+  if (transa == CUBLAS_OP_N && lda < m && !has_fault("takes_any_lda")) return CUBLAS_STATUS_INVALID_VALUE;
+  ++calls;
+  return CUBLAS_STATUS_SUCCESS;
 }
 
 }  // namespace
@@ -92,43 +171,82 @@ cublasStatus_t cublasGemmEx(cublasHandle_t, cublasOperation_t transa, cublasOper
                             int k, const void* alpha, const void* a, cudaDataType a_type, int lda,
                             const void* b, cudaDataType, int ldb, const void* beta, void* c,
                             cudaDataType c_type, int ldc, cublasComputeType_t compute, cublasGemmAlgo_t) {
-  if (has_fault("refuses")) return CUBLAS_STATUS_NOT_SUPPORTED;
-  if (has_fault("launch_fails")) return CUBLAS_STATUS_EXECUTION_FAILED;
-  ++calls;
-
-  const Element input = element_of(a_type);
-  const Element output = element_of(c_type);
-  const bool half_scalars = compute == CUBLAS_COMPUTE_16F || compute == CUBLAS_COMPUTE_16F_PEDANTIC;
-  const Element scalar = bytes_of(output) == 2 && !half_scalars ? Element::f32 : output;
-  const double alpha_value = k == 0 ? 0 : value_at(scalar, alpha, 0);
-  const double beta_value = value_at(scalar, beta, 0);
-  const Input a_input = transa == CUBLAS_OP_N ? Input{a, input, 1, lda} : Input{a, input, lda, 1};
-  const Input b_input = transb == CUBLAS_OP_N ? Input{b, input, ldb, 1} : Input{b, input, 1, ldb};
-  const bool reads_inputs = alpha_value != 0 || has_fault("always_reads_inputs");
-  const bool reads_c = beta_value != 0 || has_fault("always_reads_c");
-
-  const std::int64_t last = std::int64_t{n - 1} * ldc + m - 1;
-  for (int column = 0; column < n; ++column) {
-    for (int row = 0; row < m; ++row) {
-      const std::int64_t index = std::int64_t{column} * ldc + row;
-      if (index == last && has_fault("skips_element")) continue;
-      double result = reads_inputs ? alpha_value * dot_product(a_input, b_input, row, column, k) : 0;
-      if (reads_c) result += beta_value * value_at(output, c, index);
-      store(output, c, index, encode(output, result));
-    }
+  const cublasStatus_t status = admit(m, lda, transa);
+  if (status == CUBLAS_STATUS_SUCCESS || has_fault("checks_too_late")) {
+    multiply({transa, transb, m, n, k, alpha, a, a_type, lda, b, ldb, beta, c, c_type, ldc, compute});
   }
-  damage(output, c, m, last);
+  return status;
+}
+
+cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t, cublasOperation_t transa, cublasOperation_t transb,
+                                          int m, int n, int k, const void* alpha, const void* a,
+                                          cudaDataType a_type, int lda, long long a_stride, const void* b,
+                                          cudaDataType, int ldb, long long b_stride, const void* beta,
+                                          void* c, cudaDataType c_type, int ldc, long long c_stride,
+                                          int batch, cublasComputeType_t compute, cublasGemmAlgo_t) {
+  if (const cublasStatus_t status = admit(m, lda, transa)) return status;
+  const auto bytes = [](cudaDataType type) { return bytes_of(element_of(type)) * parts_of(type); };
+  multiply_batch({transa, transb, m, n, k, alpha, a, a_type, lda, b, ldb, beta, c, c_type, ldc, compute},
+                 batch, [&](Gemm gemm, int i) {
+                   if (!has_fault("one_a_for_all"))
+                     gemm.a = static_cast<const char*>(a) + i * a_stride * bytes(a_type);
+                   gemm.b = static_cast<const char*>(b) + i * b_stride * bytes(a_type);
+                   gemm.c = static_cast<char*>(c) + i * c_stride * bytes(c_type);
+                   return gemm;
+                 });
   return CUBLAS_STATUS_SUCCESS;
 }
 
-cublasStatus_t cublasCreate_v2(cublasHandle_t*) { return CUBLAS_STATUS_SUCCESS; }
+cublasStatus_t cublasGemmBatchedEx(cublasHandle_t, cublasOperation_t transa, cublasOperation_t transb, int m,
+                                   int n, int k, const void* alpha, const void* const a[],
+                                   cudaDataType a_type, int lda, const void* const b[], cudaDataType, int ldb,
+                                   const void* beta, void* const c[], cudaDataType c_type, int ldc, int batch,
+                                   cublasComputeType_t compute, cublasGemmAlgo_t) {
+  if (const cublasStatus_t status = admit(m, lda, transa)) return status;
+  multiply_batch({transa, transb, m, n, k, alpha, nullptr, a_type, lda, nullptr, ldb, beta, nullptr, c_type,
+                  ldc, compute},
+                 batch, from_arrays(a, b, c));
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasGemmGroupedBatchedEx(cublasHandle_t, const cublasOperation_t transa[],
+                                          const cublasOperation_t transb[], const int m[], const int n[],
+                                          const int k[], const void* alpha, const void* const a[],
+                                          cudaDataType a_type, const int lda[], const void* const b[],
+                                          cudaDataType, const int ldb[], const void* beta, void* const c[],
+                                          cudaDataType c_type, const int ldc[], int groups, const int sizes[],
+                                          cublasComputeType_t compute) {
+  if (const cublasStatus_t status = admit(m[0], lda[0], transa[0])) return status;
+  const int scalar_bytes = c_type == CUDA_R_64F ? 8 : 4;
+  for (int i = 0, first = 0; i < groups && !(i == 32 && has_fault("32_groups")); first += sizes[i++]) {
+    multiply_batch(
+        {transa[i], transb[i], m[i], n[i], k[i], static_cast<const char*>(alpha) + i * scalar_bytes, nullptr,
+         a_type, lda[i], nullptr, ldb[i], static_cast<const char*>(beta) + i * scalar_bytes, nullptr, c_type,
+         ldc[i], compute},
+        sizes[i], from_arrays(a + first, b + first, c + first));
+  }
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
+  *handle = reinterpret_cast<cublasHandle_t>(&calls);
+  return CUBLAS_STATUS_SUCCESS;
+}
 cublasStatus_t cublasDestroy_v2(cublasHandle_t) { return CUBLAS_STATUS_SUCCESS; }
-cublasStatus_t cublasSetStream_v2(cublasHandle_t, cudaStream_t) { return CUBLAS_STATUS_SUCCESS; }
-cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t, void*, size_t) { return CUBLAS_STATUS_SUCCESS; }
+cublasStatus_t cublasSetStream_v2(cublasHandle_t, cudaStream_t) {
+  workspace_end = nullptr;
+  return CUBLAS_STATUS_SUCCESS;
+}
+cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t, void* workspace, size_t bytes) {
+  workspace_end = static_cast<char*>(workspace) + bytes;
+  return CUBLAS_STATUS_SUCCESS;
+}
 cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t, cublasPointerMode_t) { return CUBLAS_STATUS_SUCCESS; }
 cublasStatus_t cublasSetMathMode(cublasHandle_t, cublasMath_t) { return CUBLAS_STATUS_SUCCESS; }
 
 const char* cublasGetStatusName(cublasStatus_t status) {
+  if (status == CUBLAS_STATUS_SUCCESS) return "CUBLAS_STATUS_SUCCESS";
+  if (status == CUBLAS_STATUS_INVALID_VALUE) return "CUBLAS_STATUS_INVALID_VALUE";
   return status == CUBLAS_STATUS_NOT_SUPPORTED ? "CUBLAS_STATUS_NOT_SUPPORTED"
                                                : "CUBLAS_STATUS_EXECUTION_FAILED";
 }

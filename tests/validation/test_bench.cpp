@@ -20,6 +20,9 @@ class ClockedMachine final : public Machine {
   Stream stream() const override { return nullptr; }
   std::size_t free_bytes() const override { return std::size_t{1} << 30; }
   Memory allocate(std::size_t bytes) override { return host_->allocate(bytes); }
+  void upload(void* destination, const void* source, std::size_t bytes) override {
+    host_->upload(destination, source, bytes);
+  }
   void fill(const Contents& contents) override { host_->fill(contents); }
   Tally inspect(const Inspection& inspection) override { return host_->inspect(inspection); }
   void wait() override {}
@@ -131,11 +134,12 @@ TEST_CASE("operand sets do not overlap, and together pass 200 MB", "[bench]") {
 
 TEST_CASE("only a case that tgblas served, and got right, is timed", "[bench]") {
   const Case gemm(types::f32, "NN", 3, 2, 2);
-  Case batched = gemm;
-  batched.batch = 2;
   CHECK(measure_with(Stubs(), gemm).status == Status::timed);
-  CHECK(measure_with(Stubs(), batched).status == Status::not_served);
-  CHECK(measure_with(Stubs(), Case(types::c32, "NN", 3, 2, 2)).status == Status::not_served);
+  CHECK(measure_with(Stubs(), gemm.batched(2)).status == Status::timed);
+  CHECK(measure_with(Stubs(), Case(types::c32, "NN", 3, 2, 2)).status == Status::timed);
+  CHECK(measure_with(Stubs("skips_entry"), gemm.batched(2)).status == Status::failed);
+  CHECK(measure_with(Stubs(), Case(types::c64, "NN", INT32_MAX, INT32_MAX, 1).batched(INT32_MAX)).status ==
+        Status::skipped);
   CHECK(measure_with(Stubs("forwards"), gemm).status == Status::not_served);
   CHECK(measure_with(Stubs("refuses"), gemm).status == Status::not_served);
   CHECK(measure_with(Stubs("wrong_element"), gemm).status == Status::failed);

@@ -24,7 +24,7 @@ std::string read(const std::string& text) {
   std::string lines;
   for (const auto& [suite, name, gemm] : parse_cases(text, "f.csv")) {
     lines += concat(suite, '|', name, '|', gemm.types.name, '|', gemm.ops(), '|', gemm.m(), '|', gemm.n(),
-                    '|', gemm.k(), '|', gemm.batch, '\n');
+                    '|', gemm.k(), '|', gemm.batch(), '\n');
   }
   return lines;
 }
@@ -127,7 +127,7 @@ TEST_CASE("the standard benchmark is built in, and its f16acc16 means cublasHgem
   CHECK(cases.front().suite == "large");
   CHECK(cases.back().suite == "f32emu");
   for (const BenchCase& parsed : cases) {
-    CHECK((parsed.gemm.routine == Routine::typed) == (parsed.gemm.types.name == "f16acc16"));
+    CHECK((parsed.gemm.entry_point.routine == Routine::typed) == (parsed.gemm.types.name == "f16acc16"));
   }
 }
 

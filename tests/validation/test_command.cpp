@@ -49,7 +49,7 @@ TEST_CASE("without a GPU, validate says so at the start and in its last line", "
   const Run run = validate_stub("--case 'ops/*'");
   CHECK(run.status == 0);
   CHECK(run.output.starts_with("No GPU found"));
-  CHECK_THAT(run.output, EndsWith("PASS: 81 passed, 0 failed; simulator only, cuBLAS was not compared\n"));
+  CHECK_THAT(run.output, EndsWith("PASS: 144 passed, 0 failed; simulator only, cuBLAS was not compared\n"));
 }
 
 TEST_CASE("the standard cases find each planted fault", "[command]") {
@@ -63,6 +63,12 @@ TEST_CASE("the standard cases find each planted fault", "[command]") {
       {"always_reads_inputs", "scalars"},
       {"unsteady", "same-bits"},
       {"truncates_tf32", "tf32-rounding"},
+      {"never_conjugates", "ops"},
+      {"real_beta", "scalars"},
+      {"skips_entry", "batches"},
+      {"one_a_for_all", "strides"},
+      {"32_groups", "groups"},
+      {"overruns_workspace", "workspaces"},
   }));
   CAPTURE(fault);
   const std::string only_kind = concat("--case '", kind, "/*'");
@@ -82,9 +88,28 @@ TEST_CASE("a failure prints the command that repeats it, and the run goes on", "
   CHECK_THAT(shell("STUB_FAULT= " + command).output, ContainsSubstring("PASS: 1 passed"));
 }
 
+TEST_CASE("a failure in a soak prints the command that repeats that one call", "[command]") {
+  const Run run = validate_stub("--soak 300 --seed 7 --case '*/cublasGemmStridedBatchedEx'", "skips_entry");
+  const std::size_t start = run.output.find("\n  ", run.output.find("FAILED")) + 3;
+  const std::string command = run.output.substr(start, run.output.find('\n', start) - start);
+  CHECK_THAT(shell("STUB_FAULT=skips_entry " + command).output,
+             ContainsSubstring("FAIL: 0 passed, 1 failed"));
+  CHECK_THAT(shell("STUB_FAULT= " + command).output, ContainsSubstring("PASS: 1 passed"));
+}
+
+TEST_CASE("the standard cases and a soak each call all 96 functions", "[command]") {
+  for (const std::vector<Case>& cases : {standard_cases({}, Size::small), soak_cases(1, 5000, Size::full)}) {
+    std::set<std::string> symbols;
+    for (const Case& gemm : cases) {
+      if (gemm.edge.empty()) symbols.insert(symbol_of(gemm.entry_point, gemm.types).value());
+    }
+    CHECK(symbols.size() == 96);
+  }
+}
+
 TEST_CASE("every row that runs here is forced, and must be the one that ran", "[command]") {
   CHECK_THAT(validate_stub("--all-kernels").output,
-             ContainsSubstring("2 of the table's 3 rows ran\nPASS: 12 passed"));
+             ContainsSubstring("2 of the table's 3 rows ran\nPASS: 15 passed"));
   CHECK_THAT(validate_stub("--all-kernels --quick --no-cublas").output, ContainsSubstring("PASS: 4 passed"));
   CHECK_THAT(validate_stub("--kernel stub_i8").output,
              ContainsSubstring("1 of the table's 3 rows ran\nPASS"));
@@ -100,6 +125,8 @@ TEST_CASE("what cannot run ends with status 2 and the cause", "[command]") {
       {"validate --case", "--case needs a value"},
       {"validate --quick=no", "--quick takes no value"},
       {"validate --case a --case=b", "--case is given twice"},
+      {"validate --seed 2", "--seed needs --soak"},
+      {"validate --soak 1e5 --library " + shell_quoted(STUB_TGBLAS), "--soak is '1e5'"},
       {"validate --require-gpu", "no GPU found"},
       {"validate --require-gpu --simulator", "exclude each other"},
       {"validate --library missing.so", "missing.so: cannot open"},

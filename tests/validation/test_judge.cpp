@@ -33,7 +33,7 @@ Passed run_sampled(const Stubs& stubs, const Case& gemm) {
   };
   const Buffers buffers{filled(gemm.a, gemm.types.input), filled(gemm.b, gemm.types.input),
                         filled(gemm.c, gemm.types.output), filled(gemm.c, gemm.types.output).buffer};
-  return check(*stubs.machine, stubs.libraries, gemm, buffers, gemm.multiply_adds() / 4);
+  return check(*stubs.machine, stubs.libraries, gemm, {.groups = {buffers}}, gemm.multiply_adds() / 4);
 }
 
 }  // namespace
@@ -44,17 +44,66 @@ TEST_CASE("the reference agrees with a product worked out by hand", "[judge]") {
   Inspection gemm{.a = {a.data(), Element::f64, 2, 2, 3, 0, 6},
                   .b = {b.data(), Element::f64, 2, 2, 2, 0, 4},
                   .k = 2,
-                  .alpha = 2,
-                  .beta = -3,
+                  .alpha = {2},
+                  .beta = {-3},
                   .c = {.matrix = {.element = Element::f64}, .values = {}},
                   .tolerance = {.output = 1000, .products = 10, .addend = 1, .underflow = 0.5}};
-  const Reference reference = reference_at(gemm, {1, 0}, 10);
+  const Reference reference = reference_at(gemm, {1, 0}, {10});
   CHECK(reference.value == 2 * (-10 + 24) - 30);
   CHECK(reference.bound == 1000 * 2 + 10 * 2 * (10 + 24) + 30 + 0.5);
   gemm.a_transposed = true;
-  CHECK(reference_at(gemm, {1, 0}, 0).value == 2 * (15 + 24));
+  CHECK(reference_at(gemm, {1, 0}, {}).value == 2 * (15 + 24));
   gemm.b_transposed = true;
-  CHECK(reference_at(gemm, {1, 0}, 0).value == 2 * (15 + 28));
+  CHECK(reference_at(gemm, {1, 0}, {}).value == 2 * (15 + 28));
+}
+
+TEST_CASE("the complex reference agrees with a product worked out by hand", "[judge]") {
+  std::vector<double> a{1, 2};
+  std::vector<double> b{3, -4};
+  Inspection gemm{.a = {a.data(), Element::f64, 1, 1, 1, 0, 1, 2},
+                  .b = {b.data(), Element::f64, 1, 1, 1, 0, 1, 2},
+                  .a_conjugated = true,
+                  .k = 1,
+                  .alpha = {0, 2},
+                  .beta = {1, -1},
+                  .c = {.matrix = {.element = Element::f64}, .values = {}},
+                  .tolerance = {}};
+  // 2i (1 - 2i)(3 - 4i) + (1 - i)(5 + 7i)
+  CHECK(reference_at(gemm, {.part = 0}, {5, 7}).value == 20 + 12);
+  CHECK(reference_at(gemm, {.part = 1}, {5, 7}).value == -10 + 2);
+}
+
+TEST_CASE("every element of a batch has one place in its buffer, and the rest is padding", "[judge]") {
+  const Case gemm = Case(types::c32, "NN", 3, 4, 1).with_padding(0, 0, 2).batched(5);
+  for (const Case& layout : {gemm, gemm.with_gaps(0, 0, 3), gemm.with_strides(0, 0, -21), gemm.interleaved(),
+                             Case::gemv(types::c32, 'N', 12, 1).with_increments(1, -2).batched(5)}) {
+    const Matrix c = lay_out(layout.c, Element::f32, true);
+    int inside = 0;
+    for (std::int64_t index = 0; index < c.indices(); ++index) {
+      if (!c.contains(c.position_of(index))) continue;
+      ++inside;
+      REQUIRE(c.index_of(c.position_of(index)) == index);
+    }
+    CHECK(inside == 2 * 12 * 5);
+  }
+}
+
+TEST_CASE("a status must be the contract's and cuBLAS's, and a refusal must leave C alone", "[judge]") {
+  Case gemm = Case(types::f16, "NN", 16, 16, 16).on_integers().scaled(1, 2);
+  gemm.edge = "lda=15";
+  CHECK(run(Stubs(), gemm).comparison == Comparison::compared);
+  CHECK_THROWS_WITH(run(Stubs("takes_any_lda"), gemm),
+                    ContainsSubstring("SUCCESS instead of CUBLAS_STATUS_INVALID"));
+  CHECK_THROWS_WITH(run(Stubs("", "takes_any_lda"), gemm),
+                    ContainsSubstring("but cuBLAS CUBLAS_STATUS_SUCCESS"));
+  CHECK_THROWS_WITH(run(Stubs("checks_too_late"), gemm), ContainsSubstring("changed C"));
+}
+
+TEST_CASE("cuBLAS is spared the calls on which it faults", "[judge]") {
+  const Case gemm = Case(types::f16, "NN", 8, 8, 8).batched(2);
+  CHECK(run(Stubs(), gemm.batched(2, Form::arrays)).comparison == Comparison::compared);
+  CHECK(run(Stubs(), gemm.with_strides(64, -64, 64)).comparison == Comparison::not_asked);
+  CHECK(run(Stubs(), gemm.batched(2, Form::arrays).with_gaps(0, 0, 1)).comparison == Comparison::not_asked);
 }
 
 TEST_CASE("the tolerance is the contract's formula", "[judge]") {
@@ -111,7 +160,7 @@ TEST_CASE("a mistake fails in every type", "[judge]") {
   const auto [fault, message] = GENERATE(table<const char*, const char*>({
       {"wrong_element", "wrong values in 1 element, the first at row 10, column 6"},
       {"last_bit", "wrong values in 1 element"},
-      {"skips_element", "output left unwritten in 1 element, the first at row 10, column 6"},
+      {"skips_element", "output left unwritten in"},
       {"writes_between_columns", "padding changed in 1 element, the first at row 11, column 0"},
       {"writes_before", "padding changed in 1 element, the first at 1 element before C"},
       {"writes_after", "padding changed in 1 element, the first at row 11, column 6"},

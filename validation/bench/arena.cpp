@@ -26,10 +26,11 @@ struct Footprint {
 
 // Nothing for a case so large that its bytes could overflow.
 std::optional<Footprint> footprint_of(const Case& gemm) {
+  const std::int64_t largest_entry = std::max({gemm.a.stride(), gemm.b.stride(), gemm.c.stride()});
+  if (largest_entry > (std::int64_t{1} << 48) / gemm.batch()) return std::nullopt;
   const Matrix a = lay_out(gemm.a, gemm.types.input, false);
   const Matrix b = lay_out(gemm.b, gemm.types.input, false);
   const Matrix c = lay_out(gemm.c, gemm.types.output, false);
-  if (std::max({a.size, b.size, c.size}) > std::int64_t{1} << 48) return std::nullopt;
   const auto set_bytes = static_cast<double>(a.buffer_bytes() + b.buffer_bytes() + c.buffer_bytes());
   return Footprint{a, b, c, lay_out(gemm.c, gemm.types.output, true), operand_sets_for(set_bytes)};
 }

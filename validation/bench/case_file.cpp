@@ -77,6 +77,8 @@ Header find_header(std::string_view text, const std::string& file) {
 }
 
 // One line below the header.
+Case with_batch(const Case& gemm, std::int64_t batch) { return batch == 1 ? gemm : gemm.batched(batch); }
+
 class Row {
  public:
   Row(const std::string& file, const Header& header, const Record& record)
@@ -93,8 +95,8 @@ class Row {
     const std::string row_ops = ops();
     const std::array sizes{size("m"), size("n"), size("k")};
     Case gemm(row_types, row_ops, sizes[0], sizes[1], sizes[2]);
-    if (!text("batch").empty()) gemm.batch = size("batch");
-    if (gemm.types.compute == Compute::f16) gemm.routine = Routine::typed;
+    if (!text("batch").empty()) gemm = with_batch(gemm, size("batch"));
+    if (gemm.types.compute == Compute::f16) gemm = gemm.through(Routine::typed);
     return {text_or("suite", "cases"), text_or("name", concat("line-", record_.line)), gemm};
   }
 

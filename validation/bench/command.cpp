@@ -79,11 +79,10 @@ std::ofstream open_csv(const Arguments& arguments) {
 
 std::vector<Result> run_cases(Machine& machine, const Libraries& libraries,
                               const std::vector<BenchCase>& cases, TimingMode mode, std::ofstream& csv) {
-  std::vector<Case> callable;
-  for (const BenchCase& bench_case : cases) {
-    if (Blas::has_routine_for(bench_case.gemm)) callable.push_back(bench_case.gemm);
-  }
-  Arena arena(machine, callable);
+  std::vector<Case> gemms;
+  gemms.reserve(cases.size());
+  for (const BenchCase& bench_case : cases) gemms.push_back(bench_case.gemm);
+  Arena arena(machine, gemms);
 
   std::vector<Result> results;
   const auto record = [&](const Result& result) {

@@ -11,7 +11,7 @@ constexpr double reference_budget = 0x1p28;
 Measurement check_and_time(Machine& machine, const Libraries& libraries, Arena& arena, const Case& gemm,
                            TimingMode mode) {
   const OperandSets operands = arena.operands_for(gemm);
-  const Passed passed = check(machine, libraries, gemm, operands.first, reference_budget);
+  const Passed passed = check(machine, libraries, gemm, {.groups = {operands.first}}, reference_budget);
   if (passed.comparison == Comparison::refused) return {Status::skipped, "cuBLAS returned " + passed.refusal};
 
   // Both handles already work on the machine's stream.
@@ -30,7 +30,6 @@ Measurement check_and_time(Machine& machine, const Libraries& libraries, Arena& 
 
 Measurement measure(Machine& machine, const Libraries& libraries, Arena& arena, const Case& gemm,
                     TimingMode mode) {
-  if (!Blas::has_routine_for(gemm)) return {Status::not_served, gemm.types.complex ? "complex" : "batched"};
   try {
     return check_and_time(machine, libraries, arena, gemm, mode);
   } catch (const NotServed& refusal) {

@@ -17,7 +17,7 @@ std::string right(const std::string& text, int width) { return concat(std::setw(
 std::string decimal(double value, int digits) { return concat(std::fixed, std::setprecision(digits), value); }
 
 std::string shape_of(const Case& gemm) {
-  return concat(gemm.m(), 'x', gemm.n(), 'x', gemm.k(), gemm.batch == 1 ? "" : concat('*', gemm.batch));
+  return concat(gemm.m(), 'x', gemm.n(), 'x', gemm.k(), gemm.batch() == 1 ? "" : concat('*', gemm.batch()));
 }
 
 std::string case_columns(const std::string& suite, const std::string& name, const std::string& types,
@@ -111,7 +111,7 @@ void write_csv_row(std::ostream& out, const Result& result) {
   const auto& [suite, name, gemm] = result.bench_case;
   const Measurement& measured = result.measurement;
   out << csv_field(suite) << ',' << csv_field(name) << ',' << gemm.types.name << ',' << gemm.ops() << ','
-      << gemm.m() << ',' << gemm.n() << ',' << gemm.k() << ',' << gemm.batch << ','
+      << gemm.m() << ',' << gemm.n() << ',' << gemm.k() << ',' << gemm.batch() << ','
       << lower_case(name_of(measured.status)) << ',';
   if (measured.status == Status::timed) {
     out << decimal(measured.seconds * 1e6, 3) << ',' << decimal(measured.cublas_seconds * 1e6, 3) << ','

@@ -34,9 +34,12 @@ Precision precision_of(Element element) {
 
 std::string locate(const Faults& faults, const Matrix& c) {
   const Position at = c.position_of(faults.index);
-  const std::string where = faults.index < c.first
-                                ? concat("at ", count_of(c.first - faults.index, "element"), " before C")
-                                : concat("at row ", at.row, ", column ", at.column);
+  const std::string where =
+      faults.index / c.parts < c.first
+          ? concat("at ", count_of(c.first - faults.index / c.parts, "element"), " before C")
+          : concat("at row ", at.row, ", column ", at.column,
+                   c.entries > 1 ? concat(" of entry ", at.entry) : "",
+                   at.part == 1 ? ", imaginary part" : "");
   return concat(count_of(faults.count, "element"), ", the first ", where);
 }
 
@@ -48,10 +51,12 @@ std::string locate_with_values(const Faults& faults, const Matrix& c) {
 
 // The bound on one element assumes the worst of every rounding, so at a long k much can hide under it.
 std::optional<std::string> find_rms_fault(const Case& gemm, const Tally& tally, bool with_cublas) {
-  if (gemm.is_exact() || gemm.m() * gemm.n() < fewest_outputs_for_rms) return std::nullopt;
+  if (gemm.is_exact() || gemm.m() * gemm.n() * gemm.batch() < fewest_outputs_for_rms) return std::nullopt;
   const auto rms = [&](double squares) { return std::sqrt(squares / tally.reference_squares); };
 
-  double limit = std::sqrt(static_cast<double>(gemm.k())) * precision_of(gemm.types.sum).roundoff;
+  // Each part of a complex sum has 2k terms.
+  double limit =
+      std::sqrt(static_cast<double>(gemm.k() * gemm.types.parts())) * precision_of(gemm.types.sum).roundoff;
   limit = std::max(limit, 2 * rms(tally.unavoidable_squares));
   if (with_cublas && std::isfinite(tally.other.squares))
     limit = std::max(limit, 2 * rms(tally.other.squares));
@@ -72,7 +77,9 @@ Tolerance tolerance_of(const Case& gemm) {
       .output = output.roundoff,
       .products = summing + inputs,
       .addend = summing,
-      .underflow = output.smallest + roundings * sum.smallest * std::max(1.0, std::abs(gemm.alpha)),
+      .underflow =
+          output.smallest + roundings * sum.smallest *
+                                std::max(1.0, std::abs(gemm.alpha.real) + std::abs(gemm.alpha.imaginary)),
       .exact = gemm.is_exact(),
   };
 }

@@ -2,49 +2,57 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
-
-#include "support/text.hpp"
+#include <utility>
 
 namespace tgblas::validation {
 namespace {
 
-std::int64_t tight_ld(const Operand& operand) { return std::max<std::int64_t>(operand.rows, 1); }
-
 // `rows` and `columns` are those after the op.
-Operand tight_operand(char op, std::int64_t rows, std::int64_t columns, Element element) {
-  if (op != 'N') std::swap(rows, columns);
+Operand tight_operand(char op, std::int64_t rows, std::int64_t columns, Element element, int parts) {
   const double deviation = element == Element::i8 || element == Element::i32 ? 32 : 1;
-  Operand operand{.op = op, .rows = rows, .columns = columns, .values = {Pattern::normal, deviation}};
-  operand.ld = tight_ld(operand);
+  Operand operand{
+      .op = op, .rows = rows, .columns = columns, .values = {Pattern::normal, deviation}, .parts = parts};
+  if (operand.transposed()) std::swap(operand.rows, operand.columns);
+  operand.ld = std::max<std::int64_t>(operand.rows, 1);
   return operand;
 }
 
-std::string describe(const Values& values) {
-  switch (values.pattern) {
-    case Pattern::normal:
-      return "normal";
-    case Pattern::integers:
-      return "integers";
-    case Pattern::constant:
-      return concat(values.amount);
-    case Pattern::cancelling:
-      return "cancelling";
-    default:
-      return "nan";
-  }
+bool has_aligned_entries(const Operand& operand, Element element) {
+  const int bytes = bytes_of(element) * operand.parts;
+  return operand.offset * bytes % 16 == 0 && (operand.entries <= 1 || operand.stride() * bytes % 16 == 0);
 }
 
 }  // namespace
 
 Case::Case(const Types& types, std::string_view ops, std::int64_t m, std::int64_t n, std::int64_t k)
     : types(types),
-      a(tight_operand(ops.at(0), m, k, types.input)),
-      b(tight_operand(ops.at(1), k, n, types.input)),
-      c(tight_operand('N', m, n, types.output)) {}
+      a(tight_operand(ops.at(0), m, k, types.input, types.parts())),
+      b(tight_operand(ops.at(1), k, n, types.input, types.parts())),
+      c(tight_operand('N', m, n, types.output, types.parts())) {}
+
+Case Case::gemv(const Types& types, char op, std::int64_t y_length, std::int64_t x_length) {
+  return Case(types,
+              op == 'N'   ? "NT"
+              : op == 'T' ? "NN"
+                          : "NR",
+              1, y_length, x_length)
+      .through(Routine::gemv);
+}
+
+Case Case::grouped(std::vector<Case> groups) {
+  Case call = groups.at(0);
+  call.entry_point.form = Form::grouped;
+  call.groups_ = std::move(groups);
+  return call;
+}
+
+std::span<const Case> Case::groups() const {
+  if (groups_.empty()) return {this, 1};
+  return groups_;
+}
 
 double Case::multiply_adds() const {
-  return static_cast<double>(m() * n()) * static_cast<double>(k() * batch) * (types.complex ? 4 : 1);
+  return static_cast<double>(m() * n()) * static_cast<double>(k() * batch()) * (types.complex ? 4 : 1);
 }
 
 bool Case::is_exact() const {
@@ -52,29 +60,14 @@ bool Case::is_exact() const {
          (a.values.pattern != Pattern::normal && b.values.pattern != Pattern::normal);
 }
 
-std::string Case::name() const {
-  std::ostringstream text;
-  text << kind << '/';
-  if (!kernel.empty()) text << kernel << '/';
-  text << types.name << '/' << ops() << '/' << m() << 'x' << n() << 'x' << k();
-  if (batch != 1) text << "/batch=" << batch;
-  if (a.ld != tight_ld(a) || b.ld != tight_ld(b) || c.ld != tight_ld(c)) {
-    text << "/ld=" << a.ld << ',' << b.ld << ',' << c.ld;
-  }
-  if (a.offset != 0 || b.offset != 0 || c.offset != 0) {
-    text << "/offset=" << a.offset << ',' << b.offset << ',' << c.offset;
-  }
-  if (alpha != 1) text << "/alpha=" << alpha;
-  if (beta != 0 || std::signbit(beta)) text << "/beta=" << beta;
-  if (device_scalars) text << "/device-scalars";
-  const std::string a_data = describe(a.values);
-  const std::string b_data = describe(b.values);
-  if (a_data != "normal" || b_data != a_data)
-    text << "/data=" << a_data << (b_data == a_data ? "" : "," + b_data);
-  if (routine == Routine::typed) text << "/typed";
-  if (pedantic) text << "/pedantic";
-  if (repeat != Repeat::no) text << (repeat == Repeat::directly ? "/twice" : "/graph");
-  return text.str();
+bool Case::is_safe_for_cublas() const {
+  return !reference_only && std::ranges::all_of(groups(), [&](const Case& group) {
+    if (entry_point.form == Form::single) return true;
+    if (group.a.reversed || group.c.reversed) return false;
+    if (entry_point.form == Form::strided) return std::min({a.stride(), b.stride(), c.stride()}) >= 0;
+    return has_aligned_entries(group.a, types.input) && has_aligned_entries(group.b, types.input) &&
+           has_aligned_entries(group.c, types.output);
+  });
 }
 
 Case Case::with_ld(std::int64_t lda, std::int64_t ldb, std::int64_t ldc) const {
@@ -105,8 +98,16 @@ Case Case::with_offsets(int a_offset, int b_offset, int c_offset) const {
 
 Case Case::scaled(double new_alpha, double new_beta) const {
   Case changed = *this;
-  changed.alpha = new_alpha;
-  changed.beta = new_beta;
+  changed.alpha = {new_alpha};
+  changed.beta = {new_beta};
+  return changed;
+}
+
+Case Case::with_imaginary_scalars(double new_alpha, double new_beta) const {
+  Case changed = *this;
+  if (!types.complex) return changed;
+  changed.alpha.imaginary = new_alpha;
+  changed.beta.imaginary = new_beta;
   return changed;
 }
 
@@ -134,15 +135,54 @@ Case Case::on_values(Values a_values, Values b_values, Values c_values) const {
 
 Case Case::on_ones() const { return on_values({Pattern::constant, 1}, {Pattern::constant, 1}); }
 
-Case Case::through(Routine new_routine) const {
+Case Case::through(Routine routine) const { return through({routine, entry_point.form, entry_point.wide}); }
+
+Case Case::through(EntryPoint new_entry_point) const {
   Case changed = *this;
-  changed.routine = new_routine;
+  changed.entry_point = new_entry_point;
   return changed;
 }
 
-Case Case::pedantically() const {
+Case Case::in_mode(Mode new_mode) const {
   Case changed = *this;
-  changed.pedantic = true;
+  changed.mode = new_mode;
+  return changed;
+}
+
+Case Case::batched(std::int64_t entries, Form form) const {
+  Case changed = *this;
+  changed.entry_point.form = form;
+  changed.a.entries = changed.b.entries = changed.c.entries = entries;
+  return changed;
+}
+
+Case Case::with_strides(std::int64_t a_stride, std::int64_t b_stride, std::int64_t c_stride) const {
+  Case changed = *this;
+  changed.a.chosen_stride = a_stride;
+  changed.b.chosen_stride = b_stride;
+  changed.c.chosen_stride = c_stride;
+  return changed;
+}
+
+Case Case::with_gaps(int a_gap, int b_gap, int c_gap) const {
+  return with_strides(a.stride() + a_gap, b.stride() + b_gap, c.stride() + c_gap);
+}
+
+Case Case::interleaved() const {
+  const std::int64_t turns = std::max<std::int64_t>(batch(), 1);
+  return with_strides(a.ld, b.ld, c.ld).with_ld(turns * a.ld, turns * b.ld, turns * c.ld);
+}
+
+Case Case::with_increments(int incx, int incy) const {
+  Case changed = with_ld(std::abs(incx), b.ld, std::abs(incy));
+  changed.a.reversed = incx < 0;
+  changed.c.reversed = incy < 0;
+  return changed;
+}
+
+Case Case::with_workspace(std::size_t bytes) const {
+  Case changed = *this;
+  changed.workspace_bytes = bytes;
   return changed;
 }
 

@@ -20,6 +20,8 @@ struct Types {
   Compute compute{};
   int bound_factor = 0;  // c in the error bound; docs/validation.md gives the reasons
   bool complex = false;  // the elements above are then real and imaginary parts
+
+  constexpr int parts() const { return complex ? 2 : 1; }
 };
 
 namespace types {
@@ -34,15 +36,18 @@ inline constexpr Types tf32{"tf32", Element::f32, Element::f32, Element::f32, Co
 inline constexpr Types f64{"f64", Element::f64, Element::f64, Element::f64, Compute::f64, 2};
 inline constexpr Types i8{"i8", Element::i8, Element::i32, Element::i32, Compute::i32, 0};
 inline constexpr Types f32emu{"f32emu", Element::f32, Element::f32, Element::f32, Compute::f32_emulated, 4};
+inline constexpr Types i8out32{"i8out32", Element::i8, Element::f32, Element::f32, Compute::f32, 1};
+inline constexpr Types ci8{"ci8", Element::i8, Element::f32, Element::f32, Compute::f32, 2, true};
 inline constexpr Types c32{"c32", Element::f32, Element::f32, Element::f32, Compute::f32, 2, true};
 inline constexpr Types c64{"c64", Element::f64, Element::f64, Element::f64, Compute::f64, 4, true};
 
 // Those that tgblas must serve.
-inline constexpr std::array served{f16, bf16, f16acc16, f16out32, bf16out32, f32, tf32, f64, i8};
+inline constexpr std::array served{f16, bf16, f16acc16, f16out32, bf16out32, f32, tf32,
+                                   f64, i8,   i8out32,  ci8,      c32,       c64};
 
 // Those that a case file may name.
-inline constexpr std::array all{f16,  bf16, f16acc16, f16out32, bf16out32, f32,
-                                tf32, f64,  i8,       f32emu,   c32,       c64};
+inline constexpr std::array all{f16, bf16, f16acc16, f16out32, bf16out32, f32, tf32,
+                                f64, i8,   i8out32,  f32emu,   ci8,       c32, c64};
 
 }  // namespace types
 

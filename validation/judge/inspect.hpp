@@ -26,13 +26,21 @@ PORTABLE inline bool is_sampled(const Inspection& gemm, std::int64_t index) {
 // place of |A||B|, this is far tighter than the bound, which then has the last word.
 PORTABLE inline bool disagree(const Inspection& gemm, double ours, double other) {
   const Tolerance& tolerance = gemm.tolerance;
-  const double typical_sum = fabs(gemm.alpha) * sqrt(static_cast<double>(gemm.k));
+  const double typical_sum =
+      (fabs(gemm.alpha.real) + fabs(gemm.alpha.imaginary)) * sqrt(static_cast<double>(gemm.k));
   const double likely = 2 * (tolerance.output * fabs(other) + tolerance.products * typical_sum);
   const double difference = distance(ours, other);
   return difference == HUGE_VAL || difference > (tolerance.exact ? 0 : likely);
 }
 
 PORTABLE inline double square(double x) { return x * x; }
+
+// The element whose real part is at `index`.
+PORTABLE inline Complex initial_value(const Contents& contents, std::int64_t index) {
+  const Element element = contents.matrix.element;
+  return {decode(element, initial_bits(contents, index)),
+          contents.matrix.parts == 2 ? decode(element, initial_bits(contents, index + 1)) : 0};
+}
 
 PORTABLE inline void inspect_element(const Inspection& gemm, std::int64_t index, Tally& tally) {
   const Matrix& c = gemm.c.matrix;
@@ -58,7 +66,7 @@ PORTABLE inline void inspect_element(const Inspection& gemm, std::int64_t index,
   const bool sampled = is_sampled(gemm, index);
   if (!sampled && (tally.ours.wrong.count > 0 || !disagree(gemm, ours, other))) return;
 
-  const Reference reference = reference_at(gemm, at, decode(c.element, initial_bits(gemm.c, index)));
+  const Reference reference = reference_at(gemm, at, initial_value(gemm.c, index - at.part));
   const auto judge = [&](double result, Errors& errors) {
     if (!reference.allows(result, gemm.tolerance)) errors.wrong.merge({1, index, result, reference.value});
     const double error = distance(result, reference.value);

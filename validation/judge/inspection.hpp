@@ -17,14 +17,23 @@ struct Tolerance {
   bool exact = false;  // no sum rounds on this data, so only the correctly rounded result is right
 };
 
+struct Complex {
+  double real = 0;
+  double imaginary = 0;
+
+  PORTABLE bool is_zero() const { return real == 0 && imaginary == 0; }
+};
+
 struct Inspection {
   Matrix a;
   Matrix b;
   bool a_transposed = false;
   bool b_transposed = false;
+  bool a_conjugated = false;
+  bool b_conjugated = false;
   std::int64_t k = 0;
-  double alpha = 1;
-  double beta = 0;
+  Complex alpha{1};
+  Complex beta{};
   bool tf32 = false;  // the inputs may be rounded to TF32
 
   Contents c;                   // tgblas's buffer, and what it held before the call

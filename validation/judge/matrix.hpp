@@ -11,27 +11,62 @@ namespace tgblas::validation {
 struct Position {
   std::int64_t row = 0;
   std::int64_t column = 0;
+  std::int64_t entry = 0;  // of the batch
+  int part = 0;            // 1 for an imaginary part
 };
 
-// Column-major, as stored. Every element of the buffer that is not in the matrix is padding.
+// Column-major, as stored, once for each entry of a batch. The rest of the buffer is padding.
+// An index counts real numbers, of which a complex element has two. Every other figure counts elements.
 struct Matrix {
   void* buffer = nullptr;
   Element element{};
   std::int64_t rows = 0;
   std::int64_t columns = 0;
   std::int64_t ld = 1;
-  std::int64_t first = 0;  // the index in the buffer of row 0, column 0
-  std::int64_t size = 0;   // of the buffer, in elements
+  std::int64_t first = 0;  // the padding before the matrix
+  std::int64_t size = 0;   // of the buffer
+  int parts = 1;
+  std::int64_t entries = 1;
+  std::int64_t stride = 0;  // entries coincide, follow each other, or take turns within each column
+  bool reversed = false;    // the last column comes first, as in a vector with a negative increment
 
-  PORTABLE void* data() const { return static_cast<std::byte*>(buffer) + first * bytes_of(element); }
-  PORTABLE std::size_t buffer_bytes() const { return static_cast<std::size_t>(size) * bytes_of(element); }
+  PORTABLE std::int64_t indices() const { return size * parts; }
+  PORTABLE std::size_t buffer_bytes() const {
+    return static_cast<std::size_t>(indices()) * bytes_of(element);
+  }
+
+  PORTABLE std::int64_t start_of(std::int64_t entry) const {
+    return first + (stride < 0 ? entry - (entries - 1) : entry) * stride;
+  }
+  PORTABLE void* data(std::int64_t entry = 0) const {
+    return static_cast<std::byte*>(buffer) + start_of(entry) * parts * bytes_of(element);
+  }
+
+  PORTABLE std::int64_t index_of(Position at) const {
+    return (start_of(at.entry) + at.row + (reversed ? columns - 1 - at.column : at.column) * ld) * parts +
+           at.part;
+  }
 
   // Padding before the matrix gets a negative row.
   PORTABLE Position position_of(std::int64_t index) const {
-    return {(index - first) % ld, (index - first) / ld};
+    const std::int64_t offset = (parts == 1 ? index : index / 2) - first;
+    if (offset < 0) return {offset, 0};
+
+    Position at{offset % ld, offset / ld, 0, parts == 1 ? 0 : static_cast<int>(index % 2)};
+    const std::int64_t step = stride < 0 ? -stride : stride;
+    if (entries > 1 && step > 0) {
+      const bool interleaved = (entries - 1) * step + rows <= ld;
+      at = interleaved ? Position{at.row % step, at.column, at.row / step, at.part}
+                       : Position{offset % step % ld, offset % step / ld, offset / step, at.part};
+      if (stride < 0) at.entry = entries - 1 - at.entry;
+    }
+    if (reversed) at.column = columns - 1 - at.column;
+    return at;
   }
+
   PORTABLE bool contains(Position at) const {
-    return at.row >= 0 && at.row < rows && at.column >= 0 && at.column < columns;
+    return at.row >= 0 && at.row < rows && at.column >= 0 && at.column < columns && at.entry >= 0 &&
+           at.entry < entries;
   }
 };
 

@@ -6,19 +6,11 @@
 #include <string>
 
 #include "gemm/case.hpp"
+#include "library/call.hpp"
 #include "library/shared_object.hpp"
 #include "machine/machine.hpp"
 
 namespace tgblas::validation {
-
-// The addresses that a call gets.
-struct Pointers {
-  const void* a = nullptr;
-  const void* b = nullptr;
-  void* c = nullptr;
-  const void* alpha = nullptr;  // these two only for a case with device scalars
-  const void* beta = nullptr;
-};
 
 class Blas {
  public:
@@ -32,15 +24,18 @@ class Blas {
   std::string version() const;
   std::string name_of(cublasStatus_t status) const;
 
-  // Whether gemm() can express the case: it makes real, unbatched calls.
-  static bool has_routine_for(const Case& gemm) { return gemm.batch == 1 && !gemm.types.complex; }
+  cublasStatus_t gemm(const Case& gemm, Pointers pointers) const { return make(call_of(gemm, pointers)); }
+  cublasStatus_t make(const Call& call) const;
 
-  cublasStatus_t gemm(const Case& gemm, Pointers pointers) const;
+  // With 0 bytes the handle is as if it had never been given a workspace.
+  void use_workspace(void* workspace, std::size_t bytes) const;
+  void use_own_workspace() const;
 
  private:
   void require(cublasStatus_t status, const char* routine) const;
 
   SharedObject library_;
+  Stream stream_;
   Memory workspace_;
   cublasHandle_t handle_ = nullptr;
   decltype(&cublasDestroy_v2) destroy_;

@@ -18,6 +18,16 @@ Libraries::Libraries(Machine& machine, SharedObject tgblas, std::optional<Shared
   if (std::getenv("TGBLAS_MODE") == nullptr) TGBLAS(tgblas_set)("TGBLAS_MODE", "always");
 }
 
+void Libraries::add_cublas(Machine& machine, SharedObject cublas) {
+  cublas_.emplace(std::move(cublas), machine);
+  tgblas_beside_cublas_.emplace(tgblas_.library(), machine);
+}
+
+const Blas& Libraries::tgblas_for(const Case& gemm) const {
+  return tgblas_beside_cublas_ && gemm.entry_point.routine != Routine::gemv ? *tgblas_beside_cublas_
+                                                                            : tgblas_;
+}
+
 std::string Libraries::cublas_name() const { return "cuBLAS " + cublas_->version(); }
 
 std::string Libraries::describe(const Machine& machine) const {
@@ -46,23 +56,35 @@ Libraries::Counts Libraries::counts() const {
   return {TGBLAS(tgblas_calls_served)(), TGBLAS(tgblas_calls_forwarded)()};
 }
 
+cublasStatus_t Libraries::status_from_tgblas(const Case& gemm, const Call& call) const {
+  const Counts before = counts();
+  const cublasStatus_t status = tgblas_for(gemm).make(call);
+  if (counts().forwarded != before.forwarded) throw NotServed("tgblas forwarded the call to cuBLAS");
+  return status;
+}
+
+cublasStatus_t Libraries::status_from_cublas(const Call& call) const {
+  const Counts before = counts();
+  const cublasStatus_t status = cublas_->make(call);
+  if (counts() != before) throw CaseFailure("a call meant for cuBLAS reached tgblas");
+  return status;
+}
+
 void Libraries::call_tgblas(const Case& gemm, Pointers pointers) const {
   const Counts before = counts();
-  const cublasStatus_t status = tgblas_.gemm(gemm, pointers);
-  const Counts after = counts();
-  if (after.forwarded != before.forwarded) throw NotServed("tgblas forwarded the call to cuBLAS");
+  const cublasStatus_t status = status_from_tgblas(gemm, call_of(gemm, pointers));
   if (status != CUBLAS_STATUS_SUCCESS) {
     const std::string message = "tgblas returned " + tgblas_.name_of(status);
     if (status == CUBLAS_STATUS_NOT_SUPPORTED) throw NotServed(message);
     throw CaseFailure(message);
   }
-  if (after.served != before.served + 1) throw CaseFailure("tgblas did not count the call as served");
+  // gemv is not counted. Its handle has no cuBLAS behind it, so success shows who computed it.
+  if (gemm.entry_point.routine == Routine::gemv) return;
+  if (counts().served != before.served + 1) throw CaseFailure("tgblas did not count the call as served");
 }
 
 std::optional<std::string> Libraries::call_cublas(const Case& gemm, Pointers pointers) const {
-  const Counts before = counts();
-  const cublasStatus_t status = cublas_->gemm(gemm, pointers);
-  if (counts() != before) throw CaseFailure("a call meant for cuBLAS reached tgblas");
+  const cublasStatus_t status = status_from_cublas(call_of(gemm, pointers));
   if (status != CUBLAS_STATUS_SUCCESS) return cublas_->name_of(status);
   return std::nullopt;
 }

@@ -21,6 +21,12 @@ class Libraries {
  public:
   Libraries(Machine& machine, SharedObject tgblas, std::optional<SharedObject> cublas);
 
+  // tgblas passes gemv on to a cuBLAS that was loaded before the handle was made. After this, gemv
+  // keeps the first handle, and GEMMs get a new one like that of a program with tgblas preloaded.
+  void add_cublas(Machine& machine, SharedObject cublas);
+
+  const Blas& tgblas_for(const Case& gemm) const;
+
   bool has_cublas() const { return cublas_.has_value(); }
   std::string cublas_name() const;  // such as "cuBLAS 13.1.0"
 
@@ -39,6 +45,10 @@ class Libraries {
   // Returns the name of the status if cuBLAS refused. Throws CaseFailure if the call reached tgblas.
   std::optional<std::string> call_cublas(const Case& gemm, Pointers pointers) const;
 
+  // These two return any status. They throw if the other library took the call.
+  cublasStatus_t status_from_tgblas(const Case& gemm, const Call& call) const;
+  cublasStatus_t status_from_cublas(const Call& call) const;
+
  private:
   struct Counts {
     std::uint64_t served = 0;
@@ -49,6 +59,7 @@ class Libraries {
 
   std::optional<Blas> cublas_;
   Blas tgblas_;
+  std::optional<Blas> tgblas_beside_cublas_;
 };
 
 }  // namespace tgblas::validation

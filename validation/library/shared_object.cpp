@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "build_facts.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace tgblas::validation {
@@ -29,7 +30,7 @@ SharedObject::SharedObject(const std::string& what, const std::vector<std::strin
 
 void* SharedObject::address_of(const char* name) const {
   void* address = dlsym(handle_, name);
-  if (address == nullptr) throw std::runtime_error(concat(path_, " does not export ", name));
+  if (address == nullptr) throw CaseFailure(concat(path_, " does not export ", name));
   return address;
 }
 

@@ -76,12 +76,18 @@ class Gpu final : public Machine {
     return {memory, [](void* allocated) { cudaFree(allocated); }};
   }
 
+  // The runtime has staged pageable memory by the time it returns.
+  void upload(void* destination, const void* source, std::size_t bytes) override {
+    if (bytes == 0) return;
+    require(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyHostToDevice, stream_.get()), "uploading");
+  }
+
   void fill(const Contents& contents) override {
     require(launch_fill(contents, stream_.get()), "generating data");
   }
 
   Tally inspect(const Inspection& inspection) override {
-    std::vector<Tally> tallies(judge_blocks(inspection.c.matrix.size));
+    std::vector<Tally> tallies(judge_blocks(inspection.c.matrix.indices()));
     require(launch_inspect(inspection, static_cast<Tally*>(block_tallies_.get()), stream_.get()), "judging");
     require(cudaMemcpyAsync(tallies.data(), block_tallies_.get(), tallies.size() * sizeof(Tally),
                             cudaMemcpyDeviceToHost, stream_.get()),

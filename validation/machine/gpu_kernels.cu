@@ -8,7 +8,7 @@ __device__ std::int64_t first_index() { return std::int64_t{blockIdx.x} * judge_
 __device__ std::int64_t index_step() { return std::int64_t{gridDim.x} * judge_threads; }
 
 __global__ void __launch_bounds__(judge_threads) validation_fill(const Contents contents) {
-  for (std::int64_t index = first_index(); index < contents.matrix.size; index += index_step()) {
+  for (std::int64_t index = first_index(); index < contents.matrix.indices(); index += index_step()) {
     fill_element(contents, index);
   }
 }
@@ -16,7 +16,7 @@ __global__ void __launch_bounds__(judge_threads) validation_fill(const Contents 
 __global__ void __launch_bounds__(judge_threads)
     validation_inspect(const Inspection inspection, Tally* block_tallies) {
   Tally tally;
-  for (std::int64_t index = first_index(); index < inspection.c.matrix.size; index += index_step()) {
+  for (std::int64_t index = first_index(); index < inspection.c.matrix.indices(); index += index_step()) {
     inspect_element(inspection, index, tally);
   }
 
@@ -39,13 +39,13 @@ __global__ void validation_plain() { ++plain_counters[threadIdx.x]; }
 }  // namespace
 
 cudaError_t launch_fill(const Contents& contents, cudaStream_t stream) {
-  validation_fill<<<judge_blocks(contents.matrix.size), judge_threads, 0, stream>>>(contents);
+  validation_fill<<<judge_blocks(contents.matrix.indices()), judge_threads, 0, stream>>>(contents);
   return cudaGetLastError();
 }
 
 cudaError_t launch_inspect(const Inspection& inspection, Tally* block_tallies, cudaStream_t stream) {
-  validation_inspect<<<judge_blocks(inspection.c.matrix.size), judge_threads, 0, stream>>>(inspection,
-                                                                                           block_tallies);
+  validation_inspect<<<judge_blocks(inspection.c.matrix.indices()), judge_threads, 0, stream>>>(
+      inspection, block_tallies);
   return cudaGetLastError();
 }
 

@@ -21,7 +21,7 @@ inline int judge_blocks(std::int64_t elements) {
 
 cudaError_t launch_fill(const Contents& contents, cudaStream_t stream);
 
-// Writes one tally for each of judge_blocks(size of C's buffer).
+// Writes one tally for each of judge_blocks(indices of C's buffer).
 cudaError_t launch_inspect(const Inspection& inspection, Tally* block_tallies, cudaStream_t stream);
 
 cudaError_t launch_plain(cudaStream_t stream);

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <cstring>
 #include <string_view>
 
 #include "judge/inspect.hpp"
@@ -42,13 +43,17 @@ class Host final : public Machine {
     return {memory, [](void* allocated) { std::free(allocated); }};
   }
 
+  void upload(void* destination, const void* source, std::size_t bytes) override {
+    if (bytes > 0) std::memcpy(destination, source, bytes);
+  }
+
   void fill(const Contents& contents) override {
-    for (std::int64_t index = 0; index < contents.matrix.size; ++index) fill_element(contents, index);
+    for (std::int64_t index = 0; index < contents.matrix.indices(); ++index) fill_element(contents, index);
   }
 
   Tally inspect(const Inspection& inspection) override {
     Tally tally;
-    for (std::int64_t index = 0; index < inspection.c.matrix.size; ++index)
+    for (std::int64_t index = 0; index < inspection.c.matrix.indices(); ++index)
       inspect_element(inspection, index, tally);
     return tally;
   }

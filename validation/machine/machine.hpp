@@ -34,6 +34,9 @@ class Machine {
   // Throws OutOfMemory.
   virtual Memory allocate(std::size_t bytes) = 0;
 
+  // `source` is host memory, and may be reused on return.
+  virtual void upload(void* destination, const void* source, std::size_t bytes) = 0;
+
   virtual void fill(const Contents& contents) = 0;
   virtual Tally inspect(const Inspection& inspection) = 0;
   virtual void wait() = 0;

@@ -1,10 +1,13 @@
 // tgblas validate
 #include <fnmatch.h>
 
+#include <charconv>
 #include <cstdlib>
 #include <iostream>
+#include <map>
 
 #include "commands.hpp"
+#include "scenarios/runner.hpp"
 #include "support/arguments.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -26,11 +29,26 @@ With no GPU it runs the small cases on the CPU simulator, against the reference 
   --kernel PATTERN  the same for some rows: a name, its first words, or a shell pattern
   --case PATTERN    only the cases whose names match a shell pattern, such as 'large/bf16/*'
   --quick           only small cases, and two for each forced row; meant for compute-sanitizer
+  --soak N          instead, N random calls of every kind, judged by the reference alone
+  --seed N          another series of them
   --no-cublas       do not load cuBLAS
   --library PATH    check this build of tgblas
 
 Exit status: 0 if every case passed, 1 if one failed, 2 if the validation could not run.
 )";
+
+constexpr std::uint64_t most_soak_calls = 1000000;
+constexpr std::size_t soak_reserve_bytes = std::size_t{64} << 20;
+constexpr int most_failures_shown = 12;  // of one kind
+
+std::uint64_t number_for(const Arguments& arguments, const std::string& option, std::uint64_t most) {
+  const std::string text = arguments.value(option);
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc{} && end == text.data() + text.size() && number >= 1 && number <= most)
+    return number;
+  throw UsageError(concat(option, " is '", text, "', but must be a whole number from 1 to ", most));
+}
 
 bool matches(const std::string& pattern, const std::string& name) {
   return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
@@ -64,17 +82,40 @@ std::vector<tgblas_kernel_info> rows_to_force(const std::vector<KernelTableRow>&
   return rows;
 }
 
+std::vector<Case> choose_soak_cases(const Arguments& arguments, Size size) {
+  if (forces_kernels(arguments)) throw UsageError("--soak and forced kernels exclude each other");
+  const std::uint64_t seed = arguments.has("--seed") ? number_for(arguments, "--seed", UINT32_MAX) : 1;
+  return soak_cases(seed, number_for(arguments, "--soak", most_soak_calls), size);
+}
+
 std::vector<Case> choose_cases(const std::vector<KernelTableRow>& table, const Arguments& arguments,
                                bool on_gpu) {
   const Size size = arguments.has("--quick") ? Size::quick : on_gpu ? Size::full : Size::small;
-  std::vector<Case> cases = forces_kernels(arguments) ? kernel_cases(rows_to_force(table, arguments), size)
-                                                      : standard_cases(table, size);
+  std::vector<Case> cases = arguments.has("--soak")     ? choose_soak_cases(arguments, size)
+                            : forces_kernels(arguments) ? kernel_cases(rows_to_force(table, arguments), size)
+                                                        : standard_cases(table, size);
   if (arguments.has("--case")) {
     const std::string pattern = arguments.value("--case");
     std::erase_if(cases, [&](const Case& gemm) { return !matches(pattern, gemm.name()); });
-    if (cases.empty()) throw UsageError(concat("no case matches '", pattern, "'"));
   }
   return cases;
+}
+
+std::vector<scenarios::Scenario> choose_scenarios(const Arguments& arguments, bool on_gpu) {
+  if (!on_gpu || forces_kernels(arguments) || arguments.has("--soak") || arguments.has("--quick")) return {};
+  return scenarios::matching(arguments.has("--case") ? arguments.value("--case") : "*",
+                             !arguments.has("--no-cublas"));
+}
+
+void run_scenarios(const std::vector<scenarios::Scenario>& chosen, const std::string& library_path,
+                   const std::string& repeat_command, Report& report) {
+  if (!chosen.empty()) std::cout << "Running " << count_of(chosen.size(), "scenario") << '\n' << std::flush;
+  for (const scenarios::Outcome& outcome : scenarios::run_in_children(chosen, library_path)) {
+    report.add_scenario(outcome);
+    if (outcome.verdict != scenarios::Verdict::failed) continue;
+    std::cout << "FAILED: " << outcome.cause << "\n  " << repeat_command << shell_quoted(outcome.name)
+              << '\n';
+  }
 }
 
 // The command line of this run, up to the name of one case.
@@ -87,12 +128,20 @@ std::string command_for_one_case(const std::string& program, const Arguments& ar
 }
 
 Report run_cases(Machine& machine, const Libraries& libraries, const std::vector<Case>& cases,
-                 bool bare_inputs, const std::string& repeat_command) {
+                 const Arguments& arguments, const std::string& repeat_command) {
+  const bool bare_inputs = arguments.has("--quick");
+  CaseMemory memory(machine, arguments.has("--soak") && !bare_inputs ? soak_reserve_bytes : 0);
+  std::map<std::string, int> failures;
   Report report;
   Progress progress(cases.size());
-  const auto fail = [&](const Case& gemm, const char* cause) {
+  const auto fail = [&](const Case& gemm, const char* cause, bool always_show = false) {
     report.add_failed(gemm);
     progress.erase();
+    if (const int count = ++failures[gemm.kind]; count > most_failures_shown && !always_show) {
+      if (count == most_failures_shown + 1)
+        std::cout << "Further failures in " << gemm.kind << " are only counted.\n";
+      return;
+    }
     std::cout << "FAILED: " << cause << "\n  " << repeat_command << shell_quoted(gemm.name()) << '\n'
               << std::flush;
   };
@@ -100,13 +149,13 @@ Report run_cases(Machine& machine, const Libraries& libraries, const std::vector
     const Case& gemm = cases[done];
     progress.show(done, gemm.kind);
     try {
-      report.add_passed(gemm, run_case(machine, libraries, gemm, bare_inputs));
+      report.add_passed(gemm, run_case(machine, libraries, gemm, bare_inputs, memory));
     } catch (const CaseFailure& failure) {
       fail(gemm, failure.what());
     } catch (const OutOfMemory&) {
       report.add_skipped(gemm);
     } catch (const ContextLost& lost) {
-      fail(gemm, lost.what());
+      fail(gemm, lost.what(), true);
       std::cout << "The CUDA context is lost: " << count_of(cases.size() - done - 1, "case")
                 << " did not run.\n";
       break;
@@ -121,25 +170,32 @@ Report run_cases(Machine& machine, const Libraries& libraries, const std::vector
 int validate_command(const std::string& program, const std::vector<std::string>& words) {
   const Arguments arguments(
       words, {"--help", "--require-gpu", "--simulator", "--all-kernels", "--quick", "--no-cublas"},
-      {"--kernel", "--case", "--library"}, 0);
+      {"--kernel", "--case", "--library", "--soak", "--seed"}, 0);
   if (arguments.has("--help")) {
     std::cout << help;
     return 0;
   }
 
+  if (arguments.has("--seed") && !arguments.has("--soak")) throw UsageError("--seed needs --soak");
+
   std::unique_ptr<Machine> machine = choose_gpu(arguments);
   const bool on_gpu = machine != nullptr;
   if (!on_gpu) machine = open_host();
-  const Libraries libraries(
-      *machine, load_tgblas(arguments.value("--library"), !on_gpu),
-      on_gpu && !arguments.has("--no-cublas") ? std::optional(load_cublas()) : std::nullopt);
+  Libraries libraries(*machine, load_tgblas(arguments.value("--library"), !on_gpu), std::nullopt);
+  if (on_gpu && !arguments.has("--no-cublas") && !arguments.has("--soak"))
+    libraries.add_cublas(*machine, load_cublas());
   const std::vector<KernelTableRow> table = libraries.kernel_table();
   const std::vector<Case> cases = choose_cases(table, arguments, on_gpu);
+  const std::vector<scenarios::Scenario> chosen_scenarios = choose_scenarios(arguments, on_gpu);
+  if (cases.empty() && chosen_scenarios.empty()) {
+    throw UsageError(concat("no case matches '", arguments.value("--case"), "'"));
+  }
   const std::string cublas = libraries.has_cublas() ? libraries.cublas_name() : "";
   std::cout << libraries.describe(*machine) << std::flush;
 
-  const Report report = run_cases(*machine, libraries, cases, arguments.has("--quick"),
-                                  command_for_one_case(program, arguments));
+  Report report = run_cases(*machine, libraries, cases, arguments, command_for_one_case(program, arguments));
+  run_scenarios(chosen_scenarios, arguments.value("--library"), command_for_one_case(program, arguments),
+                report);
   report.print(std::cout);
   if (forces_kernels(arguments)) report.print_kernel_rows(std::cout, table.size());
   if (report.passed() + report.failed() == 0)

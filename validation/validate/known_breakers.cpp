@@ -94,4 +94,54 @@ void add_huge_cases(CaseList& list) {
   list.add(Case(types::f16, "NT", 32768, 65544, 1).on_integers());
 }
 
+// With a long k and few outputs tgblas splits K, into as many parts as the workspace holds.
+void add_workspaces(CaseList& list) {
+  list.start_kind("workspaces");
+  for (const Types& types : types::served) {
+    // The odd sizes are just short of a whole number of partial results.
+    for (const std::size_t bytes : {0, 256, 3 * 4096 - 4, 5 * 16384 - 4, 1 << 20}) {
+      const auto gemm = [&](std::int64_t m, std::int64_t n, std::int64_t k) {
+        return Case(types, list.next_ops(types), m, n, k).aligned().with_workspace(bytes);
+      };
+      list.add(gemm(32, 32, 1000).on_integers().scaled(2, -1).with_imaginary_scalars(1, 1));
+      list.add(gemm(61, 67, 16383).on_integers().with_device_scalars());
+      list.add(gemm(24, 8, 8200).on_integers().batched(3));
+      list.add(with_any_scalars(gemm(64, 64, 8192)).repeated(Repeat::directly));
+    }
+  }
+  for (const Types& types : {types::f16out32, types::f16, types::tf32}) {
+    for (const std::int64_t k : {65537, 1048576}) list.add(Case(types, "TN", 64, 64, k).with_workspace(0));
+  }
+  list.add(
+      Case(types::f16, "NN", 16, 16, 16384).on_values(ones, {Pattern::cancelling, 64}).with_workspace(0));
+}
+
+void add_batch_breakers(CaseList& list) {
+  list.start_kind("array-entries");
+  list.add(Case(types::f16, "NN", 64, 64, 64).on_integers().batched(4, Form::arrays).with_gaps(1, 1, 1));
+
+  list.start_kind("broadcast");
+  list.add(
+      Case(types::bf16, "NN", 256, 96, 224).on_integers().batched(1024).with_strides(256 * 224, 0, 256 * 96));
+
+  list.start_kind("many-entries");
+  for (const Form form : {Form::strided, Form::arrays}) {
+    for (const Types& types : {types::f32, types::f16, types::f64, types::i8, types::c32}) {
+      list.add(Case(types, "NN", 16, 16, 8).on_integers().batched(65536, form));
+    }
+    list.add(Case(types::f32, "NN", 1, 225, 4).on_integers().batched(65536, form));
+    list.add(Case(types::bf16, "TN", 8, 8, 8).on_integers().batched(200001, form));
+  }
+
+  list.start_kind("huge-stride");
+  constexpr std::int64_t far = (std::int64_t{1} << 31) + 64;
+  const Case square = Case(types::f16, "TN", 64, 64, 64).on_integers().batched(2);
+  list.add(square.with_strides(far, 4096, 4096));
+  list.add(square.with_strides(4096, -far, 4096));
+  list.add(square.with_strides(4096, 4096, far));
+  Case long_rows = Case(types::f16, "NN", 1, 1073741825, 2).on_integers().batched(2);
+  long_rows.reference_only = true;  // a fault in cuBLAS here would cost the rest of the run
+  list.add(long_rows);
+}
+
 }  // namespace tgblas::validation

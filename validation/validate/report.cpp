@@ -37,6 +37,9 @@ void Report::add_passed(const Case& gemm, const Passed& passed) {
   switch (passed.comparison) {
     case Comparison::none:
       break;
+    case Comparison::not_asked:
+      notes_["cuBLAS could fault, so only the reference judged"].push_back(gemm.name());
+      break;
     case Comparison::refused:
       notes_[concat("cuBLAS refused ", gemm.types.name, " with ", passed.refusal,
                     ", so only the reference judged")]
@@ -67,6 +70,26 @@ void Report::add_skipped(const Case& gemm) {
   notes_["memory was too short for"].push_back(gemm.name());
 }
 
+void Report::add_scenario(const scenarios::Outcome& outcome) {
+  if (kinds_.empty() || kinds_.back().name != "scenarios") {
+    kinds_.push_back({.name = "scenarios", .has_figures = false});
+  }
+  Kind& kind = kinds_.back();
+  ++kind.cases;
+  switch (outcome.verdict) {
+    case scenarios::Verdict::passed:
+      ++passed_;
+      break;
+    case scenarios::Verdict::failed:
+      ++failed_;
+      ++kind.failed;
+      break;
+    case scenarios::Verdict::skipped:
+      ++kind.skipped;
+      notes_[outcome.cause + ", which ruled out"].push_back(outcome.name);
+  }
+}
+
 void Report::print(std::ostream& out) const {
   out << '\n';
   print_line(out, "kind", "cases", "difference", "tgblas error", "cuBLAS error", "verdict");
@@ -77,7 +100,8 @@ void Report::print(std::ostream& out) const {
                                           : "not run";
     if (kind.skipped > 0) verdict += concat(", ", kind.skipped, " skipped");
     print_line(out, kind.name, concat(kind.cases), figure(kind.difference, kind.compared > 0),
-               figure(kind.error, any_passed), figure(kind.cublas_error, kind.compared > 0), verdict);
+               figure(kind.error, any_passed && kind.has_figures),
+               figure(kind.cublas_error, kind.compared > 0), verdict);
   }
   out << "Figures are the worst of the cases that passed, relative to the largest element of the "
          "reference.\n";

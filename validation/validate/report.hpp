@@ -9,6 +9,7 @@
 
 #include "check/check.hpp"
 #include "gemm/case.hpp"
+#include "scenarios/runner.hpp"
 
 namespace tgblas::validation {
 
@@ -17,6 +18,7 @@ class Report {
   void add_passed(const Case& gemm, const Passed& passed);
   void add_failed(const Case& gemm);
   void add_skipped(const Case& gemm);
+  void add_scenario(const scenarios::Outcome& outcome);
 
   std::size_t passed() const { return passed_; }
   std::size_t failed() const { return failed_; }
@@ -35,6 +37,7 @@ class Report {
     int failed = 0;
     int skipped = 0;
     int compared = 0;
+    bool has_figures = true;
     double difference = 0;
     double error = 0;
     double cublas_error = 0;

@@ -10,11 +10,6 @@ namespace {
 
 constexpr Values nan_values{Pattern::poison};
 
-// Scalars that round in every float type, so that one kept in too narrow a type shows.
-Case with_any_scalars(const Case& gemm) {
-  return gemm.types.sum == Element::i32 ? gemm.scaled(3, -2) : gemm.scaled(0.3, -1.7);
-}
-
 void add_ops(CaseList& list) {
   list.start_kind("ops");
   for (const Types& types : types::served) {
@@ -23,12 +18,14 @@ void add_ops(CaseList& list) {
       list.add(Case(types, ops, 43, 29, 35).on_integers());
     }
     list.add(Case(types, "CC", 16, 24, 32).on_integers());
+    if (!types.complex) continue;
+    for (const char* ops : CaseList::complex_ops) list.add(with_any_scalars(Case(types, ops, 24, 20, 28)));
   }
 }
 
 void add_routines(CaseList& list) {
   list.start_kind("routines");
-  for (const Types& types : {types::f16acc16, types::f32, types::tf32, types::f64}) {
+  for (const Types& types : {types::f16acc16, types::f32, types::tf32, types::f64, types::c32, types::c64}) {
     const Case gemm = with_any_scalars(Case(types, list.next_ops(), 64, 64, 24)).through(Routine::typed);
     list.add(gemm);
     list.add(
@@ -101,6 +98,11 @@ void add_scalars(CaseList& list) {
       list.add(gemm(16).on_values(nan_values, nan_values).scaled(0, on_device ? 1 : 0));
       list.add(gemm(0).on_integers().scaled(1, on_device ? 0 : 2));
       list.add(gemm(0).on_integers().scaled(types.sum == Element::i32 ? 5 : NAN, on_device ? 2 : 0));
+      if (types.complex) {
+        // A real part of 0 or 1 must not pass for the whole scalar.
+        list.add(gemm(16).on_integers().scaled(0, 0).with_imaginary_scalars(2, -1));
+        list.add(gemm(16).on_integers().scaled(0, 1).with_imaginary_scalars(0, 1));
+      }
 
       const Case several_tiles = Case(types, list.next_ops(), 528, 400, 144).with_device_scalars(on_device);
       list.add(with_any_scalars(several_tiles));
@@ -161,9 +163,14 @@ void add_large_shapes(CaseList& list) {
 // A kernel works on whole tiles, and few tiles are smaller than 64 by 64.
 bool is_small(const Case& gemm) {
   const auto tiled = [](std::int64_t side) { return (side + 63) / 64 * 64; };
-  const std::int64_t outputs = tiled(gemm.m()) * tiled(gemm.n());
+  std::int64_t outputs = 0;
+  for (const Case& group : gemm.groups()) outputs += tiled(group.m()) * tiled(group.n()) * group.batch();
   const std::int64_t longest_ld = std::max({gemm.a.ld, gemm.b.ld, gemm.c.ld});
-  return outputs <= 1 << 17 && outputs * gemm.k() <= 1 << 23 && longest_ld <= 1 << 12;
+  const std::int64_t longest_stride = std::max({gemm.a.stride(), gemm.b.stride(), gemm.c.stride()});
+  const bool many_groups =
+      gemm.groups().size() > 32 && gemm.groups().size() < 100 && gemm.types.name == "f32";
+  return (outputs <= 1 << 17 || many_groups) && outputs * gemm.k() <= 1 << 23 && longest_ld <= 1 << 12 &&
+         longest_stride <= 1 << 24;
 }
 
 }  // namespace
@@ -183,6 +190,16 @@ std::vector<Case> standard_cases(const std::vector<KernelTableRow>& table, Size 
   if (size == Size::full) add_random_shapes(list);
   add_large_shapes(list);
   add_huge_cases(list);
+  add_workspaces(list);
+  add_compute_types(list);
+  add_batches(list);
+  add_entry_points(list, false);
+  add_gemv(list);
+  // A fault in cuBLAS ends the run, so what is least ordinary for it comes last.
+  add_batch_breakers(list);
+  add_entry_points(list, true);
+  add_groups(list);
+  add_statuses(list);
 
   std::vector<Case> cases = list.cases();
   if (size != Size::full) std::erase_if(cases, [](const Case& gemm) { return !is_small(gemm); });

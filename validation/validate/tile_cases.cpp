@@ -1,5 +1,6 @@
 // Cases made from the kernel table, so that a new row is checked without new code.
 #include <algorithm>
+#include <functional>
 #include <stdexcept>
 #include <string_view>
 #include <tuple>
@@ -15,6 +16,7 @@ std::vector<Types> types_of(const tgblas_kernel_info& row) {
   const std::string_view input = row.input_type;
   const std::string_view sum = row.sum_type;
   if (input == "f16" && sum == "f16") return {types::f16acc16};
+  if (input == "i8" && sum == "f32") return {types::i8out32};
   if (input == "f16") return {types::f16, types::f16out32};
   if (input == "bf16") return {types::bf16, types::bf16out32};
   for (const Types& types : types::served) {
@@ -48,12 +50,54 @@ struct Edges {
     return shape(22 * row.tile_m + 8, 18 * row.tile_n + 3, k_past_stages() + row.tile_k / 2);
   }
 
+  int element_bytes() const { return bytes_of(types.input) * types.parts(); }
+
+  // Only the device sees what a pointer array holds, so a row that needs alignment cannot take one.
+  bool takes_arrays() const { return row.alignment_bytes <= element_bytes(); }
+
   // A and B as badly aligned as the row allows, and C aligned only to its element.
   Case least_aligned(const Case& gemm) const {
-    const int unit = std::max(1, row.alignment_bytes / bytes_of(types.input));
+    const int unit = std::max(1, row.alignment_bytes / element_bytes());
     return gemm.with_padding(unit, unit, 1).with_offsets(unit, unit, 1);
   }
 };
+
+bool is_for_groups(const tgblas_kernel_info& row) {
+  return std::string_view(row.name).find("_grouped") != std::string_view::npos;
+}
+
+// A complex row also serves op C in place of T.
+Case conjugating(Case gemm) {
+  for (Operand* operand : {&gemm.a, &gemm.b}) {
+    if (gemm.types.complex && operand->op == 'T') operand->op = 'C';
+  }
+  return gemm.with_imaginary_scalars(1, -2);
+}
+
+using Add = std::function<void(const char* kind, Case gemm)>;
+
+void add_batched_cases(const Add& add, const Edges& edges, Size size) {
+  const Case small = edges.shape(edges.row.tile_m + 1, 9, edges.row.tile_k + 1).on_integers();
+  add("batched", edges.least_aligned(small).scaled(2, -1).batched(2));
+  if (edges.takes_arrays()) add("pointer-arrays", small.batched(2, Form::arrays).with_gaps(1, 1, 1));
+  if (size != Size::full) return;
+  add("batched", edges.several().on_integers().batched(23));
+  add("batched", edges.past().on_integers().batched(5).interleaved());
+  add("batched", small.batched(3).with_strides(0, small.b.stride(), small.c.stride()));
+  if (edges.takes_arrays()) add("pointer-arrays", edges.several().on_integers().batched(23, Form::arrays));
+  add("long-k", edges.shape(edges.row.tile_m + 1, 9, 67 * edges.row.tile_k + 5)
+                    .on_integers()
+                    .scaled(2, -1)
+                    .with_workspace(1 << 20));
+}
+
+void add_grouped_cases(const Add& add, const Edges& edges, Size size) {
+  add("grouped", Case::grouped({edges.deep().on_integers().batched(1), edges.exact().batched(0),
+                                edges.least_aligned(edges.under()).on_integers().scaled(2, -1).batched(2)}));
+  if (size != Size::full) return;
+  add("grouped", Case::grouped({edges.past().batched(3), edges.many().on_integers().batched(1),
+                                edges.several().on_integers().scaled(1, 1).batched(5)}));
+}
 
 }  // namespace
 
@@ -64,7 +108,8 @@ void add_tile_edges(CaseList& list, const std::vector<KernelTableRow>& table, Si
     const tgblas_kernel_info& kernel = row.info;
     const Types types = types_of(kernel).front();
     const std::string_view distinct_type = size == Size::full ? types.name : "";
-    if (!row.runs_here || !seen.emplace(distinct_type, kernel.tile_m, kernel.tile_n, kernel.tile_k).second)
+    if (!row.runs_here || is_for_groups(kernel) ||
+        !seen.emplace(distinct_type, kernel.tile_m, kernel.tile_n, kernel.tile_k).second)
       continue;
 
     const auto edges = [&] { return Edges{kernel, types, list.next_ops()}; };
@@ -80,12 +125,18 @@ void add_tile_edges(CaseList& list, const std::vector<KernelTableRow>& table, Si
 std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size size) {
   CaseList list;
   for (const tgblas_kernel_info& row : rows) {
-    const auto add = [&](const char* kind, Case gemm) {
+    const Add add = [&](const char* kind, Case gemm) {
       gemm.kernel = row.name;
       list.start_kind(kind);
       list.add(std::move(gemm));
     };
     const std::vector<Types> outputs = types_of(row);
+    if (is_for_groups(row)) {
+      for (const Types& types : outputs) {
+        if (symbol_of({.form = Form::grouped}, types)) add_grouped_cases(add, {row, types}, size);
+      }
+      continue;
+    }
     if (size == Size::quick) {
       const Edges first{row, outputs.front()};
       const Edges last{row, outputs.back()};
@@ -96,7 +147,7 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
     for (const Types& types : outputs) {
       const Edges edges{row, types};
       add("under-a-tile", edges.under());
-      add("past-a-tile", edges.past().on_integers().scaled(2, -1));
+      add("past-a-tile", conjugating(edges.past().on_integers().scaled(2, -1)));
       add("past-the-stages", edges.deep().on_integers());
       add("least-aligned",
           edges.least_aligned(edges.past()).on_integers().scaled(-1, 2).with_device_scalars());
@@ -104,6 +155,7 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
       add("several-tiles", edges.several().scaled(1, 1));
       add("many-tiles", edges.many().on_integers());
     }
+    add_batched_cases(add, {row, outputs.front()}, size);
   }
   return list.cases();
 }
