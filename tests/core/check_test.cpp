@@ -96,5 +96,40 @@ TEST_CASE("normalising drops the work that cannot change C") {
   CHECK_FALSE(normalise(problem).has_value());
 }
 
+TEST_CASE("a batch may be empty, but not negative") {
+  Problem problem = valid_problem();
+  problem.batch = -1;
+  CHECK(complaint_about(problem) == "batchCount = -1, but it must not be negative");
+  problem.batch = 0;
+  problem.c = nullptr;
+  CHECK(complaint_about(problem).empty());
+  CHECK_FALSE(normalise(problem).has_value());
+}
+
+TEST_CASE("a pointer array is aligned as pointers are, and a complex matrix as whole elements") {
+  Problem problem = valid_problem();
+  const Complex<double> scalar{0, 1};
+  problem.scalars = {&scalar, &scalar};
+  problem.input = problem.output = DataType::c64;
+  problem.compute = Compute::c64;
+  problem.a.data = problem.b.data = problem.c = reinterpret_cast<void*>(0x18);
+  CHECK(complaint_about(problem) == "A = 0x18, but it must be a multiple of the element size, 16");
+  problem.pointer_arrays = true;
+  CHECK(complaint_about(problem).empty());
+  CHECK(normalise(problem).value().k == 7);
+  problem.c = reinterpret_cast<void*>(0x1c);
+  CHECK(complaint_about(problem) == "C = 0x1c, but it must be a multiple of the element size, 8");
+}
+
+TEST_CASE("the kernels index sizes up to INT_MAX") {
+  for (const auto size : {&Problem::m, &Problem::n, &Problem::k, &Problem::batch}) {
+    Problem problem = valid_problem();
+    problem.*size = 0x7fffffff;
+    CHECK_FALSE(check_limits(problem).has_value());
+    problem.*size += 1;
+    CHECK(check_limits(problem).value().kind == ErrorKind::not_supported);
+  }
+}
+
 }  // namespace
 }  // namespace tgblas

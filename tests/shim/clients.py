@@ -44,7 +44,18 @@ def exports(library: Path) -> set[str]:
     return {line.split()[-1] for line in run("nm", "--dynamic", "--defined-only", library)[0]}
 
 
+def expand_braces(pattern: str) -> set[str]:
+    """As a shell does."""
+    innermost = re.search(r"\{([^{}]*)\}", pattern)
+    if innermost is None:
+        return {pattern}
+    before, after = pattern[: innermost.start()], pattern[innermost.end() :]
+    return {name for choice in innermost[1].split(",") for name in expand_braces(before + choice + after)}
+
+
 def documented_exports() -> set[str]:
     """The names in the first column of the tables of docs/api.md."""
     rows = (line for line in (ROOT / "docs/api.md").read_text().splitlines() if line.startswith("|"))
-    return {name for row in rows for name in re.findall(r"`((?:cublas|tgblas_)\w+)", row.split("|")[1])}
+    cells = " ".join(row.split("|")[1] for row in rows)
+    patterns = re.findall(r"`((?:cublas|tgblas_)[\w{},]+)", cells)
+    return {name for pattern in patterns for name in expand_braces(pattern)}

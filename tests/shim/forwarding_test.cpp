@@ -11,6 +11,7 @@
 #include "programs/stub_cublas.hpp"
 #include "support.hpp"
 #include "tgblas/tgblas.h"
+#include "workspace_probe.hpp"
 
 namespace tgblas::test {
 namespace {
@@ -54,7 +55,7 @@ int major_of(cublasHandle_t handle) {
   return version / 10000;
 }
 
-SmallGemm complex_gemm() { return SmallGemm(CUDA_C_32F, CUDA_C_32F); }
+SmallGemm unserved_gemm() { return SmallGemm(CUDA_R_8U, CUDA_R_32F); }
 
 TEST_CASE("a handle is made by the caller's cuBLAS, and is forwarded only there") {
   const ScopedHandle handle_13 = process().with_13.create();
@@ -64,7 +65,7 @@ TEST_CASE("a handle is made by the caller's cuBLAS, and is forwarded only there"
 
   const std::uint64_t before = tgblas_calls_forwarded();
   for (cublasHandle_t handle : std::array<cublasHandle_t, 2>{handle_12, handle_13}) {
-    CHECK(stderr_of([&] { complex_gemm().run(handle); }).empty());
+    CHECK(stderr_of([&] { unserved_gemm().run(handle); }).empty());
     CHECK(stub_of(handle).gemms == 1);
   }
   CHECK(tgblas_calls_forwarded() - before == 2);
@@ -78,7 +79,7 @@ TEST_CASE("a caller with no cuBLAS of its own gets the first that was loaded") {
 
 TEST_CASE("a handle from before cuBLAS arrived stays ours") {
   CHECK(SmallGemm().run(process().made_before_cublas) == CUBLAS_STATUS_SUCCESS);
-  CHECK(complex_gemm().run(process().made_before_cublas) == CUBLAS_STATUS_NOT_SUPPORTED);
+  CHECK(unserved_gemm().run(process().made_before_cublas) == CUBLAS_STATUS_NOT_SUPPORTED);
 }
 
 TEST_CASE("a handle made out of our sight belongs to the cuBLAS of its first caller") {
@@ -86,7 +87,7 @@ TEST_CASE("a handle made out of our sight belongs to the cuBLAS of its first cal
   const ScopedHandle handle(plugin.find<decltype(cublasCreate)>("cublasCreate_v2"));
   CHECK(plugin.find<decltype(cublasSetStream)>("plugin_set_stream")(handle, nullptr) ==
         CUBLAS_STATUS_SUCCESS);
-  CHECK(complex_gemm().run(handle) == CUBLAS_STATUS_SUCCESS);
+  CHECK(unserved_gemm().run(handle) == CUBLAS_STATUS_SUCCESS);
   CHECK(stub_of(handle).gemms == 1);
 }
 
@@ -102,6 +103,46 @@ TEST_CASE("a real handle holds the state, and a served call obeys it") {
   CHECK(gemm.run(handle) == CUBLAS_STATUS_SUCCESS);
   CHECK(gemm.c.get(0) == 16);
   CHECK(stub_of(handle).gemms == 0);
+}
+
+TEST_CASE("the workspace of a real handle is used until its stream is set, even out of our sight") {
+  const Plugin& plugin = process().with_13;
+  const ScopedHandle handle = plugin.create();
+  WorkspaceProbe probe;
+  probe.lend_to(handle);
+  CHECK(probe.is_used_by(handle));
+  CHECK_FALSE(probe.is_used_by(plugin.create()));
+  cublasSetStream(handle, nullptr);
+  CHECK_FALSE(probe.is_used_by(handle));
+
+  probe.lend_to(handle);
+  plugin.find<decltype(cublasSetStream)>("cublasSetStream_v2")(handle, reinterpret_cast<cudaStream_t>(0x40));
+  CHECK_FALSE(probe.is_used_by(handle));
+}
+
+TEST_CASE("the companions go to cuBLAS, and are not counted") {
+  const ScopedHandle handle = process().with_13.create();
+  const std::uint64_t before = tgblas_calls_served() + tgblas_calls_forwarded();
+  std::array<float, 5> floats{1, 2, 3, 4, 5};
+  auto& [alpha, a, x, beta, y] = floats;
+  CHECK(cublasSgemv(handle, CUBLAS_OP_T, 3, 4, &alpha, &a, 5, &x, 6, &beta, &y, -7) == CUBLAS_STATUS_SUCCESS);
+  CHECK(stub_of(handle).arguments == as_words(CUBLAS_OP_T, 3, 4, &alpha, &a, 5, &x, 6, &beta, &y, -7));
+  CHECK(cublasSetVector(1, sizeof x, &x, 1, &y, 1) == CUBLAS_STATUS_LICENSE_ERROR);
+  CHECK(y == 5);
+  int major = 0;
+  CHECK(cublasGetProperty(MAJOR_VERSION, &major) == CUBLAS_STATUS_SUCCESS);
+  CHECK(major == 12);
+  CHECK(tgblas_calls_served() + tgblas_calls_forwarded() == before);
+}
+
+TEST_CASE("a size that the kernels cannot index is forwarded") {
+  const ScopedHandle handle = process().with_13.create();
+  constexpr std::int64_t k = std::int64_t{1} << 31;
+  float one = 1;
+  CHECK(cublasSgemm_64(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 2, k, &one, &one, 3, &one, k, &one, &one, 4) ==
+        CUBLAS_STATUS_SUCCESS);
+  CHECK(stub_of(handle).arguments ==
+        as_words(CUBLAS_OP_N, CUBLAS_OP_N, 1, 2, k, &one, &one, 3, &one, k, &one, &one, 4));
 }
 
 TEST_CASE("a routine that the program's cuBLAS lacks is not supported") {
@@ -168,11 +209,17 @@ TEST_CASE("makers stay apart while threads create and destroy many handles") {
 // A launch is left out, because the simulator allocates.
 TEST_CASE("the shim allocates only to refuse a call") {
   const ScopedHandle handle = process().with_13.create();
-  SmallGemm forwarded = complex_gemm();
+  SmallGemm forwarded = unserved_gemm();
   SmallGemm empty;
   empty.m = 0;
+  const cublasOperation_t op = CUBLAS_OP_N;
+  const int one = 1;
+  const int none = 0;
   const auto calls = [&] {
+    cublasSgemmGroupedBatched(handle, &op, &op, &one, &one, &one, nullptr, nullptr, &one, nullptr, &one,
+                              nullptr, nullptr, &one, 1, &none);
     cublasSetStream(handle, nullptr);
+    cublasSetWorkspace(handle, empty.a.data(), 512);
     forwarded.run(handle);
     empty.run(handle);
   };

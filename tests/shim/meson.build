@@ -13,8 +13,9 @@ abi_test_options = {
   'override_options': ['optimization=0'],
   'link_with': [
     static_library(
-      'abi_test_support', 'support.cpp',
-      include_directories: [public_include, src_include], dependencies: cuda_headers, cpp_args: any_int_as_enum,
+      'abi_test_support', 'random_gemm.cpp', 'random_matrices.cpp', 'support.cpp',
+      include_directories: [public_include, src_include], dependencies: [catch2, cuda_headers],
+      cpp_args: any_int_as_enum,
     ),
     tgblas_sim_library,
   ],
@@ -26,7 +27,8 @@ default_settings = {
 }
 
 abi_test = executable(
-  'abi_test', 'own_handle_test.cpp', 'property_test.cpp', 'recorded_answers_test.cpp', 'recorded_call.cpp',
+  'abi_test', 'copy_test.cpp', 'gemv_test.cpp', 'grouped_test.cpp', 'own_handle_test.cpp', 'property_test.cpp',
+  'recorded_answers_test.cpp', 'recorded_call.cpp', 'trsm_test.cpp', 'typed_routines_test.cpp',
   cpp_args: [
     '-DRECORDED_ANSWERS="@0@"'.format(meson.project_source_root() / 'tests/data/cublas-13.1-answers.tsv'),
     any_int_as_enum,
@@ -67,7 +69,14 @@ foreach name, link : client_links
   )
 endforeach
 
-process_tests = {'processes': clients}
+# The stub's definitions keep the simulator's driver out of the link.
+over_stub_driver = shared_library(
+  'tgblas_stub_driver', 'programs/stub_driver.cpp', '../../shim/machine_sim.cpp',
+  include_directories: shim_include, link_whole: shim, link_args: shim_link_args, link_depends: export_map,
+  dependencies: [sim_backend, dl],
+)
+
+process_tests = {'processes': [clients, over_stub_driver], 'linking': [tgblas_sim_library, stub_13]}
 if build_gpu
   process_tests += {'gpu_library': [clients, tgblas_command]}
 endif
@@ -78,6 +87,7 @@ foreach name, needed : process_tests
       'BUILD': meson.project_build_root(),
       'CXX': cpp.cmd_array()[-1],
       'MESON': find_program('meson').full_path(),
+      'SANITIZE': sanitized ? '-fsanitize=' + get_option('b_sanitize') : '',
       'VERSION': meson.project_version(),
     },
     depends: needed, suite: 'shim', timeout: 60,

@@ -7,6 +7,7 @@
 #include "shim/policy.hpp"
 #include "support.hpp"
 #include "tgblas/tgblas.h"
+#include "workspace_probe.hpp"
 
 namespace tgblas::test {
 namespace {
@@ -32,6 +33,60 @@ TEST_CASE("each handle keeps its own state") {
   check_round_trip(cublasSetMathMode, cublasGetMathMode, CUBLAS_TF32_TENSOR_OP_MATH);
   check_round_trip(cublasSetAtomicsMode, cublasGetAtomicsMode, CUBLAS_ATOMICS_ALLOWED);
   check_round_trip(cublasSetSmCountTarget, cublasGetSmCountTarget, 1);
+  check_round_trip<cublasEmulationStrategy_t>(cublasSetEmulationStrategy, cublasGetEmulationStrategy,
+                                              CUBLAS_EMULATION_STRATEGY_EAGER);
+  CHECK(cublasSetEmulationStrategy(ScopedHandle(), static_cast<cublasEmulationStrategy_t>(3)) ==
+        CUBLAS_STATUS_INVALID_VALUE);
+}
+
+#if CUBLAS_VER_MAJOR * 100 + CUBLAS_VER_MINOR >= 1301
+TEST_CASE("a handle keeps the settings of fixed-point emulation") {
+  int bits = 0;
+  check_round_trip(cublasSetFixedPointEmulationMantissaControl, cublasGetFixedPointEmulationMantissaControl,
+                   CUDA_EMULATION_MANTISSA_CONTROL_FIXED);
+  check_round_trip(cublasSetFixedPointEmulationMaxMantissaBitCount,
+                   cublasGetFixedPointEmulationMaxMantissaBitCount, 55);
+  check_round_trip(cublasSetFixedPointEmulationMantissaBitOffset,
+                   cublasGetFixedPointEmulationMantissaBitOffset, -8);
+  check_round_trip(cublasSetFixedPointEmulationMantissaBitCountPointer,
+                   cublasGetFixedPointEmulationMantissaBitCountPointer, &bits);
+
+  const ScopedHandle handle;
+  cudaEmulationSpecialValuesSupport mask{};
+  cublasGetEmulationSpecialValuesSupport(handle, &mask);
+  CHECK(mask == CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT);
+  cublasSetEmulationSpecialValuesSupport(handle, CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NAN);
+  cublasGetEmulationSpecialValuesSupport(handle, &mask);
+  CHECK(mask == CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NAN);
+}
+#endif
+
+TEST_CASE("a workspace is used until the stream is set, or it is taken back") {
+  const ScopedHandle handle;
+  WorkspaceProbe probe;
+  probe.lend_to(handle);
+  CHECK(probe.is_used_by(handle));
+  cublasSetStream(handle, nullptr);
+  CHECK_FALSE(probe.is_used_by(handle));
+  probe.lend_to(handle);
+  cublasSetWorkspace(handle, nullptr, 1 << 20);
+  CHECK_FALSE(probe.is_used_by(handle));
+}
+
+TEST_CASE("a size that the kernels cannot index is refused at once") {
+  const ScopedHandle handle;
+  constexpr std::int64_t huge = std::int64_t{1} << 31;
+  float one = 1;
+  const auto gemm = [&](std::int64_t m, std::int64_t n, std::int64_t k, std::int64_t count) {
+    return cublasSgemmStridedBatched_64(handle, CUBLAS_OP_N, CUBLAS_OP_N, m, n, k, &one, &one, m, 0, &one, k,
+                                        0, &one, &one, m, 0, count);
+  };
+  CHECK(gemm(huge, 1, 1, 1) == CUBLAS_STATUS_NOT_SUPPORTED);
+  CHECK(gemm(1, huge, 1, 1) == CUBLAS_STATUS_NOT_SUPPORTED);
+  CHECK(gemm(1, 1, huge, 1) == CUBLAS_STATUS_NOT_SUPPORTED);
+  CHECK(gemm(1, 1, 1, huge) == CUBLAS_STATUS_NOT_SUPPORTED);
+  CHECK(gemm(huge, 0, 1, 1) == CUBLAS_STATUS_SUCCESS);
+  CHECK(one == 1);
 }
 
 TEST_CASE("a handle that nobody made is refused") {
@@ -43,6 +98,14 @@ TEST_CASE("the version and the status strings are cuBLAS's") {
   int version = 0;
   CHECK(cublasGetVersion(ScopedHandle(), &version) == CUBLAS_STATUS_SUCCESS);
   CHECK(version / 100 == CUBLAS_VER_MAJOR * 100 + CUBLAS_VER_MINOR);
+  int digits = 0;
+  for (const libraryPropertyType type : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL}) {
+    int part = 0;
+    CHECK(cublasGetProperty(type, &part) == CUBLAS_STATUS_SUCCESS);
+    digits = digits * 100 + part;
+  }
+  CHECK(digits == version);
+  CHECK(cublasGetProperty(static_cast<libraryPropertyType>(3), &digits) == CUBLAS_STATUS_INVALID_VALUE);
   CHECK(std::string(cublasGetStatusString(CUBLAS_STATUS_NOT_INITIALIZED)) ==
         "the library was not initialized");
   CHECK(std::string(cublasGetStatusName(static_cast<cublasStatus_t>(2))) == "unrecognized status");

@@ -17,13 +17,11 @@ struct Row {
   std::string parameter;  // the position of the argument that cuBLAS blamed
 };
 
-enum class Topic : std::uint8_t { gemm, handle, types, not_exported };
+enum class Topic : std::uint8_t { gemm, handle, types };
 
 Topic topic_of(const std::string& description) {
-  if (description.starts_with("strided") || description == "default emulation strategy")
-    return Topic::not_exported;
   if (description.starts_with("default") || description.starts_with("cublas")) return Topic::handle;
-  return description.starts_with("types") ? Topic::types : Topic::gemm;
+  return description.find("types accepted") != std::string::npos ? Topic::types : Topic::gemm;
 }
 
 std::vector<Row> rows_about(Topic topic) {
@@ -49,6 +47,9 @@ const std::map<std::string, std::string> where_tgblas_does_better{
     {"alpha=0 beta=2, A B null", "SUCCESS C[0]=14"},
     {"i8 TN lda=17", "SUCCESS C[0]=16"},
     {"i8 TN, A offset by 1 byte", "SUCCESS C[0]=16"},
+    {"strided batch=-1", "INVALID_VALUE C[0]=7"},
+    {"strided batch=2 strideA=-256", "SUCCESS C[0]=16"},
+    {"strided batch=2 strideC=-256", "SUCCESS C[0]=16"},
 };
 
 bool allows_tf32(const std::string& description) {
@@ -70,14 +71,16 @@ void check_refusal(const Row& row, const Answer& answer) {
                                                             {"12", "ldb"},   {"16", "ldc"},   {"18", "algo"}};
   const std::string blamed = row.parameter.empty() ? "" : arguments.at(row.parameter) + " = ";
   CHECK_FALSE(answer.c_changed);
-  CHECK(answer.printed.starts_with("tgblas: cublasGemmEx: " + blamed));
+  const std::string routine =
+      row.description.starts_with("strided") ? "cublasGemmStridedBatchedEx" : "cublasGemmEx";
+  CHECK(answer.printed.starts_with("tgblas: " + routine + ": " + blamed));
   CHECK(answer.printed.find(", but ") != std::string::npos);
   CHECK(std::ranges::count(answer.printed, '\n') == 1);
 }
 
-TEST_CASE("cublasGemmEx gives the recorded answers") {
+TEST_CASE("cublasGemmEx and its strided form give the recorded answers") {
   const std::vector<Row> rows = rows_about(Topic::gemm);
-  REQUIRE(rows.size() == 80);
+  REQUIRE(rows.size() == 88);
   for (const Row& row : rows) {
     const auto better = where_tgblas_does_better.find(row.description);
     const std::string expected = better != where_tgblas_does_better.end() ? better->second : row.answer;
@@ -114,6 +117,7 @@ TEST_CASE("the handle routines give the recorded answers") {
       {"default math mode", default_of(cublasGetMathMode)},
       {"default atomics mode", default_of(cublasGetAtomicsMode)},
       {"default SM count target", default_of(cublasGetSmCountTarget)},
+      {"default emulation strategy", default_of<cublasEmulationStrategy_t>(cublasGetEmulationStrategy)},
       {"cublasDestroy(null)", short_name(cublasDestroy(nullptr))},
       {"cublasSetStream(null handle)", short_name(cublasSetStream(nullptr, nullptr))},
       {"cublasGetStream(null out)", short_name(cublasGetStream(handle, nullptr))},
@@ -140,13 +144,11 @@ TEST_CASE("the handle routines give the recorded answers") {
   }
 }
 
-// Without a cuBLAS to forward to, the recorded types that tgblas lacks are refused like any others.
 bool is_served(const std::string& pair, const Row& row) {
-  const bool recorded = (" " + row.answer + " ").find(" " + pair + " ") != std::string::npos;
-  return recorded && !pair.starts_with("C_") && pair != "8I>32F";
+  return (" " + row.answer + " ").find(" " + pair + " ") != std::string::npos;
 }
 
-TEST_CASE("the real types that cuBLAS accepts are served, and no others") {
+TEST_CASE("the types that cuBLAS accepts are served, and no others") {
   const std::map<std::string, int> computes{{"16F", 64},
                                             {"16F_PEDANTIC", 65},
                                             {"32F", 68},
@@ -161,11 +163,12 @@ TEST_CASE("the real types that cuBLAS accepts are served, and no others") {
                                             {"32F_EMULATED_16BFX9", 78},
                                             {"64F_EMULATED_FIXEDPOINT", 79}};
   const std::map<std::string, cudaDataType> types{
-      {"16F", CUDA_R_16F}, {"16BF", CUDA_R_16BF}, {"32F", CUDA_R_32F},   {"64F", CUDA_R_64F},
-      {"8I", CUDA_R_8I},   {"32I", CUDA_R_32I},   {"C_32F", CUDA_C_32F}, {"C_64F", CUDA_C_64F}};
+      {"16F", CUDA_R_16F}, {"16BF", CUDA_R_16BF}, {"32F", CUDA_R_32F},
+      {"64F", CUDA_R_64F}, {"8I", CUDA_R_8I},     {"32I", CUDA_R_32I},
+      {"C_8I", CUDA_C_8I}, {"C_32F", CUDA_C_32F}, {"C_64F", CUDA_C_64F}};
   const ScopedHandle handle;
   const std::vector<Row> rows = rows_about(Topic::types);
-  REQUIRE(rows.size() == computes.size());
+  REQUIRE(rows.size() == 2 * computes.size());
   for (const Row& row : rows) {
     const int compute = computes.at(row.description.substr(row.description.find('_') + 1));
     for (const auto& [input_name, input] : types) {
@@ -173,6 +176,7 @@ TEST_CASE("the real types that cuBLAS accepts are served, and no others") {
         const std::string pair = std::string(input_name).append(">").append(output_name);
         CAPTURE(row.description, pair);
         SmallGemm gemm(input, output, static_cast<cublasComputeType_t>(compute));
+        gemm.strided = row.description.starts_with("strided");
         cublasStatus_t status{};
         stderr_of([&] { status = gemm.run(handle); });
         CHECK(status == (is_served(pair, row) ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_NOT_SUPPORTED));

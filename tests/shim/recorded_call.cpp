@@ -21,20 +21,14 @@ struct Pointer {
 
 // What holds unless a row says otherwise.
 struct Call {
-  std::map<std::string, int> integers{{"transa", 0},
-                                      {"transb", 0},
-                                      {"m", 16},
-                                      {"n", 16},
-                                      {"k", 16},
-                                      {"lda", 16},
-                                      {"ldb", 16},
-                                      {"ldc", 16},
-                                      {"algo", -1},
-                                      {"math", 0},
-                                      {"compute", CUBLAS_COMPUTE_32F}};
+  std::map<std::string, int> integers{
+      {"transa", 0}, {"transb", 0},    {"m", 16},        {"n", 16},        {"k", 16},
+      {"lda", 16},   {"ldb", 16},      {"ldc", 16},      {"algo", -1},     {"math", 0},
+      {"batch", 1},  {"strideA", 256}, {"strideB", 256}, {"strideC", 256}, {"compute", CUBLAS_COMPUTE_32F}};
   std::map<std::string, Pointer> pointers{
       {"alpha", {}}, {"beta", {.value = 0}}, {"A", {}}, {"B", {}}, {"C", {.value = 7}}};
   bool has_handle = true;
+  bool strided = false;
 };
 
 // "1+3*2^-12", "1/1024", "NaN"
@@ -111,6 +105,10 @@ void apply_word(Call& call, const std::string& word, std::istream& words) {
     call.integers["math"] = std::stoi(next_word(words));
   } else if (word == "null" && next_word(words) == "handle") {
     call.has_handle = false;
+  } else if (word == "strided") {
+    call.strided = true;
+  } else if (word == "odd" && next_word(words) == "strides") {
+    assign(call, "strideA=strideB=strideC=257");
   } else if (word != "plain") {
     throw std::invalid_argument("unknown word: " + word);
   }
@@ -144,15 +142,19 @@ Answer make_recorded_call(const std::string& description) {
   Call call = parse(description);
   auto& number = call.integers;
   const auto compute = static_cast<cublasComputeType_t>(number["compute"]);
-  call.pointers["alpha"].type = call.pointers["beta"].type = scalar_type_of(compute);
+  call.pointers["alpha"].type = call.pointers["beta"].type = scalar_type_of(compute, call.pointers["C"].type);
 
   const int side = std::max(number["lda"], 16);
+  const int margin = call.strided ? 2 * side * side : 0;  // for a second entry, on either side
   std::map<std::string, Buffer> buffers;
   for (const auto& [name, pointer] : call.pointers) {
-    buffers.try_emplace(name, pointer.type, side * side, pointer.value, pointer.offset_bytes);
+    buffers.try_emplace(name, pointer.type, side * side + 2 * margin, pointer.value, pointer.offset_bytes);
   }
   const auto address = [&](const char* name) {
-    return call.pointers[name].is_null ? nullptr : buffers.at(name).data();
+    Buffer& buffer = buffers.at(name);
+    return call.pointers[name].is_null
+               ? nullptr
+               : static_cast<std::byte*>(buffer.data()) + margin * bytes_of(buffer.type());
   };
   const auto type = [&](const char* name) { return call.pointers[name].type; };
 
@@ -160,15 +162,24 @@ Answer make_recorded_call(const std::string& description) {
   cublasSetMathMode(handle, static_cast<cublasMath_t>(number["math"]));
   const Buffer c_before = buffers.at("C");
   cublasStatus_t status{};
+  const auto transa = static_cast<cublasOperation_t>(number["transa"]);
+  const auto transb = static_cast<cublasOperation_t>(number["transb"]);
+  const auto algo = static_cast<cublasGemmAlgo_t>(number["algo"]);
   const std::string printed = stderr_of([&] {
-    status = cublasGemmEx(call.has_handle ? handle : cublasHandle_t{},
-                          static_cast<cublasOperation_t>(number["transa"]),
-                          static_cast<cublasOperation_t>(number["transb"]), number["m"], number["n"],
-                          number["k"], address("alpha"), address("A"), type("A"), number["lda"], address("B"),
-                          type("B"), number["ldb"], address("beta"), address("C"), type("C"), number["ldc"],
-                          compute, static_cast<cublasGemmAlgo_t>(number["algo"]));
+    if (call.strided) {
+      status = cublasGemmStridedBatchedEx(handle, transa, transb, number["m"], number["n"], number["k"],
+                                          address("alpha"), address("A"), type("A"), number["lda"],
+                                          number["strideA"], address("B"), type("B"), number["ldb"],
+                                          number["strideB"], address("beta"), address("C"), type("C"),
+                                          number["ldc"], number["strideC"], number["batch"], compute, algo);
+    } else {
+      status = cublasGemmEx(call.has_handle ? handle : cublasHandle_t{}, transa, transb, number["m"],
+                            number["n"], number["k"], address("alpha"), address("A"), type("A"),
+                            number["lda"], address("B"), type("B"), number["ldb"], address("beta"),
+                            address("C"), type("C"), number["ldc"], compute, algo);
+    }
   });
-  return {status, buffers.at("C").get(0), buffers.at("C") != c_before, printed};
+  return {status, buffers.at("C").get(margin), buffers.at("C") != c_before, printed};
 }
 
 }  // namespace tgblas::test

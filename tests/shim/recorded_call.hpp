@@ -1,4 +1,4 @@
-// A cublasGemmEx call as the record of cuBLAS's answers describes it: "k=0 beta=2, A B null".
+// A GEMM call as the record of cuBLAS's answers describes it: "k=0 beta=2, A B null".
 #pragma once
 
 #include <cublas_v2.h>

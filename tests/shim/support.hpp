@@ -3,6 +3,7 @@
 
 #include <cublas_v2.h>
 
+#include <complex>
 #include <cstddef>
 #include <functional>
 #include <string>
@@ -10,16 +11,19 @@
 
 namespace tgblas::test {
 
-// Elements of a cuBLAS type, read and written as doubles. Nothing follows the last, for ASan's sake.
+using Value = std::complex<double>;
+
+// Elements of a cuBLAS type. A real one drops imaginary parts. Nothing follows the last, for ASan's sake.
 class Buffer {
  public:
-  Buffer(cudaDataType type, int count, double value, int offset_bytes = 0);
+  Buffer(cudaDataType type, int count, Value value, int offset_bytes = 0);
 
   [[nodiscard]] cudaDataType type() const { return type_; }
   [[nodiscard]] int size() const { return count_; }
   [[nodiscard]] void* data() { return bytes_.data() + offset_bytes_; }
-  [[nodiscard]] double get(int index) const;
-  void set(int index, double value);
+  [[nodiscard]] double get(int index) const { return get_both_parts(index).real(); }
+  [[nodiscard]] Value get_both_parts(int index) const;
+  void set(int index, Value value);
 
   bool operator==(const Buffer&) const = default;
 
@@ -31,7 +35,8 @@ class Buffer {
 };
 
 int bytes_of(cudaDataType type);
-cudaDataType scalar_type_of(cublasComputeType_t compute);
+bool is_complex(cudaDataType type);
+cudaDataType scalar_type_of(cublasComputeType_t compute, cudaDataType output);
 
 class ScopedHandle {
  public:
@@ -68,6 +73,7 @@ struct SmallGemm {
   cublasComputeType_t compute;
   Buffer alpha, beta, a, b, c;
   int m = side;
+  bool strided = false;  // as a batch of one
 };
 
 std::string stderr_of(const std::function<void()>& action);

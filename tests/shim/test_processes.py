@@ -31,6 +31,37 @@ class WaysIn(unittest.TestCase):
         self.assertEqual(exports(LIBRARY), documented_exports())
 
 
+class WhereItCannotRun(unittest.TestCase):
+    """The shim over a stand-in for the driver, which fails as STUB_DRIVER says."""
+
+    CAUSES = (
+        ("old-driver", "the driver is too old"),
+        ("old-chip", "this build has no code for sm_60"),
+        ("bad-code", "cannot load the kernel"),
+    )
+    PRELOAD = preloading(BUILD / "tests/shim/libtgblas_stub_driver.so")
+
+    def test_it_forwards_everything_and_says_so_once(self) -> None:
+        for failure, cause in self.CAUSES:
+            with self.subTest(failure):
+                output, errors = client("cublas", "gemm gemm counts", **self.PRELOAD, STUB_DRIVER=failure)
+                self.assertEqual(output, [BY_THE_STUB, BY_THE_STUB, *counts(0, 2)])
+                self.assertEqual(len(errors), 1)
+                self.assertIn(f"tgblas: forwarding to cuBLAS: {cause}", errors[0])
+
+    def test_alone_it_makes_no_handle_and_says_why(self) -> None:
+        for failure, cause in self.CAUSES:
+            with self.subTest(failure):
+                output, errors = client("relinked", "gemm", **self.PRELOAD, STUB_DRIVER=failure)
+                self.assertEqual(output, ["cublasCreate: status 1"])
+                self.assertRegex(errors[0], f"{cause}.*no cuBLAS to forward to")
+
+    def test_a_failed_launch_is_a_status_and_is_not_repeated(self) -> None:
+        output, errors = client("cublas", "gemm counts", **self.PRELOAD, STUB_DRIVER="bad-launch")
+        self.assertEqual(output, ["gemm: status 13, 7", *counts(0, 0)])
+        self.assertEqual(errors, ["tgblas: cublasGemmEx: cannot launch the kernel"])
+
+
 class Environment(unittest.TestCase):
     def test_mode_off_forwards(self) -> None:
         found = client("ahead", "gemm counts", TGBLAS_MODE="off")

@@ -77,6 +77,29 @@ cublasStatus_t cublasSaxpy_v2(cublasHandle_t handle, int n, const float* alpha, 
   return CUBLAS_STATUS_SUCCESS;
 }
 
+cublasStatus_t cublasGetProperty(libraryPropertyType /*type*/, int* value) {
+  return copy(*value, STUB_MAJOR);
+}
+
+// It has no handle to record the call in, so it answers as tgblas never would.
+cublasStatus_t cublasSetVector(int /*n*/, int /*bytes*/, const void* /*x*/, int /*incx*/, void* /*y*/,
+                               int /*incy*/) {
+  return CUBLAS_STATUS_LICENSE_ERROR;
+}
+
+cublasStatus_t cublasSgemv_v2(cublasHandle_t handle, cublasOperation_t trans, int m, int n,
+                              const float* alpha, const float* a, int lda, const float* x, int incx,
+                              const float* beta, float* y, int incy) {
+  return copy(mine(handle).arguments, as_words(trans, m, n, alpha, a, lda, x, incx, beta, y, incy));
+}
+
+cublasStatus_t cublasSgemm_v2_64(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
+                                 int64_t m, int64_t n, int64_t k, const float* alpha, const float* a,
+                                 int64_t lda, const float* b, int64_t ldb, const float* beta, float* c,
+                                 int64_t ldc) {
+  return copy(mine(handle).arguments, as_words(transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc));
+}
+
 cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,
                             int n, int k, const void* alpha, const void* a, cudaDataType a_type, int lda,
                             const void* b, cudaDataType b_type, int ldb, const void* beta, void* c,

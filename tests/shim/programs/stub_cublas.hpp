@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-// Every argument of the last GEMM after the handle, in the order of cublasGemmEx.
+// Every argument of the last call after the handle. cublasSgemm records those of cublasGemmEx.
 using StubArguments = std::array<std::intptr_t, 18>;
 
 // A stub's handle points to one of these.

@@ -1,0 +1,52 @@
+// isa/driver.hpp on a machine where tgblas cannot run. STUB_DRIVER says how far it gets:
+// old-driver, old-chip, bad-code, or else as far as the launch.
+#include <cstdlib>
+#include <string_view>
+
+#include "isa/driver.hpp"
+
+namespace tgblas::isa {
+namespace {
+
+bool plays(std::string_view failure) {
+  const char* const chosen = std::getenv("STUB_DRIVER");
+  return chosen != nullptr && chosen == failure;
+}
+
+MaybeError refused(const char* what) { return Error{ErrorKind::execution_failed, what}; }
+
+}  // namespace
+
+MaybeError current_context_id(std::uint64_t& id) {
+  if (plays("old-driver")) return Error{ErrorKind::no_device, "the driver is too old"};
+  id = 1;
+  return {};
+}
+
+MaybeError query_current_device(DeviceFacts& facts) {
+  facts = {.arch = plays("old-chip") ? 60 : 80,
+           .sm_count = 4,
+           .shared_bytes_per_block = 163 * 1024,
+           .shared_bytes_per_sm = 164 * 1024};
+  return {};
+}
+
+MaybeError allow_shared_bytes(KernelEntry /*kernel*/, int /*bytes*/) {
+  if (plays("bad-code")) return Error{ErrorKind::load_failed, "cannot load the kernel"};
+  return {};
+}
+
+MaybeError encode_tensor_map(const TensorMapSpec& /*spec*/, TensorMap& /*map*/) {
+  return refused("cannot encode the tensor map");
+}
+
+MaybeError launch(KernelEntry /*kernel*/, const LaunchShape& /*shape*/, const void* /*arguments*/,
+                  Stream /*stream*/) {
+  return refused("cannot launch the kernel");
+}
+
+MaybeError copy_lines(const LineCopy& /*copy*/, std::optional<Stream> /*stream*/) {
+  return refused("cannot copy");
+}
+
+}  // namespace tgblas::isa
