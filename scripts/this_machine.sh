@@ -35,7 +35,7 @@ run_tgblas() {
   chips=$(chips_here)
   need_build_tools
   if [[ -n $chips ]] && ! is_among --simulator "$@"; then
-    if is_among --all-kernels "$@"; then all_kernels=true; fi
+    if is_among --all-kernels "$@" || is_among --kernel "${@%%=*}"; then all_kernels=true; fi
     folder=$root/build-gpu
     configure "$folder" -Dsimulator=disabled -Dtests=disabled "-Dchips=$chips" "-Dall_kernels=$all_kernels"
   else

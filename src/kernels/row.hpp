@@ -11,10 +11,11 @@ namespace tgblas {
 
 // How the tiles of one problem are dealt to blocks.
 struct Schedule {
-  Shape cluster;   // blocks that share their loads, along m and n
-  int blocks = 0;  // fewer than there are tiles only for a persistent kernel
-  int band = 1;    // see BlockOrder
-  int splits = 1;  // of K. Each goes to a matrix of its own in the workspace; see split_k/
+  Shape cluster;             // blocks that share their loads, along m and n
+  int blocks = 0;            // fewer than there are tiles only for a persistent kernel
+  int band = 1;              // see BlockOrder
+  int splits = 1;            // of K. Each goes to a matrix of its own in the workspace; see split_k/
+  bool shares_chip = false;  // with other kernels, for which SMs must be left free
 };
 
 // Whether k is so long that the tensor cores' drift would stand out from the rounding of the types.

@@ -90,19 +90,21 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
                      std::int64_t workspace_bytes) {
   const GemmConfig& config = kernel.config;
   const bool persistent = config.family == Family::hopper;
+  const bool shares_chip = sm_count < device.sm_count;
   const auto add = [&](Shape cluster) {
     const int running = usable_sms(device, sm_count, cluster) * resident_blocks(kernel, device);
     const std::int64_t tiles = tile_count(kernel, problem, cluster);
     if (running == 0 || tiles > int_limit - running) return;
     const auto blocks = static_cast<int>(persistent ? std::min<std::int64_t>(tiles, running) : tiles);
     const int band = band_for(config.tile, cluster, running);
-    list_.at(count_++) = {cluster, blocks, band};
+    list_.at(count_++) = {cluster, blocks, band, 1, shares_chip};
     if (const int splits = splits_for(config.tile, problem, tiles, running, workspace_bytes); splits > 1) {
-      list_.at(count_++) = {cluster, blocks * splits, band, splits};
+      list_.at(count_++) = {cluster, blocks * splits, band, splits, shares_chip};
     }
   };
   add({1, 1});
-  if (!persistent) return;
+  // The SMs that others leave need not form whole clusters, and one that starts late doubles the time.
+  if (!persistent || shares_chip) return;
   for (const Shape cluster : {Shape{2, 1}, Shape{1, 2}, Shape{2, 2}, Shape{4, 1}, Shape{1, 4}}) {
     // A block's share of B is whole runs of the swizzle's eight lines.
     const bool divides = config.tile.n % (8 * cluster.m) == 0;

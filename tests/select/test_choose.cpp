@@ -169,11 +169,12 @@ TEST_CASE("a forced pattern picks among its rows, or gives nothing") {
   CHECK_FALSE(choose(problem_of(f16, 4096, 4096, 4096, 0, 1), h100, {.kernel = "hopper"}));
 }
 
-TEST_CASE("a persistent grid keeps to the SM count target, in whole clusters") {
+TEST_CASE("a persistent grid keeps to the SM count target, and then needs no clusters") {
   for (const int target : {1, 7, 116, 1000}) {
     const Plan plan = plan_for(problem_of(f16, 8192, 8192, 8192), h100, {.sm_count_target = target});
     CHECK(plan.schedule.blocks <= std::min(target, h100.sm_count));
-    CHECK(plan.schedule.blocks % (plan.schedule.cluster.m * plan.schedule.cluster.n) == 0);
+    CHECK(plan.schedule.shares_chip == (target < h100.sm_count));
+    if (plan.schedule.shares_chip) CHECK(plan.schedule.cluster == Shape{});
   }
 }
 

@@ -24,27 +24,40 @@ TG_DEVICE To same_bits(const From& from) {
   return to;
 }
 
-}  // namespace detail
+template <class T>
+TG_DEVICE T load(const void* address) {
+  const Carrier<T> value = *static_cast<const Carrier<T>*>(address);
+  return same_bits<T>(value);
+}
 
 template <class T>
+TG_DEVICE void store(void* address, const T& value) {
+  *static_cast<Carrier<T>*>(address) = same_bits<Carrier<T>>(value);
+}
+
+}  // namespace detail
+
+// Without the hint, a pointer that was itself loaded from memory gets slower, generic instructions.
+template <class T>
 TG_DEVICE T load_global(const void* address) {
-  const detail::Carrier<T> value = *static_cast<const detail::Carrier<T>*>(address);
-  return detail::same_bits<T>(value);
+  __builtin_assume(__isGlobal(address));
+  return detail::load<T>(address);
 }
 
 template <class T>
 TG_DEVICE void store_global(void* address, const T& value) {
-  *static_cast<detail::Carrier<T>*>(address) = detail::same_bits<detail::Carrier<T>>(value);
+  __builtin_assume(__isGlobal(address));
+  detail::store(address, value);
 }
 
 template <class T>
 TG_DEVICE T load_shared(SharedAddress address) {
-  return load_global<T>(__cvta_shared_to_generic(address));
+  return detail::load<T>(__cvta_shared_to_generic(address));
 }
 
 template <class T>
 TG_DEVICE void store_shared(SharedAddress address, const T& value) {
-  store_global(__cvta_shared_to_generic(address), value);
+  detail::store(__cvta_shared_to_generic(address), value);
 }
 
 }  // namespace tgblas::isa

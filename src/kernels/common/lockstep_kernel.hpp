@@ -26,7 +26,8 @@ struct LockstepKernel {
   static constexpr bool has_cp_async = OperandFeed<config, LayoutA, threads>::has_cp_async;
   static_assert(has_cp_async || config.stages == 2);
 
-  static constexpr bool bounds_drift = sums_drift(config) && Warp::SumMap::rows * Warp::SumMap::columns <= 64;
+  static constexpr bool bounds_drift = sums_drift(config) && Warp::SumMap::rows * Warp::SumMap::columns <=
+                                                                 (config.family == Family::volta ? 32 : 64);
 
   // The epilogue reuses the stages.
   static constexpr int shared_bytes = std::max(config.stages * stage_bytes, Epilogue::shared_bytes);

@@ -38,7 +38,7 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
                       .threads = row.threads,
                       .shared_bytes = row.shared_bytes,
                       .cluster_size = arguments.cluster.size(),
-                      .dependent = true},
+                      .dependent = !schedule.shares_chip},
                      &arguments, stream);
 }
 
