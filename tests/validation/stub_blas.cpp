@@ -218,7 +218,7 @@ cublasStatus_t cublasGemmGroupedBatchedEx(cublasHandle_t, const cublasOperation_
                                           cublasComputeType_t compute) {
   if (const cublasStatus_t status = admit(m[0], lda[0], transa[0])) return status;
   const int scalar_bytes = c_type == CUDA_R_64F ? 8 : 4;
-  for (int i = 0, first = 0; i < groups && !(i == 32 && has_fault("32_groups")); first += sizes[i++]) {
+  for (int i = 0, first = 0; i < groups && (i < 32 || !has_fault("32_groups")); first += sizes[i++]) {
     multiply_batch(
         {transa[i], transb[i], m[i], n[i], k[i], static_cast<const char*>(alpha) + i * scalar_bytes, nullptr,
          a_type, lda[i], nullptr, ldb[i], static_cast<const char*>(beta) + i * scalar_bytes, nullptr, c_type,

@@ -150,7 +150,8 @@ TEST_CASE("a right result passes in every type, and is compared with cuBLAS's", 
     CAPTURE(types.name);
     const Case gemm = Case(types, "TN", 70, 60, 9).with_padding(1, 2, 3).with_offsets(1, 1, 1).scaled(3, -2);
     const Passed passed = run(stubs, gemm.with_device_scalars().repeated(Repeat::graph_first));
-    CHECK(passed.comparison == Comparison::compared);
+    const bool misaligned_int8 = types.input == Element::i8 && types.output == Element::f32;
+    CHECK(passed.comparison == (misaligned_int8 ? Comparison::not_asked : Comparison::compared));
     CHECK(passed.difference == 0);
     CHECK(passed.error < 0x1p-8);
   }
@@ -160,7 +161,7 @@ TEST_CASE("a mistake fails in every type", "[judge]") {
   const auto [fault, message] = GENERATE(table<const char*, const char*>({
       {"wrong_element", "wrong values in 1 element, the first at row 10, column 6"},
       {"last_bit", "wrong values in 1 element"},
-      {"skips_element", "output left unwritten in"},
+      {"skips_element", "output left unwritten in "},
       {"writes_between_columns", "padding changed in 1 element, the first at row 11, column 0"},
       {"writes_before", "padding changed in 1 element, the first at 1 element before C"},
       {"writes_after", "padding changed in 1 element, the first at row 11, column 6"},

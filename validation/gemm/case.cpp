@@ -61,13 +61,19 @@ bool Case::is_exact() const {
 }
 
 bool Case::is_safe_for_cublas() const {
-  return !reference_only && std::ranges::all_of(groups(), [&](const Case& group) {
-    if (entry_point.form == Form::single) return true;
+  const auto is_safe = [&](const Case& group) {
+    const bool single = entry_point.form == Form::single;
+    const bool aligned = has_aligned_entries(group.a, types.input) &&
+                         has_aligned_entries(group.b, types.input) &&
+                         has_aligned_entries(group.c, types.output);
+    // cuBLAS needs int8 aligned, and only one plain call into int32 is known to check that.
+    const bool unchecked_int8 = types.input == Element::i8 && (!single || types.sum != Element::i32);
+    if (unchecked_int8 && (!aligned || group.a.ld % 4 != 0 || group.b.ld % 4 != 0)) return false;
+    if (single) return true;
     if (group.a.reversed || group.c.reversed) return false;
-    if (entry_point.form == Form::strided) return std::min({a.stride(), b.stride(), c.stride()}) >= 0;
-    return has_aligned_entries(group.a, types.input) && has_aligned_entries(group.b, types.input) &&
-           has_aligned_entries(group.c, types.output);
-  });
+    return entry_point.form == Form::strided ? std::min({a.stride(), b.stride(), c.stride()}) >= 0 : aligned;
+  };
+  return !reference_only && std::ranges::all_of(groups(), is_safe);
 }
 
 Case Case::with_ld(std::int64_t lda, std::int64_t ldb, std::int64_t ldc) const {

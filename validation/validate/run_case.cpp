@@ -66,11 +66,11 @@ class GuardedWorkspace {
   GuardedWorkspace(const GuardedWorkspace&) = delete;
   GuardedWorkspace& operator=(const GuardedWorkspace&) = delete;
 
+  // This fails only once the context is lost, which the case reports.
   ~GuardedWorkspace() {
     try {
       blas_.use_own_workspace();
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): the context is lost, which the case reports
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     }
   }
 

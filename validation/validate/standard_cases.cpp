@@ -166,7 +166,9 @@ bool is_small(const Case& gemm) {
   std::int64_t outputs = 0;
   for (const Case& group : gemm.groups()) outputs += tiled(group.m()) * tiled(group.n()) * group.batch();
   const std::int64_t longest_ld = std::max({gemm.a.ld, gemm.b.ld, gemm.c.ld});
-  const std::int64_t longest_stride = std::max({gemm.a.stride(), gemm.b.stride(), gemm.c.stride()});
+  const std::int64_t longest_stride =
+      std::max({std::abs(gemm.a.stride()), std::abs(gemm.b.stride()), std::abs(gemm.c.stride())});
+  // One type keeps the calls that need more than one launch.
   const bool many_groups =
       gemm.groups().size() > 32 && gemm.groups().size() < 100 && gemm.types.name == "f32";
   return (outputs <= 1 << 17 || many_groups) && outputs * gemm.k() <= 1 << 23 && longest_ld <= 1 << 12 &&
