@@ -23,7 +23,7 @@ constexpr GemmConfig simt_config(DataType input, DataType sum, Shape tile, Shape
 template <DataType input, DataType sum>
 std::span<const KernelRow> last_resort_rows() {
   constexpr Shape tile{64, 64, 64 / size_of(sum)};
-  return rows_for_all_ops<Simt, simt_config(input, sum, tile, {2, 2, 1}, 3)>();
+  return rows_for_all_ops<Simt, simt_config(input, sum, tile, {2, 2, 1}, sum == DataType::f64 ? 2 : 3)>();
 }
 
 }  // namespace tgblas
