@@ -43,27 +43,29 @@ if build_gpu
     number = arch.split('_')[1].to_int()
     oldest_arch = number < oldest_arch ? number : oldest_arch
   endforeach
-  gpu_machine_sources = files(
-    'machine/gpu.cpp',
-    'scenarios/concurrency.cpp', 'scenarios/job.cpp', 'scenarios/lifetimes.cpp', 'scenarios/list.cpp',
-    'scenarios/memory.cpp', 'scenarios/neighbours.cpp', 'scenarios/resources.cpp',
-  )
-  foreach source : ['machine/gpu_kernels.cu', 'scenarios/kernels.cu']
-    gpu_machine_sources += custom_target(
-      input: source, output: '@BASENAME@.o', depfile: '@BASENAME@.d',
+  device_code = {}
+  foreach folder, source : {'machine': 'gpu_kernels.cu', 'scenarios': 'kernels.cu'}
+    device_code += {folder: custom_target(
+      input: folder / source, output: '@BASENAME@.o', depfile: '@BASENAME@.d',
       command: [
         nvcc, '-std=c++20', '-O2', '-ccbin', cpp.cmd_array()[-1], '-Xcompiler=-fPIC', '-Wno-deprecated-gpu-targets',
         '-gencode=arch=compute_90,code=sm_90', '-gencode=arch=compute_@0@,code=compute_@0@'.format(oldest_arch),
         '-I' + meson.current_source_dir(), '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
       ],
-    )
+    )}
   endforeach
+  gpu_machine_sources = [device_code['machine'], files('machine/gpu.cpp')]
+  scenario_sources = [device_code['scenarios']] + files(
+    'scenarios/concurrency.cpp', 'scenarios/job.cpp', 'scenarios/lifetimes.cpp', 'scenarios/list.cpp',
+    'scenarios/memory.cpp', 'scenarios/neighbours.cpp', 'scenarios/resources.cpp',
+  )
 else
-  gpu_machine_sources = files('machine/no_gpu.cpp', 'scenarios/no_gpu.cpp')
+  gpu_machine_sources = files('machine/no_gpu.cpp')
+  scenario_sources = files('scenarios/no_gpu.cpp')
 endif
 
 tgblas_command = executable(
-  'tgblas', 'main.cpp', 'bench/command.cpp', 'validate/command.cpp', gpu_machine_sources,
+  'tgblas', 'main.cpp', 'bench/command.cpp', 'validate/command.cpp', gpu_machine_sources, scenario_sources,
   'scenarios/library.cpp', 'scenarios/runner.cpp',
   dependencies: [validation_parts, threads, build_gpu ? cuda_runtime : []],
   install: true,
