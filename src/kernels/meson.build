@@ -12,6 +12,7 @@ kernel_units = {
   'mma_sync/ampere_grouped': ['80', ampere_on],
   'mma_sync/ampere_i8': ['80', ampere_on],
   'mma_sync/ampere_tf32': ['80', ampere_on],
+  'mma_sync/hopper_c64': ['90', ['90']],
   'mma_sync/hopper_f64': ['90', ['90']],
   'mma_sync/turing_f16': ['75', ['75']],
   'mma_sync/turing_f16acc16': ['75', ['75']],

@@ -22,10 +22,10 @@ struct Congruous : SwizzledTile<element_size, PitchLinear{row_count, k_count},
   static constexpr int depth = k_count;
 };
 
-// One line for each row.
+// One line for each row. Plain loads take four neighbours along K.
 template <int element_size, int row_count, int k_count>
 struct Crosswise : SwizzledTile<element_size, PitchLinear{k_count, row_count},
-                                (element_size <= 4 ? matrix_unit_bytes : plain_unit_bytes)> {
+                                (element_size <= 4 ? matrix_unit_bytes : 4 * element_size)> {
   static constexpr Major major = Major::crosswise;
   static constexpr int rows = row_count;
   static constexpr int depth = k_count;

@@ -17,7 +17,7 @@ bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
   if ((config.sum == DataType::i32) != (problem.compute == Compute::i32)) return false;
   if (rounds_to_tf32(config) && problem.compute != Compute::tf32) return false;
   const bool truncates_sums =
-      config.family != Family::simt && problem.compute != Compute::f64 && problem.compute != Compute::i32;
+      config.family != Family::simt && (config.sum == DataType::f32 || config.sum == DataType::f16);
   return !(problem.pedantic && truncates_sums);
 }
 

@@ -69,7 +69,8 @@ struct LockstepKernel {
     for (int tile = 1; tile < config.stages - 1; ++tile) request(tile < k_tiles);
     deliver();
 
-    const Warp warp(isa::thread_index());
+    Warp warp(isa::thread_index());
+    if constexpr (is_complex_v<Input> && has_cp_async) warp.conjugate(matrix_a.conjugate, matrix_b.conjugate);
     auto next = warp.load(reading.stage(), 0);
     [[maybe_unused]] typename Warp::Accumulators earlier{};
     TG_NO_UNROLL
@@ -83,7 +84,7 @@ struct LockstepKernel {
           reading.advance();
         }
         next = warp.load(reading.stage(), (step + 1) % Warp::steps);
-        Warp::multiply(sums, current);
+        warp.multiply(sums, current);
       }
       if constexpr (bounds_drift) {
         if (left % (longest_tensor_core_sum / config.tile.k) == 0) {

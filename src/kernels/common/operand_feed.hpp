@@ -22,6 +22,7 @@ class OperandFeed {
 
  public:
   static constexpr bool has_cp_async = config.arch >= 80;
+
   // The last tile along K is the only one that may be cut short. It is requested first, here, so
   // that the main loop has no edge to test and every vector stays aligned. It also holds the end of the
   // matrix, past which not even an aligned kernel may read.
@@ -45,7 +46,7 @@ class OperandFeed {
   }
 
   TG_DEVICE void deliver(isa::SharedAddress stage) const {
-    if constexpr (is_complex_v<T>) {
+    if constexpr (is_complex_v<T> && !has_cp_async) {
       // Without a branch, ptxas flips the signs right after the request, and waits there for the tile.
       if (conjugate_) return target_.template store<true>(stage, in_flight_);
     }
