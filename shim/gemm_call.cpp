@@ -141,6 +141,13 @@ MaybeError check_enums(const GemmCall& call) {
   return check_algo(call.algo);
 }
 
+MaybeError check_compute_type(const GemmCall& call) {
+  if (!call.batch.is_asked_for ||
+      std::ranges::count(compute_types, call.types.compute, &ComputeType::code) > 0)
+    return {};
+  return broken_rule("computeType", std::to_string(call.types.compute), "be a cublasComputeType_t");
+}
+
 std::string describe_unserved(const GemmTypes& types) {
   using std::to_string;
   return "Atype = " + to_string(types.a) + ", Btype = " + to_string(types.b) +

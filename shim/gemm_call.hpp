@@ -32,6 +32,7 @@ struct Batch {
   std::int64_t stride_a = 0;
   std::int64_t stride_b = 0;
   std::int64_t stride_c = 0;
+  bool is_asked_for = false;  // by a batched routine, even for one entry
 };
 
 struct GemmCall {
@@ -60,6 +61,9 @@ MaybeError check_op(const char* name, int op);
 
 // The checks of the arguments that a Problem does not keep: the ops and the algorithm.
 MaybeError check_enums(const GemmCall& call);
+
+// cuBLAS's batched routines call an unknown compute type invalid, and its others unsupported.
+MaybeError check_compute_type(const GemmCall& call);
 
 std::string describe_unserved(const GemmTypes& types);
 

@@ -39,7 +39,12 @@ cublasStatus_t serve_or_forward(const GemmCall& call, const Handle& handle, cons
 
   // As in cuBLAS, the types are judged before anything else.
   const std::optional<Problem> problem = to_problem(call, state, settings().allows_tf32());
-  if (!problem) return fallback.quietly([&] { return describe_unserved(call.types); });
+  if (!problem) {
+    // A newer cuBLAS may know the type.
+    const auto error = handle.maker == nullptr ? check_compute_type(call) : std::nullopt;
+    if (error) return refuse(fallback.routine(), *error);
+    return fallback.quietly([&] { return describe_unserved(call.types); });
+  }
   if (const auto error = check_enums(call)) return refuse(fallback.routine(), *error);
   if (const auto error = check(*problem)) return refuse(fallback.routine(), *error);
 

@@ -37,9 +37,12 @@
                                  Int m, Int n, Int k, const T* alpha, const T* a, Int lda,                   \
                                  long long stride_a, const T* b, Int ldb, long long stride_b, const T* beta, \
                                  T* c, Int ldc, long long stride_c, Int count) {                             \
-    const GemmCall call{                                                                                     \
-        TGBLAS_GEMM_FIELDS(c), .types = types_of<T>,                                                         \
-        .batch = {.count = count, .stride_a = stride_a, .stride_b = stride_b, .stride_c = stride_c}};        \
+    const GemmCall call{TGBLAS_GEMM_FIELDS(c), .types = types_of<T>,                                         \
+                        .batch = {.count = count,                                                            \
+                                  .stride_a = stride_a,                                                      \
+                                  .stride_b = stride_b,                                                      \
+                                  .stride_c = stride_c,                                                      \
+                                  .is_asked_for = true}};                                                    \
     return submit(Routine::name, handle, call, transa, transb, m, n, k, alpha, a, lda, stride_a, b, ldb,     \
                   stride_b, beta, c, ldc, stride_c, count);                                                  \
   }
@@ -85,10 +88,13 @@
       const T* alpha, const void* a, cudaDataType a_type, Int lda, long long stride_a, const void* b,       \
       cudaDataType b_type, Int ldb, long long stride_b, const T* beta, void* c, cudaDataType c_type,        \
       Int ldc, long long stride_c, Int count, cublasComputeType_t compute_type, cublasGemmAlgo_t algo) {    \
-    const GemmCall call{                                                                                    \
-        TGBLAS_GEMM_FIELDS(c), .types = {a_type, b_type, c_type, compute_type},                             \
-        .batch = {.count = count, .stride_a = stride_a, .stride_b = stride_b, .stride_c = stride_c},        \
-        .algo = algo};                                                                                      \
+    const GemmCall call{TGBLAS_GEMM_FIELDS(c), .types = {a_type, b_type, c_type, compute_type},             \
+                        .batch = {.count = count,                                                           \
+                                  .stride_a = stride_a,                                                     \
+                                  .stride_b = stride_b,                                                     \
+                                  .stride_c = stride_c,                                                     \
+                                  .is_asked_for = true},                                                    \
+                        .algo = algo};                                                                      \
     return submit(Routine::name, handle, call, transa, transb, m, n, k, alpha, a, a_type, lda, stride_a, b, \
                   b_type, ldb, stride_b, beta, c, c_type, ldc, stride_c, count, compute_type, algo);        \
   }

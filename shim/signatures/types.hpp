@@ -27,7 +27,9 @@ constexpr GemmTypes mixed_types(int a, int b, int c) {
   return {a, b, c, code_of<Scalar>(), std::is_same_v<Scalar, float> ? ScalarKind::real : ScalarKind::complex};
 }
 
-constexpr Batch of_pointer_arrays(std::int64_t count) { return {.count = count, .pointer_arrays = true}; }
+constexpr Batch of_pointer_arrays(std::int64_t count) {
+  return {.count = count, .pointer_arrays = true, .is_asked_for = true};
+}
 
 // The array of pointers to C is constant, but what it leads to is written.
 inline void* leading_to_output(const void* array) { return const_cast<void*>(array); }

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double tf32_roundoff = 0x1p-11;
 constexpr std::int64_t fewest_outputs_for_rms = 4096;
+constexpr std::int64_t most_outputs_without_cublas = std::int64_t{1} << 22;
 
 struct Precision {
   double roundoff = 0;  // the largest relative error of rounding to nearest
@@ -52,6 +53,8 @@ std::string locate_with_values(const Faults& faults, const Matrix& c) {
 // The bound on one element assumes the worst of every rounding, so at a long k much can hide under it.
 std::optional<std::string> find_rms_fault(const Case& gemm, const Tally& tally, bool with_cublas) {
   if (gemm.is_exact() || gemm.m() * gemm.n() * gemm.batch() < fewest_outputs_for_rms) return std::nullopt;
+  // Where C fills the chip, the tensor cores' drift is bounded only by cuBLAS's own.
+  if (!with_cublas && gemm.m() * gemm.n() > most_outputs_without_cublas) return std::nullopt;
   const auto rms = [&](double squares) { return std::sqrt(squares / tally.reference_squares); };
 
   // Each part of a complex sum has 2k terms.

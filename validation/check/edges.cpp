@@ -16,6 +16,11 @@ constexpr Edge writing(Edge edge) {
   return edge;
 }
 
+constexpr Edge better_in_gemv(Edge edge) {
+  edge.unchecked_in_gemv = true;
+  return edge;
+}
+
 constexpr Edge better(Edge edge) {
   edge.better_than_cublas = true;
   return edge;
@@ -44,18 +49,18 @@ using enum Scope;
 
 // In a grouped call the last group is the bad one, so the groups before it must not have run.
 constexpr std::array edges{
-    Edge{"null-handle", all, uninitialized, [](Call& call, Group&) { call.null_handle = true; }},
-    Edge{"m=-1", all, invalid, set<&Group::m, -1>},
-    Edge{"n=-1", all, invalid, set<&Group::n, -1>},
+    better_in_gemv({"null-handle", all, uninitialized, [](Call& call, Group&) { call.null_handle = true; }}),
+    better_in_gemv({"m=-1", all, invalid, set<&Group::m, -1>}),
+    better_in_gemv({"n=-1", all, invalid, set<&Group::n, -1>}),
     Edge{"k=-1", gemm, invalid, set<&Group::k, -1>},
     Edge{"m=0", all, success, empty_by<&Group::m>},
     Edge{"n=0", all, success, empty_by<&Group::n>},
     Edge{"lda=15", all, invalid, set<&Group::lda, 15>},
     Edge{"ldb=15", gemm, invalid, set<&Group::ldb, 15>},
     Edge{"ldc=15", gemm, invalid, set<&Group::ldc, 15>},
-    Edge{"incx=0", gemv, invalid, set<&Group::ldb, 0>},
-    Edge{"incy=0", gemv, invalid, set<&Group::ldc, 0>},
-    Edge{"transa=4", all, invalid, [](Call&, Group& last) { last.transa = 4; }},
+    better_in_gemv({"incx=0", gemv, invalid, set<&Group::ldb, 0>}),
+    better_in_gemv({"incy=0", gemv, invalid, set<&Group::ldc, 0>}),
+    better_in_gemv({"transa=4", all, invalid, [](Call&, Group& last) { last.transa = 4; }}),
     Edge{"transb=3", gemm_ex, invalid, [](Call&, Group& last) { last.transb = 3; }},
     Edge{"batch=0", batches, success, empty_by<&Group::batch>},
     better({"batch=-1", batches, invalid, set<&Group::batch, -1>}),
@@ -114,7 +119,8 @@ constexpr std::array edges{
     Edge{"algo=-2", plain_gemm_ex, invalid, set_algo<-2>},
     writing(
         {"compute=0", plain_gemm_ex, success, [](Call& call, Group&) { call.compute_type = CUDA_R_32F; }}),
-    Edge{"compute=1000", gemm_ex, unsupported, [](Call& call, Group&) { call.compute_type = 1000; }},
+    Edge{"compute=1000", plain_gemm_ex, unsupported, [](Call& call, Group&) { call.compute_type = 1000; }},
+    Edge{"compute=1001", batched_gemm_ex, invalid, [](Call& call, Group&) { call.compute_type = 1001; }},
     Edge{"b-type=f64", gemm_ex, unsupported, [](Call& call, Group&) { call.b_type = CUDA_R_64F; }},
     Edge{"b-type=bf16,m=-1", plain_gemm_ex, unsupported,
          [](Call& call, Group& last) {

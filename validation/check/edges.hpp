@@ -10,7 +10,17 @@
 namespace tgblas::validation {
 
 // The functions that have the changed argument.
-enum class Scope : std::uint8_t { all, gemm, gemv, batches, wide, gemm_ex, plain_gemm_ex, strided_gemm_ex };
+enum class Scope : std::uint8_t {
+  all,
+  gemm,
+  gemv,
+  batches,
+  wide,
+  gemm_ex,
+  plain_gemm_ex,
+  strided_gemm_ex,
+  batched_gemm_ex
+};
 
 struct Edge {
   std::string_view name;
@@ -18,6 +28,7 @@ struct Edge {
   cublasStatus_t status{};
   void (*change)(Call&, Group& last) = nullptr;
   bool writes_c = false;
+  bool unchecked_in_gemv = false;   // cuBLAS's gemv reports success, or crashes, and is not asked
   bool better_than_cublas = false;  // cuBLAS crashes, faults or gives another answer, and is not asked
 };
 

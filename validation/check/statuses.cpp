@@ -56,6 +56,8 @@ bool applies(Scope scope, const Case& gemm) {
       return is_f16_gemm_ex && entry_point == EntryPoint{};
     case Scope::strided_gemm_ex:
       return is_f16_gemm_ex && entry_point.form == Form::strided;
+    case Scope::batched_gemm_ex:
+      return is_f16_gemm_ex && (entry_point.form == Form::strided || entry_point.form == Form::arrays);
     default:
       return true;
   }
@@ -110,6 +112,7 @@ Passed check_status(Machine& machine, const Libraries& libraries, const Case& ge
   Passed passed;
   if (!libraries.has_cublas()) return passed;
   passed.comparison = Comparison::not_asked;
+  if (edge.unchecked_in_gemv && gemm.entry_point.routine == Routine::gemv) return passed;
   if (edge.better_than_cublas || !gemm.is_safe_for_cublas()) return passed;
   const cublasStatus_t theirs =
       libraries.status_from_cublas(changed_call(machine, gemm, operands, edge, Output::second));

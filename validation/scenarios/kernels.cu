@@ -73,6 +73,7 @@ __global__ void validation_hold(HoldSignals* signals, std::uint64_t most_nanosec
   __threadfence_system();
   const std::uint64_t start = nanoseconds();
   while (signals->release == 0 && nanoseconds() - start < most_nanoseconds) {
+    __nanosleep(500000);  // Reading host memory without a pause slows every kernel on the GPU.
   }
 }
 
