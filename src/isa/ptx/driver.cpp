@@ -106,11 +106,14 @@ MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map) {
 }
 
 MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* arguments, Stream stream) {
-  std::array<cudaLaunchAttribute, 2> attributes{};
+  std::array<cudaLaunchAttribute, 3> attributes{};
   unsigned used = 0;
   if (shape.cluster_size > 1) {
     attributes[used].id = cudaLaunchAttributeClusterDimension;
     attributes[used++].val.clusterDim = {static_cast<unsigned>(shape.cluster_size), 1, 1};
+    // Under the default policy, blocks that fit an SM twice never start while another kernel holds most SMs.
+    attributes[used].id = cudaLaunchAttributeClusterSchedulingPolicyPreference;
+    attributes[used++].val.clusterSchedulingPolicyPreference = cudaClusterSchedulingPolicyLoadBalancing;
   }
   if (shape.dependent) {
     attributes[used].id = cudaLaunchAttributeProgrammaticStreamSerialization;
