@@ -3,11 +3,13 @@
 
 #include <array>
 #include <cstddef>
+#include <limits>
 #include <span>
 #include <string>
 #include <utility>
 
 #include "core/check.hpp"
+#include "select/candidates.hpp"
 #include "shim/submit.hpp"
 
 namespace tgblas::shim {
@@ -101,15 +103,20 @@ Settled check_groups(const Groups& groups, Routine routine) {
 
 Settled choose_kernels(const Groups& groups, const Fallback& fallback, Context*& context,
                        KernelByOps& kernels) {
+  double tiles = 0;
   return groups.walk_work([&](const Problem& work) -> Settled {
     if (const auto error = check_limits(work)) return fallback.quietly([&] { return error->message; });
     const Kernel*& kernel = kernels[op_pair_of(work)];
-    if (kernel != nullptr) return {};
-    if (const Settled settled = fallback.find_context(context)) return settled;
-    const DeviceFacts& device = context->device();
-    kernel = choose_for_groups(work, device, preferences_of(groups.state));
-    if (kernel != nullptr) return {};
-    return fallback.without_a_kernel(work, device, choose_for_groups(work, device, {}) != nullptr);
+    if (kernel == nullptr) {
+      if (const Settled settled = fallback.find_context(context)) return settled;
+      const DeviceFacts& device = context->device();
+      kernel = choose_for_groups(work, device, preferences_of(groups.state));
+      if (kernel == nullptr)
+        return fallback.without_a_kernel(work, device, choose_for_groups(work, device, {}) != nullptr);
+    }
+    tiles += static_cast<double>(tile_count(*kernel, work, {}));
+    if (tiles <= std::numeric_limits<int>::max()) return {};
+    return fallback.quietly([] { return "the groups have 2^31 tiles or more"; });
   });
 }
 

@@ -56,8 +56,8 @@ if build_gpu
   endforeach
   gpu_machine_sources = [device_code['machine'], files('machine/gpu.cpp')]
   scenario_sources = [device_code['scenarios']] + files(
-    'scenarios/concurrency.cpp', 'scenarios/job.cpp', 'scenarios/lifetimes.cpp', 'scenarios/list.cpp',
-    'scenarios/memory.cpp', 'scenarios/neighbours.cpp', 'scenarios/resources.cpp',
+    'scenarios/companions.cpp', 'scenarios/concurrency.cpp', 'scenarios/job.cpp', 'scenarios/lifetimes.cpp',
+    'scenarios/list.cpp', 'scenarios/memory.cpp', 'scenarios/neighbours.cpp', 'scenarios/resources.cpp',
   )
 else
   gpu_machine_sources = files('machine/no_gpu.cpp')

@@ -120,6 +120,13 @@ TEST_CASE("a refused grouped call computes none of its groups") {
     expected = CUBLAS_STATUS_NOT_SUPPORTED;
     blamed = "batchCount = 2147483648";
   }
+  SECTION("too many tiles in all") {
+    groups.sizes.back() = groups.m.back() = groups.n.back() = groups.lda.back() = groups.ldb.back() =
+        groups.ldc.back() = 1 << 20;
+    groups.beta.set(3, 2);
+    expected = CUBLAS_STATUS_NOT_SUPPORTED;
+    blamed = "the groups have 2^31 tiles or more";
+  }
   SECTION("scalars on the device") {
     cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE);
     expected = CUBLAS_STATUS_NOT_SUPPORTED;

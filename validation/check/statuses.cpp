@@ -1,42 +1,15 @@
 #include "check/statuses.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 
 #include "check/edges.hpp"
 #include "support/errors.hpp"
+#include "support/silence.hpp"
 #include "support/text.hpp"
 
 namespace tgblas::validation {
 namespace {
-
-// While it lives, what is written to `stream` is dropped. Both libraries explain each refusal.
-class Silence {
- public:
-  explicit Silence(std::FILE* stream) : stream_(stream), saved_(dup(fileno(stream))) {
-    std::fflush(stream_);
-    const int nowhere = open("/dev/null", O_WRONLY);
-    if (nowhere < 0) return;
-    if (saved_ >= 0) dup2(nowhere, fileno(stream_));
-    close(nowhere);
-  }
-  Silence(const Silence&) = delete;
-  Silence& operator=(const Silence&) = delete;
-
-  ~Silence() {
-    if (saved_ < 0) return;
-    std::fflush(stream_);
-    dup2(saved_, fileno(stream_));
-    close(saved_);
-  }
-
- private:
-  std::FILE* stream_;
-  int saved_;
-};
 
 bool applies(Scope scope, const Case& gemm) {
   const EntryPoint& entry_point = gemm.entry_point;

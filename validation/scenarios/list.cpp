@@ -17,6 +17,7 @@ std::vector<Scenario> all_scenarios() {
       {.name = "scenarios/stream-destroyed", .run = stream_destroyed},
       {.name = "scenarios/handles-at-exit", .run = handles_at_exit},
       {.name = "scenarios/fork-before-cuda", .run = fork_before_cuda},
+      {.name = "scenarios/companions", .run = companions, .loads_cublas = true},
       {.name = "scenarios/dependent-launch", .run = dependent_launch, .alone = true},
       {.name = "scenarios/sms-taken", .run = sms_taken, .alone = true},
       {.name = "scenarios/create-and-destroy", .run = create_and_destroy, .alone = true},

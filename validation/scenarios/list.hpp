@@ -15,8 +15,9 @@ struct CannotRun : std::runtime_error {
 struct Scenario {
   std::string name;
   void (*run)();
-  bool alone = false;        // it depends on the device's timing or memory, so no other runs beside it
-  bool with_cublas = false;  // cuBLAS is loaded first, so the handles are cuBLAS's
+  bool alone = false;         // it depends on the device's timing or memory, so no other runs beside it
+  bool with_cublas = false;   // cuBLAS is loaded first, so the handles are cuBLAS's
+  bool loads_cublas = false;  // itself, later
 };
 
 // Empty in a build without GPU code.
@@ -40,6 +41,9 @@ void fork_before_cuda();
 // neighbours.cpp
 void dependent_launch();
 void sms_taken();
+
+// companions.cpp
+void companions();
 
 // memory.cpp
 void create_and_destroy();

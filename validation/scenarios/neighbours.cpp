@@ -128,7 +128,7 @@ void sms_taken() {
   }
   large.require_right();
   // The fair figure is 8/7. A block that has to wait for an SM makes it 2.
-  constexpr double most_slowdown = 1.6;
+  constexpr double most_slowdown = 1.3;
   if (beside > most_slowdown * alone) {
     throw CaseFailure(concat("with ", taken, " of ", sms,
                              " SMs taken and the target set to the rest, a GEMM took ", beside / alone,

@@ -47,7 +47,8 @@ Outcome run_in_child(const std::string& name, const std::string& library_path) {
 std::vector<Scenario> matching(const std::string& pattern, bool has_cublas) {
   std::vector<Scenario> chosen = all_scenarios();
   std::erase_if(chosen, [&](const Scenario& scenario) {
-    return (scenario.with_cublas && !has_cublas) || fnmatch(pattern.c_str(), scenario.name.c_str(), 0) != 0;
+    return ((scenario.with_cublas || scenario.loads_cublas) && !has_cublas) ||
+           fnmatch(pattern.c_str(), scenario.name.c_str(), 0) != 0;
   });
   return chosen;
 }

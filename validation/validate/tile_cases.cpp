@@ -99,6 +99,29 @@ void add_grouped_cases(const Add& add, const Edges& edges, Size size) {
                                 edges.several().on_integers().scaled(1, 1).batched(5)}));
 }
 
+// Sizes that overflow an int or a grid dimension. They are slow, so rows that differ only in their
+// tile take them once, with TN and with NT.
+void add_overflow_cases(const Add& add, const Edges& edges, std::set<std::string>& done) {
+  const std::string_view name = edges.row.name;
+  const std::string_view family = name.substr(0, name.rfind('_', name.find('x')));
+  const bool grouped = is_for_groups(edges.row);
+  if (edges.ops[0] == edges.ops[1] ||
+      !done.insert(concat(family, edges.types.name, edges.ops, grouped)).second)
+    return;
+  const auto add_one = [&](const char* kind, const Case& gemm) {
+    add(kind, grouped ? Case::grouped({gemm.on_integers().batched(gemm.batch())}) : gemm.on_integers());
+  };
+  constexpr std::int64_t far = 100000000;
+  const Case small = edges.shape(24, 24, 24);
+  add_one("huge-ld", edges.ops == "TN" ? small.with_ld(far, 32, 32) : small.with_ld(32, far, 32));
+  if (edges.ops == "TN") add_one("huge-ld", small.with_ld(32, 32, far));
+  add_one("long-side", edges.ops == "TN" ? edges.shape(8388609, 2, 2) : edges.shape(2, 8388609, 2));
+  add_one("many-entries", edges.shape(16, 16, 8).batched(65536));
+  if (grouped || edges.ops == "TN") return;
+  add_one("huge-stride",
+          edges.shape(32, 32, 32).batched(2).with_strides((std::int64_t{1} << 31) + 64, 1024, 1024));
+}
+
 }  // namespace
 
 void add_tile_edges(CaseList& list, const std::vector<KernelTableRow>& table, Size size) {
@@ -124,6 +147,7 @@ void add_tile_edges(CaseList& list, const std::vector<KernelTableRow>& table, Si
 
 std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size size) {
   CaseList list;
+  std::set<std::string> overflowed;
   for (const tgblas_kernel_info& row : rows) {
     const Add add = [&](const char* kind, Case gemm) {
       gemm.kernel = row.name;
@@ -131,6 +155,7 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
       list.add(std::move(gemm));
     };
     const std::vector<Types> outputs = types_of(row);
+    if (size == Size::full) add_overflow_cases(add, {row, outputs.front()}, overflowed);
     if (is_for_groups(row)) {
       for (const Types& types : outputs) {
         if (symbol_of({.form = Form::grouped}, types)) add_grouped_cases(add, {row, types}, size);
