@@ -197,7 +197,7 @@ std::string ExactGemm::run(const KernelRow& kernel, const Schedule& schedule) {
     error = kernel.launch(kernel, problem_, schedule, nullptr);
   }
   if (error) return error->message;
-  return c_.same_as(expected_) ? "" : "C or its padding is wrong";
+  return c_.same_as(expected_) ? "exact" : "C or its padding is wrong";
 }
 
 }  // namespace tgblas::test

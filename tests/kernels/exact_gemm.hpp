@@ -36,7 +36,7 @@ class ExactGemm {
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
 
-  // Runs it on the simulator. Returns what went wrong, or "".
+  // Runs it on the simulator. Returns "exact", or what went wrong.
   std::string run(const KernelRow& kernel, const Schedule& schedule);
 
  private:

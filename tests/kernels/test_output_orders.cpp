@@ -25,7 +25,7 @@ void check_order(const KernelRow& kernel) {
         ExactCase{.size = {7, 33, 16}, .beta = 1, .output_alignment = 1}}) {
     INFO(describe(shape));
     ExactGemm gemm(kernel.config, shape);
-    CHECK(gemm.run(kernel, *Schedules(kernel, gemm.problem(), device, device.sm_count).begin()) == "");
+    CHECK(gemm.run(kernel, *Schedules(kernel, gemm.problem(), device, device.sm_count).begin()) == "exact");
     CHECK(isa::sim::last_bank_conflicts().loads == 0);
   }
 }

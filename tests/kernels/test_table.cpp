@@ -84,7 +84,7 @@ void check_edges(Family family) {
       INFO(kernel.name << ": " << describe(shape));
       ExactGemm gemm(kernel.config, shape);
       REQUIRE(accepts(kernel, gemm.problem()));
-      CHECK(gemm.run(kernel, *Schedules(kernel, gemm.problem(), device, device.sm_count).begin()) == "");
+      CHECK(gemm.run(kernel, *Schedules(kernel, gemm.problem(), device, device.sm_count).begin()) == "exact");
       // Copies in pieces leave gaps between the lanes' addresses, so only whole ones are counted.
       if (shape.operand_alignment == 16) CHECK(isa::sim::last_bank_conflicts().loads == 0);
       if (shape.operand_alignment == 16) CHECK(isa::sim::last_bank_conflicts().stores == 0);
@@ -115,7 +115,7 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
     for (const Schedule& schedule :
          Schedules(kernel, ExactGemm(kernel.config, shape).problem(), device, device.sm_count)) {
       INFO(kernel.name << " in clusters of " << schedule.cluster.m << " x " << schedule.cluster.n);
-      CHECK(ExactGemm(kernel.config, shape).run(kernel, schedule) == "");
+      CHECK(ExactGemm(kernel.config, shape).run(kernel, schedule) == "exact");
       clustered += schedule.cluster == Shape{} ? 0 : 1;
     }
   }
@@ -140,7 +140,7 @@ TEST_CASE("every row is exact with K split", "[splits]") {
       ExactGemm gemm(kernel.config, shape);
       for (const Schedule& schedule : Schedules(kernel, gemm.problem(), device, 64, 1 << 20)) {
         if (schedule.splits == 1) continue;
-        CHECK(gemm.run(kernel, schedule) == "");
+        CHECK(gemm.run(kernel, schedule) == "exact");
         ++split;
       }
     }
