@@ -37,11 +37,11 @@ validation_parts = declare_dependency(
 )
 
 if build_gpu
-  # Machine code for the H100, and PTX that the driver can compile for any other chip.
+  # Machine code for the H100, and PTX that the driver can compile for any other chip from Volta on.
   oldest_arch = 90
   foreach arch : run_command(nvcc, '--list-gpu-arch', check: true).stdout().split()
     number = arch.split('_')[1].to_int()
-    oldest_arch = number < oldest_arch ? number : oldest_arch
+    oldest_arch = number >= 70 and number < oldest_arch ? number : oldest_arch
   endforeach
   device_code = {}
   foreach folder, source : {'machine': 'gpu_kernels.cu', 'scenarios': 'kernels.cu'}
