@@ -4,13 +4,16 @@ src_include = include_directories('.')
 subdir('core')
 subdir('isa')
 subdir('kernels')
+subdir('runtime')
 
-backend_sources = [core_sources, kernel_table_sources, files(
-  'runtime/context.cpp',
+backend_sources = [core_sources, kernel_table_sources, runtime_sources, files(
   'select/candidates.cpp',
   'select/choose.cpp',
   'select/hopper_cost.cpp',
   'select/lockstep_cost.cpp',
+  'select/repack_plans.cpp',
+  'select/skinny_plans.cpp',
+  'select/tiny_plans.cpp',
 )]
 
 if build_gpu

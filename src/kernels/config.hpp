@@ -9,10 +9,19 @@
 
 namespace tgblas {
 
-enum class Family : std::uint8_t { simt, volta, mma_sync, hopper };
+// The main loop, and the instruction that it multiplies with.
+enum class Family : std::uint8_t { simt, volta, mma_sync, hopper, tiny };
+
+// What is built around that loop.
+enum class Form : std::uint8_t {
+  tiled,
+  gathering,  // hopper, with producer warps that load what TMA cannot address
+  skinny,     // for a C with one short side: the blocks of a cluster split K
+};
 
 struct GemmConfig {
   Family family{};
+  Form form = Form::tiled;
   int arch = 0;  // the oldest chip that has the kernel's instructions
   DataType input{};
   DataType sum{};
@@ -34,17 +43,19 @@ constexpr GemmConfig with_majors(GemmConfig config, Major a, Major b) {
   return config;
 }
 
+constexpr bool uses_tensor_cores(const GemmConfig& config) { return config.instruction != Shape{}; }
+
 // After this many products, the drift of common/drift.hpp is still below the sqrt(k) 2^-24 of a
 // rounded sum.
 inline constexpr int longest_tensor_core_sum = 2048;
 
 constexpr bool sums_drift(const GemmConfig& config) {
-  return config.sum == DataType::f32 && config.family != Family::simt;
+  return config.sum == DataType::f32 && uses_tensor_cores(config);
 }
 
 // Tensor cores multiply floats as tf32.
 constexpr bool rounds_to_tf32(const GemmConfig& config) {
-  return config.input == DataType::f32 && config.family != Family::simt;
+  return config.input == DataType::f32 && uses_tensor_cores(config);
 }
 
 }  // namespace tgblas

@@ -37,6 +37,22 @@ other_kernels = {
   'trsm/trsm': ['70', every_chip],
 }
 
+subdir('repack')
+subdir('skinny')
+subdir('tiny')
+
+if get_option('units').length() > 0
+  wanted_units = {}
+  foreach path, unit : kernel_units
+    foreach start : get_option('units')
+      if path.startswith(start)
+        wanted_units += {path: unit}
+      endif
+    endforeach
+  endforeach
+  kernel_units = wanted_units
+endif
+
 kernel_table_sources = files('table.cpp')
 sim_kernel_sources = []
 gpu_kernel_objects = []

@@ -11,7 +11,7 @@ namespace tgblas {
 
 // How the tiles of one problem are dealt to blocks.
 struct Schedule {
-  Shape cluster;             // blocks that share their loads, along m and n
+  Shape cluster;             // blocks that share their loads, along m and n, or their sums, along k
   int blocks = 0;            // fewer than there are tiles only for a persistent kernel
   int band = 1;              // see BlockOrder
   int splits = 1;            // of K. Each goes to a matrix of its own in the workspace; see split_k/

@@ -22,7 +22,9 @@ std::string family_name(const GemmConfig& config) {
     case Family::mma_sync:
       return "mma_sync_sm" + std::to_string(config.arch);
     case Family::hopper:
-      return "hopper";
+      return config.form == Form::gathering ? "hopper_gather" : "hopper";
+    case Family::tiny:
+      return uses_tensor_cores(config) ? "tiny_sm" + std::to_string(config.arch) : "tiny_simt";
   }
   return {};
 }
@@ -35,7 +37,7 @@ std::string_view sum_suffix(const GemmConfig& config) {
 
 std::string kernel_name(const GemmConfig& config) {
   const Shape& tile = config.tile;
-  std::string name = family_name(config);
+  std::string name = (config.form == Form::skinny ? "skinny_" : "") + family_name(config);
   name.append("_").append(std::to_string(tile.m) + "x" + std::to_string(tile.n) + "x" +
                           std::to_string(tile.k));
   name.append("_").append(input_name(config)).append(sum_suffix(config));

@@ -6,6 +6,8 @@
 
 #include "core/alignment.hpp"
 #include "kernels/split_k/partial_sums.hpp"
+#include "select/skinny_plans.hpp"
+#include "select/tiny_plans.hpp"
 
 namespace tgblas {
 namespace {
@@ -17,7 +19,7 @@ bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
   if ((config.sum == DataType::i32) != (problem.compute == Compute::i32)) return false;
   if (rounds_to_tf32(config) && problem.compute != Compute::tf32) return false;
   const bool truncates_sums =
-      config.family != Family::simt && (config.sum == DataType::f32 || config.sum == DataType::f16);
+      uses_tensor_cores(config) && (config.sum == DataType::f32 || config.sum == DataType::f16);
   return !(problem.pedantic && truncates_sums);
 }
 
@@ -57,7 +59,8 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
   if (config.input != problem.input || config.a != problem.a.major || config.b != problem.b.major)
     return false;
   if (!is_precise_enough(config, problem)) return false;
-  if (config.family == Family::hopper && !suits_tma(problem)) return false;
+  if (config.family == Family::hopper && config.needs_alignment && !suits_tma(problem)) return false;
+  if (config.family == Family::tiny && !tiny_accepts(kernel, problem)) return false;
   if (std::max({problem.m, problem.n, problem.k, problem.batch}) > int_limit) return false;
   const auto aligned = [&](const Operand& operand) {
     const std::int64_t steps = operand.ld | (problem.batch > 1 ? operand.entries.stride : 0);
@@ -88,10 +91,21 @@ int resident_blocks(const KernelRow& kernel, const DeviceFacts& device) {
 
 Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
                      std::int64_t workspace_bytes) {
+  if (kernel.config.family == Family::tiny) {
+    add_tiny_schedules(*this, kernel, problem, device, sm_count);
+  } else if (kernel.config.form == Form::skinny) {
+    add_skinny_schedules(*this, kernel, problem, device, sm_count, workspace_bytes);
+  } else {
+    add_tiled(kernel, problem, device, sm_count, workspace_bytes);
+  }
+}
+
+void Schedules::add_tiled(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device,
+                          int sm_count, std::int64_t workspace_bytes) {
   const GemmConfig& config = kernel.config;
   const bool persistent = config.family == Family::hopper;
   const bool shares_chip = sm_count < device.sm_count;
-  const auto add = [&](Shape cluster) {
+  const auto add_cluster = [&](Shape cluster) {
     const int running = usable_sms(device, sm_count, cluster) * resident_blocks(kernel, device);
     const std::int64_t tiles = tile_count(kernel, problem, cluster);
     if (running == 0 || tiles > int_limit - running) return;
@@ -102,7 +116,7 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
       list_.at(count_++) = {cluster, blocks * splits, band, splits, shares_chip};
     }
   };
-  add({1, 1});
+  add_cluster({1, 1});
   // The SMs that others leave need not form whole clusters, and one that starts late doubles the time.
   if (!persistent || shares_chip) return;
   for (const Shape cluster : {Shape{2, 1}, Shape{1, 2}, Shape{2, 2}, Shape{4, 1}, Shape{1, 4}}) {
@@ -110,7 +124,7 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
     const bool divides = config.tile.n % (8 * cluster.m) == 0;
     const bool has_work = problem.m > std::int64_t{config.tile.m} * (cluster.m - 1) &&
                           problem.n > std::int64_t{config.tile.n} * (cluster.n - 1);
-    if (divides && has_work) add(cluster);
+    if (divides && has_work) add_cluster(cluster);
   }
 }
 

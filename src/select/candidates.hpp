@@ -16,10 +16,15 @@ class Schedules {
   Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
             std::int64_t workspace_bytes = 0);
 
+  void add(const Schedule& schedule) { list_.at(count_++) = schedule; }
+
   [[nodiscard]] auto begin() const { return list_.begin(); }
   [[nodiscard]] auto end() const { return list_.begin() + count_; }
 
  private:
+  void add_tiled(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
+                 std::int64_t workspace_bytes);
+
   std::array<Schedule, 12> list_{};
   int count_ = 0;
 };

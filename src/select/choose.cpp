@@ -5,6 +5,7 @@
 
 #include "select/candidates.hpp"
 #include "select/cost_model.hpp"
+#include "select/repack_plans.hpp"
 
 namespace tgblas {
 namespace {
@@ -32,6 +33,13 @@ bool is_eligible(const Kernel& kernel, const Problem& problem, const DeviceFacts
 
 std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
                            const Preferences& preferences) {
+  const std::optional<Plan> in_place = choose_in_place(problem, device, preferences);
+  const std::optional<Plan> repacking = choose_repacking(problem, device, preferences);
+  return repacking && (!in_place || repacking->cycles < in_place->cycles) ? repacking : in_place;
+}
+
+std::optional<Plan> choose_in_place(const Problem& problem, const DeviceFacts& device,
+                                    const Preferences& preferences) {
   const int sm_count = preferences.sm_count_target > 0
                            ? std::min(preferences.sm_count_target, device.sm_count)
                            : device.sm_count;
@@ -44,10 +52,12 @@ std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
         sums_drift(kernel.config) && !kernel.bounds_drift && must_bound_drift(problem, device);
     for (const Schedule& schedule :
          Schedules(kernel, problem, device, sm_count, preferences.workspace_bytes)) {
-      const std::tuple rank{drifts, kernel.config.family != Family::hopper,
+      const std::tuple rank{drifts,
+                            kernel.config.family != Family::hopper && kernel.config.family != Family::tiny &&
+                                kernel.config.form != Form::skinny,
                             estimate_cycles(kernel, schedule, problem, device, sm_count)};
       if (!best || rank < best_rank) {
-        best = Plan{&kernel, schedule};
+        best = Plan{.kernel = &kernel, .schedule = schedule, .cycles = std::get<double>(rank)};
         best_rank = rank;
       }
     }

@@ -6,6 +6,7 @@
 
 #include "core/device.hpp"
 #include "core/problem.hpp"
+#include "kernels/repack/repack.hpp"
 #include "kernels/table.hpp"
 
 namespace tgblas {
@@ -13,6 +14,8 @@ namespace tgblas {
 struct Plan {
   const Kernel* kernel = nullptr;
   Schedule schedule;
+  Repack repack{};
+  double cycles = 0;  // as estimated
 };
 
 struct Preferences {
@@ -24,6 +27,10 @@ struct Preferences {
 // The plan that the cost model expects to be fastest, or nothing if no row takes the problem.
 // The problem has passed its checks, and m and n are above 0.
 std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device, const Preferences& preferences);
+
+// The same, among the plans that read A and B where they lie.
+std::optional<Plan> choose_in_place(const Problem& problem, const DeviceFacts& device,
+                                    const Preferences& preferences);
 
 // A row that computes several problems in one launch. They have pointer arrays and host scalars,
 // and share `sample`'s types and ops. Null if there is none.

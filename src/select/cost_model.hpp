@@ -4,6 +4,8 @@
 #include "core/device.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/candidates.hpp"
+#include "select/skinny_plans.hpp"
+#include "select/tiny_plans.hpp"
 
 namespace tgblas {
 
@@ -50,6 +52,8 @@ constexpr double split_cycles(const Problem& problem, int splits) {
 
 inline double estimate_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
                               const DeviceFacts& device, int sm_count) {
+  if (kernel.config.family == Family::tiny) return tiny_cycles(kernel, schedule, problem, device, sm_count);
+  if (kernel.config.form == Form::skinny) return skinny_cycles(kernel, schedule, problem, device, sm_count);
   return split_cycles(problem, schedule.splits) +
          (kernel.config.family == Family::hopper
               ? hopper_cycles(kernel, schedule, problem, usable_sms(device, sm_count, schedule.cluster))

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace tgblas {
+
+struct Repack {};
+
+}  // namespace tgblas
