@@ -63,17 +63,18 @@ class ClockedMachine final : public Machine {
   std::unique_ptr<Machine> host_ = open_host();
 };
 
-std::vector<double> time_pair(ClockedMachine& machine, double a, double b, TimingMode mode) {
+std::vector<double> time_pair(ClockedMachine& machine, double a, double b, TimingMode mode,
+                              bool quick = false) {
   return time_calls(machine,
                     {machine.contender('A', [a] { return a; }), machine.contender('B', [b] { return b; })}, 4,
-                    mode);
+                    {mode, quick});
 }
 
 Measurement measure_with(const Stubs& stubs, const Case& gemm) {
   ClockedMachine machine;
   machine.seconds_per_launch = 1;
   Arena arena(machine, {gemm});
-  return measure(machine, stubs.libraries, arena, gemm, TimingMode::plain);
+  return measure(machine, stubs.libraries, arena, gemm, {});
 }
 
 }  // namespace
@@ -100,8 +101,8 @@ TEST_CASE("a drifting clock, a slow start and a few stalls do not move the ratio
     ++calls;
     return drifting() * ((calls > 2 && calls < 30) || calls % 50 == 0 ? 3 : 1);
   };
-  const auto seconds = time_calls(
-      machine, {machine.contender('A', drifting), machine.contender('B', disturbed)}, 1, TimingMode::plain);
+  const auto seconds =
+      time_calls(machine, {machine.contender('A', drifting), machine.contender('B', disturbed)}, 1, {});
   CHECK_THAT(seconds[1] / seconds[0], WithinRel(1.0, 0.01));
 }
 
@@ -114,6 +115,41 @@ TEST_CASE("the other modes, and very slow calls", "[bench]") {
 
   CHECK_THAT(time_pair(machine, 1, 50e-6, TimingMode::plain)[0], WithinRel(1.0, 1e-6));
   CHECK(machine.turns == "ABBAABBA");
+}
+
+TEST_CASE("a quick timing takes turns too, and stays under 60 ms", "[bench]") {
+  for (const double slower : {6e-6, 60e-6, 600e-6}) {
+    ClockedMachine machine;
+    const std::vector<double> seconds = time_pair(machine, 5e-6, slower, TimingMode::plain, true);
+    CHECK_THAT(seconds[1] / seconds[0], WithinRel(slower / 5e-6, 1e-6));
+    CHECK(machine.turns.starts_with("ABBAABBAABBA"));
+    CHECK(machine.now < 60e-3);
+  }
+}
+
+TEST_CASE("each operand set has pointer arrays of its own, which outlast the check", "[bench]") {
+  ClockedMachine machine;
+  const Case gemm = as_benchmarked({types::f64, "NN", 3, 5, 7}, 3, true);
+  Arena arena(machine, {gemm});
+  const OperandSets operands = arena.operands_for(gemm);
+  const Stubs stubs;
+  CHECK(check(machine, stubs.libraries, gemm, operands.first, 1e9).comparison == Comparison::compared);
+
+  std::vector<const double*> inputs;
+  std::vector<const double*> outputs;
+  for (const Pointers& set : operands.sets) {
+    std::copy_n(static_cast<const double* const*>(set.a), 3, std::back_inserter(inputs));
+    std::copy_n(static_cast<const double* const*>(set.b), 3, std::back_inserter(inputs));
+    std::copy_n(static_cast<const double* const*>(set.c), 3, std::back_inserter(outputs));
+  }
+  CHECK(inputs.front() == operands.first.groups[0].a.data());
+  const auto closer_than = [](int elements) {
+    return [elements](const double* one, const double* next) {
+      return next - one < elements || (next - one) % 2 != 0;
+    };
+  };
+  CHECK(std::ranges::adjacent_find(inputs, closer_than(3 * 7)) == inputs.end());
+  CHECK(std::ranges::adjacent_find(outputs, closer_than(3 * 5)) == outputs.end());
 }
 
 TEST_CASE("operand sets do not overlap, and together pass 200 MB", "[bench]") {
@@ -140,6 +176,8 @@ TEST_CASE("only a case that tgblas served, and got right, is timed", "[bench]") 
   CHECK(measure_with(Stubs("skips_entry"), gemm.batched(2)).status == Status::failed);
   CHECK(measure_with(Stubs(), Case(types::c64, "NN", INT32_MAX, INT32_MAX, 1).batched(INT32_MAX)).status ==
         Status::skipped);
+  CHECK(measure_with(Stubs(), as_benchmarked(gemm, 2, true)).status == Status::timed);
+  CHECK(measure_with(Stubs("one_a_for_all"), as_benchmarked(gemm, 2, true)).status == Status::failed);
   CHECK(measure_with(Stubs("forwards"), gemm).status == Status::not_served);
   CHECK(measure_with(Stubs("refuses"), gemm).status == Status::not_served);
   CHECK(measure_with(Stubs("wrong_element"), gemm).status == Status::failed);
@@ -156,8 +194,26 @@ TEST_CASE("a suite's figures are the geometric mean and the worst of its timed c
                      {{"two", "absent", gemm}, {Status::not_served, ""}},
                      {{"one", "slow", gemm}, {Status::timed, "", 2, 1}},
                      {{"one", "wrong", gemm}, {Status::failed, ""}}});
-  CHECK_THAT(out.str(), ContainsSubstring("one           2 of 3  2.000  0.500 slow f16 TN\n"));
+  CHECK_THAT(out.str(), ContainsSubstring("one           2 of 3  2.000  0.500 slow f16 TN 8x8x8\n"));
   CHECK_THAT(out.str(), ContainsSubstring("two           0 of 1      -      -\n"));
+}
+
+TEST_CASE("a mixed suite also gets figures for its tiny batches, or else for its 16-bit cases", "[bench]") {
+  const auto timed = [](const char* suite, const Types& types, int side, int batch, double speed) {
+    return Result{{suite, "c", as_benchmarked({types, "NN", side, 8, 8}, batch, false)},
+                  {Status::timed, "", 1, speed}};
+  };
+  std::ostringstream out;
+  print_suites(out, {timed("one", types::f16, 32, 9, 8), timed("one", types::f32, 4, 9, 2),
+                     timed("one", types::f16, 33, 9, 1), timed("two", types::bf16, 8, 1, 3),
+                     timed("two", types::f64, 8, 1, 5), timed("three", types::f16, 8, 1, 7)});
+  CHECK_THAT(out.str(), ContainsSubstring("one           3 of 3  2.520  1.000 c f16 NN 33x8x8*9\n"
+                                          "  tiny        2 of 2  4.000  2.000 c f32 NN 4x8x8*9\n"
+                                          "  others      1 of 1  1.000  1.000 c f16 NN 33x8x8*9\n"
+                                          "two           2 of 2  3.873  3.000 c bf16 NN 8x8x8\n"
+                                          "  16-bit      1 of 1  3.000  3.000 c bf16 NN 8x8x8\n"
+                                          "  others      1 of 1  5.000  5.000 c f64 NN 8x8x8\n"
+                                          "three         1 of 1  7.000  7.000 c f16 NN 8x8x8\nSpeed"));
 }
 
 }  // namespace tgblas::validation

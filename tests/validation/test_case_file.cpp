@@ -78,6 +78,18 @@ TEST_CASE("suite, name and batch may be left out", "[case_file]") {
   CHECK(read("types,ops,m,n,k\ni8,CN,1,2,3\n") == "cases|line-2|i8|CN|1|2|3|1\n");
 }
 
+TEST_CASE("pointer arrays are asked for by a column, and point at 16-byte boundaries", "[case_file]") {
+  const std::vector<BenchCase> cases = parse_cases(
+      "types,ops,m,n,k,batch,Pointer_Arrays\nf64,NN,9,9,9,5,Yes\nf64,NN,9,9,9,5,\nf16acc16,NN,1,1,1,1,1\n",
+      "f.csv");
+  const auto symbol = [&](int row) { return symbol_of(cases[row].gemm.entry_point, cases[row].gemm.types); };
+  CHECK(symbol(0) == "cublasGemmBatchedEx");
+  CHECK(symbol(1) == "cublasGemmStridedBatchedEx");
+  CHECK(symbol(2) == "cublasHgemmBatched");
+  CHECK(cases[0].gemm.c.stride() == 82);
+  CHECK(cases[1].gemm.c.stride() == 81);
+}
+
 TEST_CASE("bad input is refused with the file, the line and the cause", "[case_file]") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
       {"", "f.csv:1: found no header"},
@@ -85,6 +97,7 @@ TEST_CASE("bad input is refused with the file, the line and the cause", "[case_f
       {std::string("PK\3\4\0", 5), "f.csv:1: this is not a text file"},
       {"title\ntypes,ops,m,k\n", "f.csv:2: the header has no column 'n'"},
       {"types,ops,m,n,k,M\n", "f.csv:1: the header has two columns 'm'"},
+      {"types,ops,m,n,k,pointer_arrays\nf16,NN,1,1,1,maybe", "f.csv:2: pointer_arrays is 'maybe'"},
       {header, "f.csv:1: there are no cases"},
       {header + "\na,b,fp16,NN,1,1,1,1", "f.csv:3: types is 'fp16', but must be one of f16, bf16"},
       {header + "a,\"b\nc\",f16,NN,1,1,1,1\na,b,f16,NX,1,1,1,1", "f.csv:4: ops is 'NX'"},
@@ -137,8 +150,8 @@ TEST_CASE("written results are a case file, with no name that a spreadsheet woul
   write_csv_row(
       csv, {{"a,\"b\"", "=1+1", Case(types::tf32, "TT", 1000, 2000, 500)}, {Status::timed, "k", 1e-4, 2e-4}});
   write_csv_row(csv, {{"s", "n", Case(types::c32, "NN", 1, 2, 3)}, {Status::not_served, "complex"}});
-  CHECK_THAT(csv.str(), ContainsSubstring(",timed,100.000,200.000,2.0000,20.00,k\n"));
-  CHECK_THAT(csv.str(), ContainsSubstring(",not served,,,,,\n"));
+  CHECK_THAT(csv.str(), ContainsSubstring(",timed,100.000,200.000,2.0000,20.00,k,no\n"));
+  CHECK_THAT(csv.str(), ContainsSubstring(",not served,,,,,,no\n"));
   CHECK(read(csv.str()) == "a,\"b\"|'=1+1|tf32|TT|1000|2000|500|1\ns|n|c32|NN|1|2|3|1\n");
 }
 

@@ -7,6 +7,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cstdio>
 
+#include "bench/case_file.hpp"
 #include "support/arguments.hpp"
 #include "support/text.hpp"
 #include "validate/cases.hpp"
@@ -136,12 +137,26 @@ TEST_CASE("what cannot run ends with status 2 and the cause", "[command]") {
       {"bench --suite Large,medium", "no GPU found"},
       {"bench --suite large,huge", "there is no suite 'huge'"},
       {"bench --mode fast", "--mode is 'fast'"},
+      {"bench --quick --mode sustained", "exclude each other"},
+      {"bench --random 0", "--random is '0'"},
+      {"bench --random 2 a.csv", "exclude each other"},
+      {"bench --random 2 --suite huge", "there is no suite 'huge'"},
+      {"bench --seed 2", "--seed needs --random"},
       {"bench missing.csv", "missing.csv: No such file"},
       {"bench a.csv b.csv", "unexpected argument 'b.csv'"},
   }));
   const Run run = tgblas(arguments);
   CHECK(run.status == 2);
   CHECK_THAT(run.output, ContainsSubstring(message));
+}
+
+TEST_CASE("bench lists its cases without a GPU", "[command]") {
+  const Run run = tgblas("bench --random 2 --seed 7 --suite decode,pointers --list");
+  CHECK(run.status == 0);
+  const std::vector<BenchCase> cases = parse_cases(run.output, "the list");
+  REQUIRE(cases.size() == 4);
+  CHECK(cases[1].name == "decode-7-1");
+  CHECK(cases[2].gemm.entry_point.takes_arrays());
 }
 
 TEST_CASE("help and version need no library and no GPU", "[command]") {

@@ -18,10 +18,13 @@ struct Footprint {
   Matrix b;
   Matrix c;
   Matrix guarded_c;
+  std::size_t array_bytes = 0;  // of one set
   int sets = 0;
 
   std::size_t input_bytes() const { return sets * (slot_bytes(a) + slot_bytes(b)); }
-  std::size_t output_bytes() const { return std::max(sets * slot_bytes(c), 2 * slot_bytes(guarded_c)); }
+  // Pointer arrays follow the outputs: those of each set, and then the check's.
+  std::size_t arrays_start() const { return std::max(sets * slot_bytes(c), 2 * slot_bytes(guarded_c)); }
+  std::size_t output_bytes() const { return arrays_start() + (sets + 1) * array_bytes; }
 };
 
 // Nothing for a case so large that its bytes could overflow.
@@ -31,11 +34,33 @@ std::optional<Footprint> footprint_of(const Case& gemm) {
   const Matrix a = lay_out(gemm.a, gemm.types.input, false);
   const Matrix b = lay_out(gemm.b, gemm.types.input, false);
   const Matrix c = lay_out(gemm.c, gemm.types.output, false);
-  const auto set_bytes = static_cast<double>(a.buffer_bytes() + b.buffer_bytes() + c.buffer_bytes());
-  return Footprint{a, b, c, lay_out(gemm.c, gemm.types.output, true), operand_sets_for(set_bytes)};
+  const std::size_t array_bytes = gemm.entry_point.takes_arrays() ? pointer_array_bytes(gemm) : 0;
+  const auto set_bytes =
+      static_cast<double>(a.buffer_bytes() + b.buffer_bytes() + c.buffer_bytes() + array_bytes);
+  return Footprint{
+      a, b, c, lay_out(gemm.c, gemm.types.output, true), array_bytes, operand_sets_for(set_bytes)};
 }
 
 void* at(const Memory& pool, std::size_t offset) { return static_cast<std::byte*>(pool.get()) + offset; }
+
+// Uploads the addresses of the entries of `set`, in order, and returns the three arrays.
+Pointers upload_arrays(Machine& machine, const Footprint& footprint, Pointers set, void* destination) {
+  const std::size_t length = footprint.array_bytes / (3 * sizeof(void*));
+  std::vector<const void*> addresses;
+  addresses.reserve(3 * length);
+  const auto append = [&](const Matrix& matrix, const void* start) {
+    const std::int64_t step = matrix.stride * matrix.parts * bytes_of(matrix.element);
+    for (std::int64_t entry = 0; entry < matrix.entries; ++entry)
+      addresses.push_back(static_cast<const std::byte*>(start) + entry * step);
+    addresses.resize(addresses.size() + length - matrix.entries);
+  };
+  append(footprint.a, set.a);
+  append(footprint.b, set.b);
+  append(footprint.c, set.c);
+  machine.upload(destination, addresses.data(), footprint.array_bytes);
+  auto* const arrays = static_cast<void**>(destination);
+  return {arrays, arrays + length, arrays + 2 * length};
+}
 
 }  // namespace
 
@@ -56,30 +81,40 @@ Arena::Arena(Machine& machine, const std::vector<Case>& cases) : machine_(machin
   outputs_ = machine.allocate(output_bytes_);
 }
 
+void Arena::fill_inputs(const Case& gemm, std::size_t bytes) {
+  const Element element = gemm.types.input;
+  if (input_element_ == element && filled_bytes_ >= bytes) return;
+  const auto size = static_cast<std::int64_t>(bytes / bytes_of(element));
+  const Matrix pool{
+      .buffer = inputs_.get(), .element = element, .rows = size, .columns = 1, .ld = size, .size = size};
+  machine_.fill({pool, gemm.a.values, 1});
+  input_element_ = element;
+  filled_bytes_ = bytes;
+}
+
 OperandSets Arena::operands_for(const Case& gemm) {
   const std::optional<Footprint> footprint = footprint_of(gemm);
   if (!footprint || footprint->input_bytes() > input_bytes_ || footprint->output_bytes() > output_bytes_) {
     throw OutOfMemory("too large for the free memory");
   }
+  fill_inputs(gemm, footprint->input_bytes());
 
-  const Element element = gemm.types.input;
-  if (input_element_ != element) {
-    const auto size = static_cast<std::int64_t>(input_bytes_ / bytes_of(element));
-    const Matrix pool{
-        .buffer = inputs_.get(), .element = element, .rows = size, .columns = 1, .ld = size, .size = size};
-    machine_.fill({pool, gemm.a.values, 1});
-    input_element_ = element;
-  }
-
-  const auto& [a, b, c, guarded_c, sets] = *footprint;
-  OperandSets operands{.sets = {}, .first = {a, b, guarded_c, at(outputs_, slot_bytes(guarded_c))}};
-  operands.first.a.buffer = at(inputs_, 0);
-  operands.first.b.buffer = at(inputs_, slot_bytes(a));
-  operands.first.c.buffer = at(outputs_, 0);
+  const auto& [a, b, c, guarded_c, array_bytes, sets] = *footprint;
+  const std::size_t arrays_start = footprint->arrays_start();
+  Buffers first{a, b, guarded_c, at(outputs_, slot_bytes(guarded_c))};
+  first.a.buffer = at(inputs_, 0);
+  first.b.buffer = at(inputs_, slot_bytes(a));
+  first.c.buffer = at(outputs_, 0);
+  OperandSets operands{
+      .sets = {},
+      .first = {.groups = {first}, .pointer_arrays = at(outputs_, arrays_start + sets * array_bytes)}};
   for (int set = 0; set < sets; ++set) {
     const std::size_t start = set * (slot_bytes(a) + slot_bytes(b));
-    operands.sets.push_back(
-        {at(inputs_, start), at(inputs_, start + slot_bytes(a)), at(outputs_, set * slot_bytes(c))});
+    const Pointers matrices{at(inputs_, start), at(inputs_, start + slot_bytes(a)),
+                            at(outputs_, set * slot_bytes(c))};
+    void* const arrays = at(outputs_, arrays_start + set * array_bytes);
+    operands.sets.push_back(array_bytes == 0 ? matrices
+                                             : upload_arrays(machine_, *footprint, matrices, arrays));
   }
   return operands;
 }

@@ -1,5 +1,5 @@
 // The memory of a whole benchmark run: one pool of random inputs and one of outputs, cut up anew for
-// each case. A case then costs no allocation, and new data only if its input type is a new one.
+// each case. A case then costs no allocation, and new data only if it needs another type or more.
 #pragma once
 
 #include <optional>
@@ -12,8 +12,8 @@
 namespace tgblas::validation {
 
 struct OperandSets {
-  std::vector<Pointers> sets;
-  Buffers first;  // the inputs of the first set, with two guarded outputs, for check()
+  std::vector<Pointers> sets;  // for a case that takes pointer arrays, those arrays
+  Operands first;              // the inputs of the first set, with two guarded outputs, for check()
 };
 
 class Arena {
@@ -25,12 +25,15 @@ class Arena {
   OperandSets operands_for(const Case& gemm);
 
  private:
+  void fill_inputs(const Case& gemm, std::size_t bytes);
+
   Machine& machine_;
   std::size_t input_bytes_ = 0;
   std::size_t output_bytes_ = 0;
   Memory inputs_{nullptr, nullptr};
   Memory outputs_{nullptr, nullptr};
   std::optional<Element> input_element_;
+  std::size_t filled_bytes_ = 0;  // with that type
 };
 
 }  // namespace tgblas::validation

@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t most_file_bytes = std::size_t{16} << 20;
 constexpr int most_lines_above_header = 100;
 constexpr std::array<std::string_view, 5> required_columns{"types", "ops", "m", "n", "k"};
-constexpr std::array<std::string_view, 3> optional_columns{"suite", "name", "batch"};
+constexpr std::array<std::string_view, 4> optional_columns{"suite", "name", "batch", "pointer_arrays"};
 
 [[noreturn]] void reject(const std::string& file, int line, const std::string& cause) {
   throw std::runtime_error(concat(file, ':', line, ": ", cause));
@@ -77,8 +77,6 @@ Header find_header(std::string_view text, const std::string& file) {
 }
 
 // One line below the header.
-Case with_batch(const Case& gemm, std::int64_t batch) { return batch == 1 ? gemm : gemm.batched(batch); }
-
 class Row {
  public:
   Row(const std::string& file, const Header& header, const Record& record)
@@ -94,9 +92,9 @@ class Row {
     const Types& row_types = types();
     const std::string row_ops = ops();
     const std::array sizes{size("m"), size("n"), size("k")};
-    Case gemm(row_types, row_ops, sizes[0], sizes[1], sizes[2]);
-    if (!text("batch").empty()) gemm = with_batch(gemm, size("batch"));
-    if (gemm.types.compute == Compute::f16) gemm = gemm.through(Routine::typed);
+    const std::int64_t batch = text("batch").empty() ? 1 : size("batch");
+    const Case gemm =
+        as_benchmarked({row_types, row_ops, sizes[0], sizes[1], sizes[2]}, batch, is_yes("pointer_arrays"));
     return {text_or("suite", "cases"), text_or("name", concat("line-", record_.line)), gemm};
   }
 
@@ -145,6 +143,13 @@ class Row {
     return letters;
   }
 
+  bool is_yes(std::string_view column) const {
+    const std::string word = lower_case(text(column));
+    if (word == "yes" || word == "true" || word == "1") return true;
+    if (word.empty() || word == "no" || word == "false" || word == "0") return false;
+    fail(column, "yes or no");
+  }
+
   std::int64_t size(std::string_view column) const {
     const std::string field = text(column);
     std::int32_t value = 0;
@@ -164,7 +169,22 @@ class Row {
   const Record& record_;
 };
 
+std::int64_t stride_in_16_bytes(const Operand& operand, Element element) {
+  const int unit = 16 / (bytes_of(element) * operand.parts);
+  return (operand.stride() + unit - 1) / unit * unit;
+}
+
 }  // namespace
+
+Case as_benchmarked(Case gemm, std::int64_t batch, bool pointer_arrays) {
+  if (gemm.types.compute == Compute::f16) gemm = gemm.through(Routine::typed);
+  if (!pointer_arrays) return batch == 1 ? gemm : gemm.batched(batch);
+  // cuBLAS cannot see the pointers, and may fault on one that is off a 16-byte boundary.
+  return gemm.batched(batch, Form::arrays)
+      .with_strides(stride_in_16_bytes(gemm.a, gemm.types.input),
+                    stride_in_16_bytes(gemm.b, gemm.types.input),
+                    stride_in_16_bytes(gemm.c, gemm.types.output));
+}
 
 std::vector<BenchCase> parse_cases(std::string_view bytes, const std::string& file_name) {
   const std::string text = plain_text(bytes);
@@ -191,6 +211,20 @@ std::vector<BenchCase> read_case_file(const std::string& path) {
   if (bytes.size() > most_file_bytes)
     throw std::runtime_error(path + ": a case file may have at most 16 MiB");
   return parse_cases(bytes, path);
+}
+
+std::string csv_fields(const BenchCase& bench_case) {
+  const auto& [suite, name, gemm] = bench_case;
+  return concat(csv_field(suite), ',', csv_field(name), ',', gemm.types.name, ',', gemm.ops(), ',', gemm.m(),
+                ',', gemm.n(), ',', gemm.k(), ',', gemm.batch());
+}
+
+const char* pointer_arrays_field(const Case& gemm) { return gemm.entry_point.takes_arrays() ? "yes" : "no"; }
+
+void write_case_file(std::ostream& out, const std::vector<BenchCase>& cases) {
+  out << "suite,name,types,ops,m,n,k,batch,pointer_arrays\n";
+  for (const BenchCase& bench_case : cases)
+    out << csv_fields(bench_case) << ',' << pointer_arrays_field(bench_case.gemm) << '\n';
 }
 
 }  // namespace tgblas::validation

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "bench/delimited.hpp"
+#include "bench/random_cases.hpp"
 #include "bench/results.hpp"
 #include "build_facts.hpp"
 #include "commands.hpp"
@@ -18,11 +19,17 @@
 namespace tgblas::validation {
 namespace {
 
+constexpr std::uint64_t most_random_cases = 5000;  // for each suite; all of them still fit in a case file
+
 constexpr const char* help = R"(Usage: tgblas bench [CASES.csv] [OPTION]...
 Checks each case, and then times it under tgblas and under cuBLAS. Needs a GPU.
 Without a file it runs the standard benchmark. A file needs the columns types, ops, m, n and k.
 
   --suite A,B     only these suites
+  --random N      instead, N random shapes of each suite's kind
+  --seed N        which ones (the default is 1)
+  --list          print the cases as a case file, and time nothing; needs no GPU
+  --quick         rough figures, from about 60 ms a case
   --mode MODE     plain      the libraries take turns of 2 ms (the default)
                   sustained  each library runs alone for 0.4 s at a time
                   between    a small plain kernel follows every call
@@ -54,10 +61,26 @@ void keep_suites(std::vector<BenchCase>& cases, const std::string& list) {
   });
 }
 
+Timing timing_of(const Arguments& arguments) {
+  const Timing timing{timing_mode(arguments.value("--mode")), arguments.has("--quick")};
+  if (timing.quick && timing.mode == TimingMode::sustained)
+    throw UsageError("--quick and --mode sustained exclude each other");
+  return timing;
+}
+
+std::vector<BenchCase> all_cases(const Arguments& arguments) {
+  if (arguments.has("--random")) {
+    if (!arguments.words().empty()) throw UsageError("--random and a case file exclude each other");
+    const std::uint64_t count = arguments.number("--random", 1, most_random_cases);
+    return random_cases(arguments.number("--seed", 1, UINT32_MAX, 1), count);
+  }
+  if (arguments.has("--seed")) throw UsageError("--seed needs --random");
+  if (arguments.words().empty()) return parse_cases(build_facts::standard_benchmark, "cases.csv");
+  return read_case_file(arguments.words().front());
+}
+
 std::vector<BenchCase> choose_cases(const Arguments& arguments) {
-  std::vector<BenchCase> cases = arguments.words().empty()
-                                     ? parse_cases(build_facts::standard_benchmark, "cases.csv")
-                                     : read_case_file(arguments.words().front());
+  std::vector<BenchCase> cases = all_cases(arguments);
   if (arguments.has("--suite")) keep_suites(cases, arguments.value("--suite"));
   return cases;
 }
@@ -78,7 +101,7 @@ std::ofstream open_csv(const Arguments& arguments) {
 }
 
 std::vector<Result> run_cases(Machine& machine, const Libraries& libraries,
-                              const std::vector<BenchCase>& cases, TimingMode mode, std::ofstream& csv) {
+                              const std::vector<BenchCase>& cases, Timing timing, std::ofstream& csv) {
   std::vector<Case> gemms;
   gemms.reserve(cases.size());
   for (const BenchCase& bench_case : cases) gemms.push_back(bench_case.gemm);
@@ -93,7 +116,7 @@ std::vector<Result> run_cases(Machine& machine, const Libraries& libraries,
   print_heading(std::cout);
   for (const BenchCase& bench_case : cases) {
     try {
-      record({bench_case, measure(machine, libraries, arena, bench_case.gemm, mode)});
+      record({bench_case, measure(machine, libraries, arena, bench_case.gemm, timing)});
     } catch (const ContextLost& lost) {
       record({bench_case, {Status::failed, lost.what()}});
       std::cout << "The CUDA context is lost: " << count_of(cases.size() - results.size(), "case")
@@ -107,24 +130,31 @@ std::vector<Result> run_cases(Machine& machine, const Libraries& libraries,
 }  // namespace
 
 int bench_command(const std::vector<std::string>& words) {
-  const Arguments arguments(words, {"--help"}, {"--suite", "--mode", "--csv", "--library"}, 1);
+  const Arguments arguments(words, {"--help", "--list", "--quick"},
+                            {"--suite", "--random", "--seed", "--mode", "--csv", "--library"}, 1);
   if (arguments.has("--help")) {
     std::cout << help;
     return 0;
   }
-  const TimingMode mode = timing_mode(arguments.value("--mode"));
+  const Timing timing = timing_of(arguments);
   const std::vector<BenchCase> cases = choose_cases(arguments);
+  if (arguments.has("--list")) {
+    write_case_file(std::cout, cases);
+    if (!std::cout.flush()) throw std::runtime_error("could not write all of the cases");
+    return 0;
+  }
 
   const std::unique_ptr<Machine> gpu = open_gpu();
   if (!gpu) throw std::runtime_error("no GPU found, and the benchmark needs one");
   const Libraries libraries(*gpu, load_tgblas(arguments.value("--library"), false), load_cublas());
   std::ofstream csv = open_csv(arguments);
   std::cout << libraries.describe(*gpu);
-  if (mode != TimingMode::plain) std::cout << "Mode: " << arguments.value("--mode") << '\n';
+  if (timing.mode != TimingMode::plain) std::cout << "Mode: " << arguments.value("--mode") << '\n';
   std::cout << '\n';
 
-  const std::vector<Result> results = run_cases(*gpu, libraries, cases, mode, csv);
+  const std::vector<Result> results = run_cases(*gpu, libraries, cases, timing, csv);
   print_suites(std::cout, results);
+  if (timing.quick) std::cout << "These figures are rough: --quick times each case only briefly.\n";
   const auto failed = std::ranges::count(results, Status::failed,
                                          [](const Result& result) { return result.measurement.status; });
   if (failed > 0) std::cout << "FAIL: " << count_of(failed, "case") << " failed the check\n";

@@ -9,9 +9,9 @@ namespace {
 constexpr double reference_budget = 0x1p28;
 
 Measurement check_and_time(Machine& machine, const Libraries& libraries, Arena& arena, const Case& gemm,
-                           TimingMode mode) {
+                           Timing timing) {
   const OperandSets operands = arena.operands_for(gemm);
-  const Passed passed = check(machine, libraries, gemm, {.groups = {operands.first}}, reference_budget);
+  const Passed passed = check(machine, libraries, gemm, operands.first, reference_budget);
   if (passed.comparison == Comparison::refused) return {Status::skipped, "cuBLAS returned " + passed.refusal};
 
   // Both handles already work on the machine's stream.
@@ -22,16 +22,16 @@ Measurement check_and_time(Machine& machine, const Libraries& libraries, Arena& 
     }
   };
   const std::vector<double> seconds =
-      time_calls(machine, {ours, theirs}, static_cast<int>(operands.sets.size()), mode);
+      time_calls(machine, {ours, theirs}, static_cast<int>(operands.sets.size()), timing);
   return {Status::timed, passed.kernel, seconds[0], seconds[1]};
 }
 
 }  // namespace
 
 Measurement measure(Machine& machine, const Libraries& libraries, Arena& arena, const Case& gemm,
-                    TimingMode mode) {
+                    Timing timing) {
   try {
-    return check_and_time(machine, libraries, arena, gemm, mode);
+    return check_and_time(machine, libraries, arena, gemm, timing);
   } catch (const NotServed& refusal) {
     return {Status::not_served, refusal.what()};
   } catch (const CaseFailure& failure) {

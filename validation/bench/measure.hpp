@@ -22,6 +22,6 @@ struct Measurement {
 
 // Throws ContextLost.
 Measurement measure(Machine& machine, const Libraries& libraries, Arena& arena, const Case& gemm,
-                    TimingMode mode);
+                    Timing timing);
 
 }  // namespace tgblas::validation

@@ -1,6 +1,7 @@
 #include "bench/results.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iomanip>
 
@@ -17,12 +18,14 @@ std::string right(const std::string& text, int width) { return concat(std::setw(
 std::string decimal(double value, int digits) { return concat(std::fixed, std::setprecision(digits), value); }
 
 std::string shape_of(const Case& gemm) {
-  return concat(gemm.m(), 'x', gemm.n(), 'x', gemm.k(), gemm.batch() == 1 ? "" : concat('*', gemm.batch()));
+  const std::string sides = concat(gemm.m(), 'x', gemm.n(), 'x', gemm.k());
+  if (gemm.entry_point.takes_arrays()) return concat(sides, '[', gemm.batch(), ']');
+  return gemm.batch() == 1 ? sides : concat(sides, '*', gemm.batch());
 }
 
 std::string case_columns(const std::string& suite, const std::string& name, const std::string& types,
                          const std::string& ops, const std::string& shape) {
-  return left(suite, 9) + left(name, 23) + left(types, 9) + left(ops, 3) + left(shape, 16);
+  return left(suite, 9) + left(name, 23) + left(types, 9) + left(ops, 3) + left(shape, 18);
 }
 
 std::string figure_columns(const std::string& ours, const std::string& cublas, const std::string& speed,
@@ -47,21 +50,18 @@ double teraflops(const Result& result) {
   return 2 * result.bench_case.gemm.multiply_adds() / result.measurement.seconds * 1e-12;
 }
 
-void print_suite(std::ostream& out, const std::string& suite, const std::vector<Result>& results) {
-  int cases = 0;
+void print_mean(std::ostream& out, const std::string& title, const std::vector<Result>& results) {
   int timed = 0;
   double log_speeds = 0;
   const Result* worst = nullptr;
   for (const Result& result : results) {
-    if (result.bench_case.suite != suite) continue;
-    ++cases;
     if (result.measurement.status != Status::timed) continue;
     ++timed;
     log_speeds += std::log(result.measurement.speed());
     if (worst == nullptr || result.measurement.speed() < worst->measurement.speed()) worst = &result;
   }
 
-  out << left(suite, 9) << right(concat(timed, " of ", cases), 10);
+  out << left(title, 9) << right(concat(timed, " of ", results.size()), 10);
   if (worst == nullptr) {
     out << "     -      -\n";
     return;
@@ -69,7 +69,36 @@ void print_suite(std::ostream& out, const std::string& suite, const std::vector<
   const Case& gemm = worst->bench_case.gemm;
   out << right(decimal(std::exp(log_speeds / timed), 3), 6)
       << right(decimal(worst->measurement.speed(), 3), 6) << worst->bench_case.name << ' ' << gemm.types.name
-      << ' ' << gemm.ops() << '\n';
+      << ' ' << gemm.ops() << ' ' << shape_of(gemm) << '\n';
+}
+
+// Cases on which cuBLAS is so differently placed that one mean would hide both figures.
+struct Split {
+  const char* title;
+  bool (*holds)(const Case&);
+};
+
+constexpr std::array splits{
+    Split{
+        "tiny",
+        [](const Case& gemm) { return gemm.batch() > 1 && std::max({gemm.m(), gemm.n(), gemm.k()}) <= 32; }},
+    Split{"16-bit", [](const Case& gemm) { return bytes_of(gemm.types.input) == 2; }},
+};
+
+// The whole suite, and then its two parts under the first split that has cases on both sides.
+void print_suite(std::ostream& out, const std::string& suite, std::vector<Result> results) {
+  std::erase_if(results, [&](const Result& result) { return result.bench_case.suite != suite; });
+  print_mean(out, suite, results);
+  for (const Split& split : splits) {
+    std::vector<Result> within;
+    std::vector<Result> others;
+    for (const Result& result : results)
+      (split.holds(result.bench_case.gemm) ? within : others).push_back(result);
+    if (within.empty() || others.empty()) continue;
+    print_mean(out, concat("  ", split.title), within);
+    print_mean(out, "  others", others);
+    return;
+  }
 }
 
 }  // namespace
@@ -104,15 +133,12 @@ void print_suites(std::ostream& out, const std::vector<Result>& results) {
 }
 
 void write_csv_header(std::ostream& out) {
-  out << "suite,name,types,ops,m,n,k,batch,status,tgblas_us,cublas_us,speed,tflops,kernel\n";
+  out << "suite,name,types,ops,m,n,k,batch,status,tgblas_us,cublas_us,speed,tflops,kernel,pointer_arrays\n";
 }
 
 void write_csv_row(std::ostream& out, const Result& result) {
-  const auto& [suite, name, gemm] = result.bench_case;
   const Measurement& measured = result.measurement;
-  out << csv_field(suite) << ',' << csv_field(name) << ',' << gemm.types.name << ',' << gemm.ops() << ','
-      << gemm.m() << ',' << gemm.n() << ',' << gemm.k() << ',' << gemm.batch() << ','
-      << lower_case(name_of(measured.status)) << ',';
+  out << csv_fields(result.bench_case) << ',' << lower_case(name_of(measured.status)) << ',';
   if (measured.status == Status::timed) {
     out << decimal(measured.seconds * 1e6, 3) << ',' << decimal(measured.cublas_seconds * 1e6, 3) << ','
         << decimal(measured.speed(), 4) << ',' << decimal(teraflops(result), 2) << ','
@@ -120,7 +146,7 @@ void write_csv_row(std::ostream& out, const Result& result) {
   } else {
     out << ",,,,";
   }
-  out << '\n' << std::flush;
+  out << ',' << pointer_arrays_field(result.bench_case.gemm) << '\n' << std::flush;
 }
 
 }  // namespace tgblas::validation

@@ -9,11 +9,16 @@ namespace {
 
 constexpr double rotation_bytes = 200e6;
 constexpr double most_calls_in_graph = 4096;
-constexpr double graph_seconds = 2e-3;
 constexpr double sustained_seconds = 0.4;
-constexpr int warm_up_rounds = 8;
-constexpr int timed_rounds = 32;
-constexpr double longest_case_seconds = 2;
+
+struct Effort {
+  double graph_seconds;
+  int warm_up_rounds;
+  int timed_rounds;
+  double longest_case_seconds;
+};
+
+Effort effort_of(Timing timing) { return timing.quick ? Effort{0.7e-3, 2, 8, 0.04} : Effort{2e-3, 8, 32, 2}; }
 
 // One contender's calls as a graph: whole passes through the operand sets.
 struct Replay {
@@ -40,7 +45,8 @@ std::unique_ptr<Graph> capture_calls(Machine& machine, const Enqueue& enqueue, i
 }
 
 std::vector<Replay> capture_replays(Machine& machine, const std::vector<Enqueue>& contenders, int sets,
-                                    TimingMode mode) {
+                                    Timing timing) {
+  const TimingMode mode = timing.mode;
   std::vector<Replay> replays;
   for (const Enqueue& enqueue : contenders) {
     std::unique_ptr<Graph> one_pass = capture_calls(machine, enqueue, sets, sets, mode);
@@ -53,7 +59,7 @@ std::vector<Replay> capture_replays(Machine& machine, const std::vector<Enqueue>
   const double fastest = std::ranges::min_element(replays, {}, &Replay::seconds)->seconds;
   for (std::size_t i = 0; i < replays.size(); ++i) {
     Replay& replay = replays[i];
-    const double wanted = graph_seconds / std::max(fastest, replay.seconds / 2);
+    const double wanted = effort_of(timing).graph_seconds / std::max(fastest, replay.seconds / 2);
     const auto passes = static_cast<int>(std::min(std::round(wanted), most_calls_in_graph / sets));
     if (passes <= 1) continue;
     replay = {capture_calls(machine, contenders[i], passes * sets, sets, mode), passes * sets,
@@ -73,20 +79,21 @@ void add_round(Schedule& schedule, const std::vector<Replay>& replays, double tu
   }
 }
 
-Schedule schedule_for(const std::vector<Replay>& replays, TimingMode mode) {
+Schedule schedule_for(const std::vector<Replay>& replays, Timing timing) {
+  const Effort effort = effort_of(timing);
   // Calls that take tens of milliseconds need fewer rounds for the same accuracy.
   double round_seconds = 0;
   for (const Replay& replay : replays) round_seconds += 2 * replay.seconds;
-  const double share =
-      std::min(1.0, longest_case_seconds / (round_seconds * (warm_up_rounds + timed_rounds)));
+  const double share = std::min(
+      1.0, effort.longest_case_seconds / (round_seconds * (effort.warm_up_rounds + effort.timed_rounds)));
 
   Schedule schedule;
-  for (int round = 0; round < warm_up_rounds * share; ++round) add_round(schedule, replays, 0);
+  for (int round = 0; round < effort.warm_up_rounds * share; ++round) add_round(schedule, replays, 0);
   schedule.warm_up_launches = schedule.graphs.size();
-  if (mode == TimingMode::sustained) {
+  if (timing.mode == TimingMode::sustained) {
     add_round(schedule, replays, sustained_seconds);
   } else {
-    for (int round = 0; round < timed_rounds * share; ++round) add_round(schedule, replays, 0);
+    for (int round = 0; round < effort.timed_rounds * share; ++round) add_round(schedule, replays, 0);
   }
   return schedule;
 }
@@ -104,9 +111,9 @@ int operand_sets_for(double bytes_per_set) {
 }
 
 std::vector<double> time_calls(Machine& machine, const std::vector<Enqueue>& contenders, int operand_sets,
-                               TimingMode mode) {
-  const std::vector<Replay> replays = capture_replays(machine, contenders, operand_sets, mode);
-  const Schedule schedule = schedule_for(replays, mode);
+                               Timing timing) {
+  const std::vector<Replay> replays = capture_replays(machine, contenders, operand_sets, timing);
+  const Schedule schedule = schedule_for(replays, timing);
   const std::vector<double> launch_seconds = machine.time(schedule.graphs);
 
   std::vector<std::vector<double>> samples(replays.size());

@@ -21,11 +21,16 @@ enum class TimingMode : std::uint8_t {
   between,    // a small plain kernel follows every call, and is part of its time
 };
 
+struct Timing {
+  TimingMode mode = TimingMode::plain;
+  bool quick = false;  // fewer and shorter turns, for a rough figure
+};
+
 // How many operand sets to rotate through, so that a call does not find its operands in the cache.
 int operand_sets_for(double bytes_per_set);
 
 // The seconds that one call takes, for each contender.
 std::vector<double> time_calls(Machine& machine, const std::vector<Enqueue>& contenders, int operand_sets,
-                               TimingMode mode);
+                               Timing timing);
 
 }  // namespace tgblas::validation

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 
 #include "support/text.hpp"
 
@@ -34,6 +35,18 @@ Arguments::Arguments(const std::vector<std::string>& arguments, Names flags, Nam
     }
     if (!given_.emplace(name, value).second && !value.empty()) throw UsageError(name + " is given twice");
   }
+}
+
+std::uint64_t Arguments::number(const std::string& name, std::uint64_t least, std::uint64_t most,
+                                std::uint64_t otherwise) const {
+  if (!has(name)) return otherwise;
+  const std::string text = value(name);
+  std::uint64_t found = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), found);
+  if (error != std::errc{} || end != text.data() + text.size() || found < least || found > most) {
+    throw UsageError(concat(name, " is '", text, "', but must be a whole number from ", least, " to ", most));
+  }
+  return found;
 }
 
 std::string Arguments::spelled_without(std::string_view left_out) const {

@@ -1,6 +1,7 @@
 // A command's arguments: "--flag", "--option VALUE" or "--option=VALUE", and plain words.
 #pragma once
 
+#include <cstdint>
 #include <initializer_list>
 #include <map>
 #include <stdexcept>
@@ -24,6 +25,10 @@ class Arguments {
   bool has(const std::string& name) const { return given_.contains(name); }
   std::string value(const std::string& name) const { return has(name) ? given_.at(name) : ""; }
   const std::vector<std::string>& words() const { return words_; }
+
+  // Throws UsageError unless the option is absent or a whole number in that range.
+  std::uint64_t number(const std::string& name, std::uint64_t least, std::uint64_t most,
+                       std::uint64_t otherwise = 0) const;
 
   // The flags and options again, as a shell would need them, each after a space.
   std::string spelled_without(std::string_view left_out) const;

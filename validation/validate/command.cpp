@@ -1,7 +1,6 @@
 // tgblas validate
 #include <fnmatch.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <iostream>
 #include <map>
@@ -41,15 +40,6 @@ constexpr std::uint64_t most_soak_calls = 1000000;
 constexpr std::size_t soak_reserve_bytes = std::size_t{64} << 20;
 constexpr int most_failures_shown = 12;  // of one kind
 
-std::uint64_t number_for(const Arguments& arguments, const std::string& option, std::uint64_t most) {
-  const std::string text = arguments.value(option);
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc{} && end == text.data() + text.size() && number >= 1 && number <= most)
-    return number;
-  throw UsageError(concat(option, " is '", text, "', but must be a whole number from 1 to ", most));
-}
-
 bool matches(const std::string& pattern, const std::string& name) {
   return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
@@ -84,8 +74,8 @@ std::vector<tgblas_kernel_info> rows_to_force(const std::vector<KernelTableRow>&
 
 std::vector<Case> choose_soak_cases(const Arguments& arguments, Size size) {
   if (forces_kernels(arguments)) throw UsageError("--soak and forced kernels exclude each other");
-  const std::uint64_t seed = arguments.has("--seed") ? number_for(arguments, "--seed", UINT32_MAX) : 1;
-  return soak_cases(seed, number_for(arguments, "--soak", most_soak_calls), size);
+  const std::uint64_t seed = arguments.number("--seed", 1, UINT32_MAX, 1);
+  return soak_cases(seed, arguments.number("--soak", 1, most_soak_calls), size);
 }
 
 std::vector<Case> choose_cases(const std::vector<KernelTableRow>& table, const Arguments& arguments,
