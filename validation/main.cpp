@@ -3,6 +3,7 @@
 #include <exception>
 #include <iostream>
 
+#include "bench/start_up.hpp"
 #include "build_facts.hpp"
 #include "commands.hpp"
 #include "scenarios/runner.hpp"
@@ -33,6 +34,10 @@ int dispatch(const std::string& program, const std::string& command, const std::
   if (command == "validate") return validate_command(program, words);
   if (command == "bench") return bench_command(words);
   if (command == scenarios::child_command_name) return scenarios::child_command(words);
+  if (command == start_up_command_name) {
+    const std::unique_ptr<Machine> gpu = open_gpu();
+    return gpu ? start_up_command(*gpu, words) : start_up_command(*open_host(), words);
+  }
   std::cerr << "tgblas: unknown command '" << command << "'\n" << help;
   return could_not_run;
 }

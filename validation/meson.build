@@ -21,8 +21,8 @@ configure_file(
 validation_include = [include_directories('.'), public_include]
 validation_library = static_library(
   'validation',
-  'bench/arena.cpp', 'bench/case_file.cpp', 'bench/delimited.cpp', 'bench/measure.cpp', 'bench/random_cases.cpp',
-  'bench/results.cpp', 'bench/timing.cpp',
+  'bench/arena.cpp', 'bench/call_time.cpp', 'bench/case_file.cpp', 'bench/delimited.cpp', 'bench/host_figures.cpp',
+  'bench/measure.cpp', 'bench/random_cases.cpp', 'bench/results.cpp', 'bench/start_up.cpp', 'bench/timing.cpp',
   'check/bounds.cpp', 'check/check.cpp', 'check/edges.cpp', 'check/operands.cpp', 'check/statuses.cpp',
   'gemm/case.cpp', 'gemm/case_name.cpp', 'gemm/entry_point.cpp',
   'library/blas.cpp', 'library/call.cpp', 'library/invoke.cpp', 'library/libraries.cpp', 'library/shared_object.cpp',

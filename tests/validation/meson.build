@@ -10,8 +10,8 @@ foreach name, variable : {'tgblas': 'STUB_FAULT', 'cublas': 'STUB_CUBLAS_FAULT'}
 endforeach
 
 validation_tests = executable(
-  'validation_tests', 'test_bench.cpp', 'test_case_file.cpp', 'test_command.cpp', 'test_judge.cpp',
-  'test_random_cases.cpp',
+  'validation_tests', 'test_bench.cpp', 'test_case_file.cpp', 'test_command.cpp', 'test_host_figures.cpp',
+  'test_judge.cpp', 'test_random_cases.cpp',
   cpp_args: [
     '-DSTUB_TGBLAS="@0@"'.format(stubs['tgblas'].full_path()),
     '-DSTUB_CUBLAS="@0@"'.format(stubs['cublas'].full_path()),

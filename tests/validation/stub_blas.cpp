@@ -4,10 +4,14 @@
 #include <tgblas/tgblas.h>
 
 #include <array>
+#include <chrono>
 #include <complex>
 #include <cstdlib>
+#include <set>
 #include <string>
 #include <string_view>
+#include <thread>
+#include <vector>
 
 #include "judge/encoding.hpp"
 
@@ -153,6 +157,13 @@ auto from_arrays(const void* const* a, const void* const* b, void* const* c) {
   };
 }
 
+void delay() { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }
+
+void plan(int m, int n, int k, int batch) {
+  static std::set<std::array<int, 4>> seen;
+  if (has_fault("slow_on_new_shapes") && seen.insert({m, n, k, batch}).second) delay();
+}
+
 // Of all the checks on arguments, the stub makes one.
 cublasStatus_t admit(int m, int lda, cublasOperation_t transa) {
   if (has_fault("refuses")) return CUBLAS_STATUS_NOT_SUPPORTED;
@@ -171,6 +182,7 @@ cublasStatus_t cublasGemmEx(cublasHandle_t, cublasOperation_t transa, cublasOper
                             int k, const void* alpha, const void* a, cudaDataType a_type, int lda,
                             const void* b, cudaDataType, int ldb, const void* beta, void* c,
                             cudaDataType c_type, int ldc, cublasComputeType_t compute, cublasGemmAlgo_t) {
+  plan(m, n, k, 1);
   const cublasStatus_t status = admit(m, lda, transa);
   if (status == CUBLAS_STATUS_SUCCESS || has_fault("checks_too_late")) {
     multiply({transa, transb, m, n, k, alpha, a, a_type, lda, b, ldb, beta, c, c_type, ldc, compute});
@@ -185,6 +197,7 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t, cublasOperation_t tran
                                           void* c, cudaDataType c_type, int ldc, long long c_stride,
                                           int batch, cublasComputeType_t compute, cublasGemmAlgo_t) {
   if (const cublasStatus_t status = admit(m, lda, transa)) return status;
+  plan(m, n, k, batch);
   const auto bytes = [](cudaDataType type) { return bytes_of(element_of(type)) * parts_of(type); };
   multiply_batch({transa, transb, m, n, k, alpha, a, a_type, lda, b, ldb, beta, c, c_type, ldc, compute},
                  batch, [&](Gemm gemm, int i) {
@@ -203,6 +216,7 @@ cublasStatus_t cublasGemmBatchedEx(cublasHandle_t, cublasOperation_t transa, cub
                                    const void* beta, void* const c[], cudaDataType c_type, int ldc, int batch,
                                    cublasComputeType_t compute, cublasGemmAlgo_t) {
   if (const cublasStatus_t status = admit(m, lda, transa)) return status;
+  plan(m, n, k, batch);
   multiply_batch({transa, transb, m, n, k, alpha, nullptr, a_type, lda, nullptr, ldb, beta, nullptr, c_type,
                   ldc, compute},
                  batch, from_arrays(a, b, c));
@@ -229,6 +243,11 @@ cublasStatus_t cublasGemmGroupedBatchedEx(cublasHandle_t, const cublasOperation_
 }
 
 cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
+  static std::vector<char> ballast;
+  if (has_fault("heavy_start")) {
+    ballast.assign(64 << 20, 1);
+    delay();
+  }
   *handle = reinterpret_cast<cublasHandle_t>(&calls);
   return CUBLAS_STATUS_SUCCESS;
 }

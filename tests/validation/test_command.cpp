@@ -138,6 +138,8 @@ TEST_CASE("what cannot run ends with status 2 and the cause", "[command]") {
       {"bench --suite large,huge", "there is no suite 'huge'"},
       {"bench --mode fast", "--mode is 'fast'"},
       {"bench --quick --mode sustained", "exclude each other"},
+      {"bench --host", "no GPU found"},
+      {"bench --host --suite large", "--host goes only with --library"},
       {"bench --random 0", "--random is '0'"},
       {"bench --random 2 a.csv", "exclude each other"},
       {"bench --random 2 --suite huge", "there is no suite 'huge'"},

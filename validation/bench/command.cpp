@@ -1,5 +1,6 @@
 // tgblas bench
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -8,6 +9,7 @@
 #include <set>
 
 #include "bench/delimited.hpp"
+#include "bench/host_figures.hpp"
 #include "bench/random_cases.hpp"
 #include "bench/results.hpp"
 #include "build_facts.hpp"
@@ -33,6 +35,7 @@ Without a file it runs the standard benchmark. A file needs the columns types, o
   --mode MODE     plain      the libraries take turns of 2 ms (the default)
                   sustained  each library runs alone for 0.4 s at a time
                   between    a small plain kernel follows every call
+  --host          only the costs to the host, with which a plain standard run ends
   --csv FILE      also write the results to this file
   --library PATH  time this build of tgblas
 
@@ -85,6 +88,12 @@ std::vector<BenchCase> choose_cases(const Arguments& arguments) {
   return cases;
 }
 
+bool is_plain_standard_run(const Arguments& arguments) {
+  const auto has = [&](const char* option) { return arguments.has(option); };
+  return arguments.words().empty() && timing_mode(arguments.value("--mode")) == TimingMode::plain &&
+         std::ranges::none_of(std::array{"--suite", "--random", "--quick", "--list"}, has);
+}
+
 // Not open if no file was asked for. Opened before the run, so that a bad path wastes no time.
 std::ofstream open_csv(const Arguments& arguments) {
   if (!arguments.has("--csv")) return {};
@@ -130,12 +139,14 @@ std::vector<Result> run_cases(Machine& machine, const Libraries& libraries,
 }  // namespace
 
 int bench_command(const std::vector<std::string>& words) {
-  const Arguments arguments(words, {"--help", "--list", "--quick"},
+  const Arguments arguments(words, {"--help", "--host", "--list", "--quick"},
                             {"--suite", "--random", "--seed", "--mode", "--csv", "--library"}, 1);
   if (arguments.has("--help")) {
     std::cout << help;
     return 0;
   }
+  if (arguments.has("--host") && (!is_plain_standard_run(arguments) || arguments.has("--csv")))
+    throw UsageError("--host goes only with --library");
   const Timing timing = timing_of(arguments);
   const std::vector<BenchCase> cases = choose_cases(arguments);
   if (arguments.has("--list")) {
@@ -152,12 +163,19 @@ int bench_command(const std::vector<std::string>& words) {
   if (timing.mode != TimingMode::plain) std::cout << "Mode: " << arguments.value("--mode") << '\n';
   std::cout << '\n';
 
+  if (arguments.has("--host")) {
+    print_host_figures(std::cout, measure_host(*gpu, libraries));
+    return 0;
+  }
+
   const std::vector<Result> results = run_cases(*gpu, libraries, cases, timing, csv);
   print_suites(std::cout, results);
   if (timing.quick) std::cout << "These figures are rough: --quick times each case only briefly.\n";
   const auto failed = std::ranges::count(results, Status::failed,
                                          [](const Result& result) { return result.measurement.status; });
   if (failed > 0) std::cout << "FAIL: " << count_of(failed, "case") << " failed the check\n";
+  if (failed == 0 && is_plain_standard_run(arguments))
+    print_host_figures(std::cout << '\n', measure_host(*gpu, libraries));
   std::cout.flush();
   if (!csv) throw std::runtime_error("could not write all of " + arguments.value("--csv"));
   return failed == 0 ? 0 : 1;

@@ -3,19 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iomanip>
 
 #include "bench/delimited.hpp"
 #include "support/text.hpp"
 
 namespace tgblas::validation {
 namespace {
-
-std::string left(const std::string& text, int width) {
-  return concat(std::left, std::setw(width), text, ' ');
-}
-std::string right(const std::string& text, int width) { return concat(std::setw(width), text, ' '); }
-std::string decimal(double value, int digits) { return concat(std::fixed, std::setprecision(digits), value); }
 
 std::string shape_of(const Case& gemm) {
   const std::string sides = concat(gemm.m(), 'x', gemm.n(), 'x', gemm.k());

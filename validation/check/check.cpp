@@ -22,24 +22,6 @@ Complex rounded(Element element, Complex scalar) {
   return {round_to(element, scalar.real), round_to(element, scalar.imaginary)};
 }
 
-Inspection inspection_of(const Case& gemm, const Buffers& buffers, double reference_budget) {
-  return {
-      .a = buffers.a,
-      .b = buffers.b,
-      .a_transposed = gemm.a.transposed(),
-      .b_transposed = gemm.b.transposed(),
-      .a_conjugated = gemm.a.conjugated(),
-      .b_conjugated = gemm.b.conjugated(),
-      .k = gemm.k(),
-      .alpha = gemm.k() == 0 ? Complex{} : rounded(gemm.types.sum, gemm.alpha),
-      .beta = rounded(gemm.types.sum, gemm.beta),
-      .tf32 = gemm.types.compute == Compute::tf32,
-      .c = initial_c(gemm, buffers.c),
-      .tolerance = tolerance_of(gemm),
-      .sample_one_in = sample_one_in(gemm, reference_budget),
-  };
-}
-
 class Trial {
  public:
   Trial(Machine& machine, const Libraries& libraries, const Case& gemm, const Operands& operands,
@@ -121,6 +103,24 @@ class Trial {
 };
 
 }  // namespace
+
+Inspection inspection_of(const Case& gemm, const Buffers& buffers, double reference_budget) {
+  return {
+      .a = buffers.a,
+      .b = buffers.b,
+      .a_transposed = gemm.a.transposed(),
+      .b_transposed = gemm.b.transposed(),
+      .a_conjugated = gemm.a.conjugated(),
+      .b_conjugated = gemm.b.conjugated(),
+      .k = gemm.k(),
+      .alpha = gemm.k() == 0 ? Complex{} : rounded(gemm.types.sum, gemm.alpha),
+      .beta = rounded(gemm.types.sum, gemm.beta),
+      .tf32 = gemm.types.compute == Compute::tf32,
+      .c = initial_c(gemm, buffers.c),
+      .tolerance = tolerance_of(gemm),
+      .sample_one_in = sample_one_in(gemm, reference_budget),
+  };
+}
 
 void wait_for_cublas(Machine& machine) {
   try {

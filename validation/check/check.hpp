@@ -23,6 +23,9 @@ struct Passed {
   double difference = 0;
 };
 
+// How to judge the output in `buffers`.
+Inspection inspection_of(const Case& gemm, const Buffers& buffers, double reference_budget);
+
 // Waits, and blames a fault on cuBLAS.
 void wait_for_cublas(Machine& machine);
 

@@ -51,7 +51,9 @@ void Blas::use_own_workspace() const { use_workspace(workspace_.get(), workspace
 cublasStatus_t Blas::make(const Call& call) const {
   require(ROUTINE(cublasSetPointerMode_v2)(handle_, call.pointer_mode), "cublasSetPointerMode");
   require(ROUTINE(cublasSetMathMode)(handle_, call.math_mode), "cublasSetMathMode");
-  return invoke(library_, call.null_handle ? nullptr : handle_, call);
+  const Invoked invoked = invoke(library_, call.null_handle ? nullptr : handle_, call);
+  last_call_seconds_ = invoked.seconds;
+  return invoked.status;
 }
 
 }  // namespace tgblas::validation

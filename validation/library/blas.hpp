@@ -26,6 +26,7 @@ class Blas {
 
   cublasStatus_t gemm(const Case& gemm, Pointers pointers) const { return make(call_of(gemm, pointers)); }
   cublasStatus_t make(const Call& call) const;
+  double last_call_seconds() const { return last_call_seconds_; }  // the host's, in the GEMM routine alone
 
   // With 0 bytes the handle is as if it had never been given a workspace.
   void use_workspace(void* workspace, std::size_t bytes) const;
@@ -39,6 +40,7 @@ class Blas {
   Memory workspace_;
   cublasHandle_t handle_ = nullptr;
   decltype(&cublasDestroy_v2) destroy_;
+  mutable double last_call_seconds_ = 0;
 };
 
 }  // namespace tgblas::validation

@@ -3,6 +3,7 @@
 #include "library/invoke.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 namespace tgblas::validation {
 namespace {
@@ -13,7 +14,7 @@ class Invocation {
   Invocation(const SharedObject& library, cublasHandle_t handle, const Call& call)
       : library_(library), handle_(handle), call_(call) {}
 
-  cublasStatus_t make() const {
+  Invoked make() const {
     if (call_.entry_point.form == Form::grouped) return grouped();
     switch (call_.entry_point.routine) {
       case Routine::typed:
@@ -28,17 +29,20 @@ class Invocation {
 
  private:
   template <typename... Arguments>
-  cublasStatus_t pass(Arguments... arguments) const {
-    return library_.function<cublasStatus_t(cublasHandle_t, Arguments...)>(call_.symbol.c_str())(
-        handle_, arguments...);
+  Invoked pass(Arguments... arguments) const {
+    auto* const function =
+        library_.function<cublasStatus_t(cublasHandle_t, Arguments...)>(call_.symbol.c_str());
+    const auto start = std::chrono::steady_clock::now();
+    const cublasStatus_t status = function(handle_, arguments...);
+    return {status, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
   }
 
   template <typename... Arguments>
-  cublasStatus_t pass_after_alpha(Arguments... arguments) const {
+  Invoked pass_after_alpha(Arguments... arguments) const {
     return pass(first_.transa, first_.transb, m_, n_, static_cast<Int>(first_.k), alpha_, arguments...);
   }
 
-  cublasStatus_t typed() const {
+  Invoked typed() const {
     switch (call_.entry_point.form) {
       case Form::single:
         return pass_after_alpha(a_, lda_, b_, ldb_, beta_, c_, ldc_);
@@ -50,7 +54,7 @@ class Invocation {
     }
   }
 
-  cublasStatus_t with_types() const {
+  Invoked with_types() const {
     const auto unstrided = [&](auto... last) {
       return pass_after_alpha(a_, call_.a_type, lda_, b_, call_.b_type, ldb_, beta_, c_, call_.c_type, ldc_,
                               last...);
@@ -63,7 +67,7 @@ class Invocation {
                             call_.algo);
   }
 
-  cublasStatus_t gemv() const {
+  Invoked gemv() const {
     switch (call_.entry_point.form) {
       case Form::single:
         return pass(first_.transa, m_, n_, alpha_, a_, lda_, b_, ldb_, beta_, c_, ldc_);
@@ -83,7 +87,7 @@ class Invocation {
     return values;
   }
 
-  cublasStatus_t grouped() const {
+  Invoked grouped() const {
     const auto transa = array_of<int>(&Group::transa);
     const auto transb = array_of<int>(&Group::transb);
     const auto m = array_of<Int>(&Group::m);
@@ -122,7 +126,7 @@ class Invocation {
 
 }  // namespace
 
-cublasStatus_t invoke(const SharedObject& library, cublasHandle_t handle, const Call& call) {
+Invoked invoke(const SharedObject& library, cublasHandle_t handle, const Call& call) {
   return call.entry_point.wide ? Invocation<std::int64_t>(library, handle, call).make()
                                : Invocation<int>(library, handle, call).make();
 }

@@ -6,6 +6,11 @@
 
 namespace tgblas::validation {
 
-cublasStatus_t invoke(const SharedObject& library, cublasHandle_t handle, const Call& call);
+struct Invoked {
+  cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+  double seconds = 0;  // inside the library's function
+};
+
+Invoked invoke(const SharedObject& library, cublasHandle_t handle, const Call& call);
 
 }  // namespace tgblas::validation

@@ -28,6 +28,7 @@ class Libraries {
   const Blas& tgblas_for(const Case& gemm) const;
 
   bool has_cublas() const { return cublas_.has_value(); }
+  const Blas& cublas() const { return cublas_.value(); }
   std::string cublas_name() const;  // such as "cuBLAS 13.1.0"
 
   // Lines that name the machine and the libraries, for the top of a report.

@@ -3,7 +3,9 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <stdexcept>
 
 #include "build_facts.hpp"
@@ -32,6 +34,24 @@ void* SharedObject::address_of(const char* name) const {
   void* address = dlsym(handle_, name);
   if (address == nullptr) throw CaseFailure(concat(path_, " does not export ", name));
   return address;
+}
+
+// Stripping removes what follows the last segment, but for a table of sections of about 2 KB.
+std::size_t SharedObject::stripped_bytes_with(const char* name) const {
+  Dl_info file{};
+  const void* const address = dlsym(handle_, name);
+  if (address == nullptr || dladdr(address, &file) == 0) return 0;
+  std::ifstream elf(file.dli_fname, std::ios::binary);
+  Elf64_Ehdr header{};
+  elf.read(reinterpret_cast<char*>(&header), sizeof(header));
+  std::vector<Elf64_Phdr> segments(header.e_phnum);
+  elf.seekg(static_cast<std::streamoff>(header.e_phoff));
+  elf.read(reinterpret_cast<char*>(segments.data()),
+           static_cast<std::streamsize>(segments.size() * sizeof(Elf64_Phdr)));
+  if (!elf) throw std::runtime_error(concat("cannot read ", file.dli_fname));
+  std::size_t end = 0;
+  for (const Elf64_Phdr& segment : segments) end = std::max(end, segment.p_offset + segment.p_filesz);
+  return end;
 }
 
 SharedObject load_tgblas(const std::string& path, bool simulator) {

@@ -20,6 +20,9 @@ class SharedObject {
     return reinterpret_cast<Function*>(address_of(name));
   }
 
+  // The size without symbols of the file that defines `name`: this one, or one that it needs. 0 if none does.
+  std::size_t stripped_bytes_with(const char* name) const;
+
  private:
   void* address_of(const char* name) const;
 

@@ -1,6 +1,7 @@
 // Small helpers for building messages.
 #pragma once
 
+#include <iomanip>
 #include <sstream>
 #include <string>
 
@@ -11,6 +12,15 @@ std::string concat(const Parts&... parts) {
   std::ostringstream text;
   (text << ... << parts);
   return text.str();
+}
+
+// The cells of a table.
+inline std::string left(const std::string& text, int width) {
+  return concat(std::left, std::setw(width), text, ' ');
+}
+inline std::string right(const std::string& text, int width) { return concat(std::setw(width), text, ' '); }
+inline std::string decimal(double value, int digits) {
+  return concat(std::fixed, std::setprecision(digits), value);
 }
 
 // "1 case", "2 cases".
