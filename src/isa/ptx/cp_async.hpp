@@ -28,4 +28,10 @@ TG_DEVICE void cp_async_wait() {
   asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory");
 }
 
+// Keeps the mbarrier's phase from ending until this thread's copies so far have arrived. It is not
+// one of the phase's arrivals, so one of those must follow it. sm_90.
+TG_DEVICE void cp_async_hold(SharedAddress barrier) {
+  asm volatile("cp.async.mbarrier.arrive.shared::cta.b64 [%0];" ::"r"(barrier) : "memory");
+}
+
 }  // namespace tgblas::isa

@@ -26,6 +26,7 @@ TG_DEVICE bool elect_one() {
   return elected != 0;
 }
 
+TG_DEVICE void sync_warp() { __syncwarp(); }
 TG_DEVICE void sync_block() { __syncthreads(); }
 
 // Meets `threads` threads, in whole warps, at one of the barriers 0 to 15. sync_block() uses 0.

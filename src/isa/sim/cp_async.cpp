@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "machine/banks.hpp"
+#include "machine/barrier.hpp"
 #include "machine/global_memory.hpp"
 #include "machine/scheduler.hpp"
 #include "machine/shared_memory.hpp"
@@ -34,13 +35,28 @@ void cp_async_commit() {
   thread.copies.commit();
 }
 
+namespace {
+
+void deliver(sim::Thread& thread, int pending, sim::Actor writer) {
+  thread.copies.wait(pending, [&](const sim::AsyncCopy& copy) {
+    std::byte* target = thread.block->shared->finish_write(copy.target, {writer, thread.cluster->now});
+    std::memcpy(target, copy.data.data(), copy.bytes);
+  });
+}
+
+}  // namespace
+
 void sim::finish_copies(int pending) {
   Thread& thread = this_thread();
   require_arch(thread, 80, "cp_async_wait");
-  thread.copies.wait(pending, [&](const AsyncCopy& copy) {
-    std::byte* target = thread.block->shared->finish_write(copy.target, {thread.actor, thread.cluster->now});
-    std::memcpy(target, copy.data.data(), copy.bytes);
-  });
+  deliver(thread, pending, thread.actor);
+}
+
+// As for a TMA load, the mbarrier becomes the writer, so only the end of its phase makes the copies readable.
+void cp_async_hold(SharedAddress barrier) {
+  sim::Thread& thread = sim::this_thread();
+  thread.copies.commit();
+  deliver(thread, 0, find_mbarrier(thread, *thread.block, barrier, "cp_async_hold").actor);
 }
 
 }  // namespace tgblas::isa

@@ -25,4 +25,6 @@ TG_DEVICE void cp_async_wait() {
   sim::finish_copies(pending);
 }
 
+void cp_async_hold(SharedAddress barrier);
+
 }  // namespace tgblas::isa

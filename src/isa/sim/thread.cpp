@@ -49,6 +49,15 @@ bool elect_one() {
   return std::cmp_equal(thread.lane(), thread.cluster->grid->seed % warp_size);
 }
 
+void sync_warp() {
+  sim::gather_warp("sync_warp", nullptr, [](sim::Warp& warp) {
+    sim::ClockSum arrivals;
+    for (const sim::Thread& lane : warp.lanes) release(lane, arrivals);
+    const sim::SharedClock clock = arrivals.snapshot();
+    for (sim::Thread& lane : warp.lanes) lane.clock = clock;
+  });
+}
+
 void sync_block() { sim::meet("sync_block", 0, 0); }
 
 void sync_group(int barrier, int threads) {

@@ -13,6 +13,7 @@ int broadcast(int value);
 inline int pinned(int value) { return value; }
 bool elect_one();
 
+void sync_warp();
 void sync_block();
 void sync_group(int barrier, int threads);
 

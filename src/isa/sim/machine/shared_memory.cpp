@@ -24,6 +24,8 @@ bool needs_proxy_fence(Via write, Via read) {
 }
 
 bool is_after_fence(const Thread& reader, Stamp write) {
+  if (write.actor >= reader.cluster->threads.size())
+    return true;  // An mbarrier's copies have no thread to fence.
   const std::vector<Time>& fences = reader.cluster->threads[write.actor].proxy_fences;
   const auto fence = std::ranges::lower_bound(fences, write.time);
   return fence != fences.end() && reader.is_after({write.actor, *fence});
