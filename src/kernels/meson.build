@@ -1,10 +1,13 @@
 # A unit is one source file of table rows, named after its path: mma_sync/turing_i8.cpp defines
 # mma_sync_turing_i8_rows(). Each has the oldest chip that can run it, and the chips that use it.
+# A third word, 'dependent', compiles sm_90's code apart, so that it can be part of a dependent launch.
 ampere_on = ['80', '86', '90', 'ptx']
 every_chip = ['70', '75'] + ampere_on
 kernel_units = {
   'hopper/bf16': ['90a', ['90']],
   'hopper/f16': ['90a', ['90']],
+  'hopper/gathering_bf16': ['90a', ['90']],
+  'hopper/gathering_f16': ['90a', ['90']],
   'mma_sync/ampere_bf16': ['80', ampere_on],
   'mma_sync/ampere_f16': ['80', ampere_on],
   'mma_sync/ampere_f16acc16': ['80', ampere_on],
@@ -33,7 +36,7 @@ kernel_units = {
 
 # Kernels that are no GEMM, and so have no rows.
 other_kernels = {
-  'split_k/add_partial_sums': ['70', every_chip],
+  'split_k/add_partial_sums': ['70', every_chip, 'dependent'],
   'trsm/trsm': ['70', every_chip],
 }
 
@@ -80,20 +83,28 @@ if build_gpu
     codes = []
     binaries = []
     ptx = '0'
+    gencodes = []
     foreach chip : chips
       if chip == 'ptx' and chip in unit[1]
         codes += 'compute_' + oldest
         ptx = oldest
       elif chip in unit[1] or (chip == '90' and get_option('all_kernels'))
-        codes += 'sm_' + (oldest == '90a' ? oldest : chip)
+        if chip == '90' and unit.contains('dependent')
+          gencodes += '-gencode=arch=compute_90,code=sm_90'
+        else
+          codes += 'sm_' + (oldest == '90a' ? oldest : chip)
+        endif
         binaries += chip
       endif
     endforeach
     if codes.length() > 0
+      gencodes += '-gencode=arch=compute_@0@,code=[@1@]'.format(oldest, ','.join(codes))
+    endif
+    if gencodes.length() > 0
       name = path.underscorify()
       gpu_kernel_objects += custom_target(
         name, input: path + '.cpp', output: name + '.o', depfile: name + '.d',
-        command: nvcc_compile + ['-gencode=arch=compute_@0@,code=[@1@]'.format(oldest, ','.join(codes))],
+        command: nvcc_compile + gencodes,
       )
       if path in kernel_units
         gpu_unit_list += 'UNIT(@0@, .binaries = {@1@}, .ptx = @2@)'.format(name, ', '.join(binaries), ptx)

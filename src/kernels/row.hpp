@@ -16,6 +16,7 @@ struct Schedule {
   int band = 1;              // see BlockOrder
   int splits = 1;            // of K. Each goes to a matrix of its own in the workspace; see split_k/
   bool shares_chip = false;  // with other kernels, for which SMs must be left free
+  int stages = 0;            // of a skinny hopper block, whose ring is sized at launch
 };
 
 // Whether k is so long that the tensor cores' drift would stand out from the rounding of the types.

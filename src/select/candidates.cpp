@@ -24,9 +24,11 @@ bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
 }
 
 // A tensor map cannot be empty, and TMA's coordinates are ints even in a cluster's tile past the edge.
-bool suits_tma(const Problem& problem) {
+// A gathering kernel takes any lines that follow each other in memory.
+bool suits_hopper(const GemmConfig& config, const Problem& problem) {
   constexpr std::int64_t limit = int_limit - 1024;
   const auto addressable = [&](const Operand& operand) {
+    if (!config.needs_alignment) return operand.ld > 0;
     const int bytes = size_of(problem.input);
     return tma_can_address(operand.data, operand.ld * bytes,
                            problem.batch > 1 ? operand.entries.stride * bytes : 0);
@@ -59,7 +61,7 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
   if (config.input != problem.input || config.a != problem.a.major || config.b != problem.b.major)
     return false;
   if (!is_precise_enough(config, problem)) return false;
-  if (config.family == Family::hopper && config.needs_alignment && !suits_tma(problem)) return false;
+  if (config.family == Family::hopper && !suits_hopper(config, problem)) return false;
   if (config.family == Family::tiny && !tiny_accepts(kernel, problem)) return false;
   if (std::max({problem.m, problem.n, problem.k, problem.batch}) > int_limit) return false;
   const auto aligned = [&](const Operand& operand) {
@@ -118,7 +120,7 @@ void Schedules::add_tiled(const KernelRow& kernel, const Problem& problem, const
   };
   add_cluster({1, 1});
   // The SMs that others leave need not form whole clusters, and one that starts late doubles the time.
-  if (!persistent || shares_chip) return;
+  if (!persistent || shares_chip || config.form == Form::gathering) return;
   for (const Shape cluster : {Shape{2, 1}, Shape{1, 2}, Shape{2, 2}, Shape{4, 1}, Shape{1, 4}}) {
     // A block's share of B is whole runs of the swizzle's eight lines.
     const bool divides = config.tile.n % (8 * cluster.m) == 0;

@@ -50,6 +50,17 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
     cases.push_back(
         {.size = {9, 7, k + 3}, .beta = 2, .operand_alignment = least, .batch = 5, .pointer_arrays = true});
   }
+  if (kernel.config.family == Family::hopper) {
+    // beta = 0 takes the overlapped epilogue. Odd pitches give its lines every misalignment.
+    cases.push_back(
+        {.size = {m + 11, n / 2 + 3, k}, .operand_alignment = least, .output_alignment = 1, .batch = 2});
+    cases.push_back({.size = {3, 9, 8}, .operand_alignment = least, .output_alignment = 4});
+  }
+  if (kernel.config.form == Form::gathering) {
+    cases.push_back({.size = {m, 17, k}, .batch = 3, .pointer_arrays = true});
+    cases.push_back({.size = {m, n, k}, .batch = 2, .pointer_arrays = true});
+    cases.push_back({.size = {m - 2, n - 2, 2 * k - 2}, .operand_alignment = 8});
+  }
   if (is_complex(kernel.config.input)) add_complex_cases(cases, kernel.config.tile);
   if (kernel.bounds_drift)
     cases.push_back({.size = {8, 3, longest_tensor_core_sum + 2 * k + 1}, .wide_output = true});
@@ -72,6 +83,16 @@ DeviceFacts oldest_chip_for(const Kernel& kernel) {
   return device;
 }
 
+// Where lanes skip different accesses, the simulator cannot pair them up to count bank conflicts: in
+// copies in pieces, and at the ends of gathered and scattered lines.
+bool has_countable_accesses(const KernelRow& kernel, const ExactCase& shape) {
+  if (shape.operand_alignment < 16) return false;
+  if (kernel.config.family != Family::hopper) return true;
+  const auto [m, n, k] = shape.size;
+  if (kernel.config.form == Form::gathering && shape.pointer_arrays) return (m | n | k) % 8 == 0;
+  return shape.beta != 0 || (shape.output_alignment == 16 && m % 8 == 0);
+}
+
 void check_edges(Family family) {
   int rows = 0;
   for (const Kernel& kernel : kernel_table()) {
@@ -85,9 +106,9 @@ void check_edges(Family family) {
       ExactGemm gemm(kernel.config, shape);
       REQUIRE(accepts(kernel, gemm.problem()));
       CHECK(gemm.run(kernel, *Schedules(kernel, gemm.problem(), device, device.sm_count).begin()) == "exact");
-      // Copies in pieces leave gaps between the lanes' addresses, so only whole ones are counted.
-      if (shape.operand_alignment == 16) CHECK(isa::sim::last_bank_conflicts().loads == 0);
-      if (shape.operand_alignment == 16) CHECK(isa::sim::last_bank_conflicts().stores == 0);
+      if (!has_countable_accesses(kernel, shape)) continue;
+      CHECK(isa::sim::last_bank_conflicts().loads == 0);
+      CHECK(isa::sim::last_bank_conflicts().stores == 0);
     }
   }
   CHECK(rows > 0);

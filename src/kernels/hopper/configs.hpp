@@ -40,4 +40,25 @@ std::span<const KernelRow> hopper_rows() {
   // clang-format on
 }
 
+constexpr GemmConfig gathering_config(DataType input, Shape tile, int stages) {
+  GemmConfig config = hopper_config(input, tile, stages);
+  config.form = Form::gathering;
+  config.needs_alignment = false;
+  return config;
+}
+
+template <DataType input>
+std::span<const KernelRow> gathering_rows() {
+  // clang-format off
+  return rows_for_all_ops<Hopper,
+      //                      tile        stages
+      gathering_config(input, {128, 192, 64}, 4),
+      gathering_config(input, {128, 128, 64}, 5),
+      gathering_config(input, {128,  64, 64}, 7),
+      gathering_config(input, { 64, 256, 64}, 4),
+      gathering_config(input, { 64, 128, 64}, 8),
+      gathering_config(input, { 64,  64, 64}, 12)>();
+  // clang-format on
+}
+
 }  // namespace tgblas

@@ -3,20 +3,9 @@
 #pragma once
 
 #include "kernels/common/drift.hpp"
-#include "kernels/common/layers.hpp"
-#include "kernels/hopper/resources.hpp"
-#include "kernels/hopper/tile_walk.hpp"
+#include "kernels/hopper/gathering_producer.hpp"
 
 namespace tgblas {
-
-struct HopperArguments {
-  isa::TensorMap a{};
-  isa::TensorMap b{};
-  isa::TensorMap c{};
-  bool has_c_map = false;
-  ClusterShape cluster;
-  GemmArguments gemm;
-};
 
 template <GemmConfig config>
 struct HopperKernel {
@@ -92,8 +81,10 @@ struct HopperKernel {
     const Scale<float> scale(arguments.gemm.scale);
     Accumulators sums{};
 
-    if (arguments.has_c_map && scale.reads_operands() && !scale.reads_c()) {
-      typename Resources::FastEpilogue epilogue(arguments.c, scale, team);
+    const auto layer_of_c = [&arguments](int layer) { return output_of(arguments.gemm, layer); };
+    if (arguments.overlaps_epilogue && scale.reads_operands() && !scale.reads_c()) {
+      typename Resources::template FastEpilogue<decltype(layer_of_c)> epilogue(
+          arguments.c, arguments.has_c_map, layer_of_c, scale, team);
       for (; !walk.done(); walk.advance()) {
         multiply_tiles(sums, warpgroup, stages, k_tiles(), [&] { epilogue.send_one(); });
         epilogue.send_all();
@@ -102,8 +93,7 @@ struct HopperKernel {
       epilogue.finish();
     } else {
       const auto store = [&](const Accumulators& finished) {
-        typename Resources::GeneralEpilogue(output_of(arguments.gemm, walk.layer()), scale, team)
-            .store(finished, origin());
+        typename Resources::GeneralEpilogue(layer_of_c(walk.layer()), scale, team).store(finished, origin());
       };
       for (; !walk.done(); walk.advance()) {
         if constexpr (Resources::bounds_drift) {
@@ -130,8 +120,8 @@ struct HopperKernel {
                         arguments.cluster.size());
     if (warp == 0 && isa::elect_one()) stages.initialise(4 * Resources::consumers);
     if (warp == producer_warp && isa::elect_one()) {
-      isa::prefetch_tensor_map(arguments.a);
-      isa::prefetch_tensor_map(arguments.b);
+      if (!Resources::gathers || arguments.has_a_map) isa::prefetch_tensor_map(arguments.a);
+      if (!Resources::gathers || arguments.has_b_map) isa::prefetch_tensor_map(arguments.b);
       if (arguments.has_c_map) isa::prefetch_tensor_map(arguments.c);
     }
     const Walk walk(arguments.gemm.order, arguments.cluster);
@@ -143,7 +133,16 @@ struct HopperKernel {
 
     if (warp >= producer_warp) {
       if constexpr (Resources::moves_registers) isa::give_up_registers<Resources::producer_registers>();
-      if (warp == producer_warp && isa::elect_one()) produce(arguments, stages, walk);
+      if constexpr (Resources::gathers) {
+        GatheringProducer<config> producer(arguments, stages, warp % 4);
+        if (warp < producer_warp + 4) {
+          producer.copy(walk);
+        } else {
+          producer.realign(walk);
+        }
+      } else if (warp == producer_warp && isa::elect_one()) {
+        produce(arguments, stages, walk);
+      }
     } else {
       if constexpr (Resources::moves_registers) isa::claim_registers<Resources::consumer_registers>();
       consume(arguments, stages, walk, warp / 4);

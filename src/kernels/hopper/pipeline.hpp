@@ -18,10 +18,10 @@ class Pipeline {
       : first_stage_(first_stage), barriers_(barriers), cluster_size_(cluster_size) {}
 
   // By one thread, before the cluster meets.
-  TG_DEVICE void initialise(int consumer_warps) const {
+  TG_DEVICE void initialise(int consumer_warps, int producers = 1) const {
     TG_UNROLL
     for (int stage = 0; stage < stages; ++stage) {
-      isa::mbarrier_init(full(stage), 1);
+      isa::mbarrier_init(full(stage), producers);
       isa::mbarrier_init(empty(stage), consumer_warps * cluster_size_);
     }
     isa::mbarrier_publish();
@@ -62,13 +62,16 @@ class Pipeline {
     if (lane < cluster_size_) isa::mbarrier_arrive(empty((index_ == 0 ? stages : index_) - 1), lane);
   }
 
- private:
+ protected:
+  [[nodiscard]] TG_DEVICE int index() const { return index_; }
+  [[nodiscard]] TG_DEVICE int parity() const { return parity_; }
   [[nodiscard]] TG_DEVICE isa::SharedAddress full(int stage) const { return barriers_ + 8 * stage; }
   [[nodiscard]] TG_DEVICE isa::SharedAddress empty(int stage) const { return full(stages + stage); }
 
   // For the round before, which on the first round returns at once.
   TG_DEVICE void wait_until_empty() const { isa::mbarrier_wait(empty(index_), parity_ ^ 1); }
 
+ private:
   isa::SharedAddress first_stage_;
   isa::SharedAddress barriers_;
   int cluster_size_;

@@ -3,8 +3,9 @@
 
 #include <algorithm>
 
-#include "epilogue/tma_epilogue.hpp"
-#include "kernels/hopper/pipeline.hpp"
+#include "epilogue/overlapped_epilogue.hpp"
+#include "iterator/gathering_tile_iterator.hpp"
+#include "kernels/hopper/gathering_pipeline.hpp"
 #include "kernels/hopper/warpgroup.hpp"
 
 namespace tgblas {
@@ -14,18 +15,22 @@ struct HopperResources {
   using Input = TypeOf<config.input>;
   using Warpgroup = HopperWarpgroup<config>;
 
-  // The consumer warpgroups come first, then the producer's, of which one thread works.
+  // The consumer warpgroups come first. Then come two that gather, or one of which one thread drives TMA.
+  static constexpr bool gathers = config.form == Form::gathering;
   static constexpr int consumers = config.warps.m;
-  static constexpr int threads = (consumers + 1) * warpgroup_size;
+  static constexpr int warpgroups = consumers + (gathers ? 2 : 1);
+  static constexpr int threads = warpgroups * warpgroup_size;
 
   // An SM has 512 registers for each thread of one warpgroup. Where equal shares would be too
-  // small for the sums, the producer gives up most of its own.
-  static constexpr bool moves_registers = consumers > 1 && config.blocks_per_sm == 1;
-  static constexpr int producer_registers = consumers == 2 ? 40 : 32;
+  // small for the sums, the producers give up some of their own.
+  static constexpr int equal_share = 512 / (warpgroups * config.blocks_per_sm) / 8 * 8;
+  static constexpr bool moves_registers = warpgroups > 2 && config.blocks_per_sm == 1;
+  static constexpr int producer_registers = gathers ? 64 : consumers == 2 ? 40 : 32;
   static constexpr int consumer_registers =
-      (moves_registers ? (512 - producer_registers) / consumers
-                       : 512 / ((consumers + 1) * config.blocks_per_sm)) /
-      8 * 8;
+      moves_registers
+          ? std::min(240, (warpgroups * equal_share - (warpgroups - consumers) * producer_registers) /
+                              consumers / 8 * 8)
+          : equal_share;
 
   // A finished tile must fit beside the next one's sums, in half their room. A second set of sums
   // fits only where the tile is narrow.
@@ -34,11 +39,19 @@ struct HopperResources {
 
   // Shared memory is the stages, then each consumer's staging memory, then the barriers. The
   // producer runs on into the next tile, so the epilogue cannot borrow the stages.
-  static constexpr int stage_bytes = Warpgroup::LayoutA::bytes + Warpgroup::LayoutB::bytes;
-  using Stages = Pipeline<config.stages, stage_bytes>;
+  static constexpr int operand_bytes = Warpgroup::LayoutA::bytes + Warpgroup::LayoutB::bytes;
+  static constexpr int stage_bytes = [] {
+    if constexpr (gathers) {
+      return operand_bytes + GatheringTileIterator<typename Warpgroup::LayoutA, 4>::overhang_bytes +
+             GatheringTileIterator<typename Warpgroup::LayoutB, 4>::overhang_bytes;
+    }
+    return operand_bytes;
+  }();
+  using Stages = std::conditional_t<gathers, GatheringPipeline<config.stages, stage_bytes>,
+                                    Pipeline<config.stages, stage_bytes>>;
   static constexpr int staging_offset = config.stages * stage_bytes;
 
-  static constexpr int buffer_bytes = TmaEpilogue<Input, typename Warpgroup::SumMap, 2>::Layout::bytes;
+  static constexpr int buffer_bytes = SliceLayout<typename Warpgroup::SumMap>::bytes;
   static constexpr int block_limit = 228 * 1024 / config.blocks_per_sm - 1024;
   static constexpr int buffers =
       std::min(4, (block_limit - staging_offset - Stages::barrier_bytes) / (consumers * buffer_bytes));
@@ -46,7 +59,8 @@ struct HopperResources {
   static constexpr int barriers_offset = staging_offset + consumers * staging_bytes;
   static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;
 
-  using FastEpilogue = TmaEpilogue<Input, typename Warpgroup::SumMap, buffers>;
+  template <class LayerOfC>
+  using FastEpilogue = OverlappedEpilogue<Input, typename Warpgroup::SumMap, buffers, LayerOfC>;
   using GeneralEpilogue = StagedEpilogue<Input, typename Warpgroup::SumMap, config.order>;
   static_assert(GeneralEpilogue::shared_bytes <= staging_bytes);
 };

@@ -1,28 +1,38 @@
-// Hopper's epilogue for the common case: 16-bit, column-major, aligned C, and beta = 0.
+// Hopper's epilogue for the common case: 16-bit, column-major C, and beta = 0.
 #pragma once
 
 #include "epilogue/staged_epilogue.hpp"
+#include "iterator/scattering_tile_iterator.hpp"
 #include "iterator/tma_tile_iterator.hpp"
 #include "layout/mma_sum_map.hpp"
 
 namespace tgblas {
 
+template <class SumMap>
+inline constexpr int slice_columns_of = std::min(strip_columns, SumMap::tile_columns);
+
+// A column-major slice is laid out like a congruous operand.
+template <class SumMap>
+using SliceLayout = Congruous<2, SumMap::tile_rows, slice_columns_of<SumMap>>;
+
 // take() rounds a warpgroup's sums into half as many registers, which frees the accumulators. The
 // slices can then leave one by one while the tensor cores are already at work on the next tile.
-// Each goes through one of `buffers` buffers in shared memory, and from there by TMA.
-template <class Output, class SumMap, int buffers>
-class TmaEpilogue {
-  static constexpr int slice_columns = std::min(strip_columns, SumMap::tile_columns);
+// Each goes through one of `buffers` buffers in shared memory, and from there by TMA, or by the
+// warpgroup's own stores where C has no tensor map. `LayerOfC` gives a layer's OutputMatrix for those.
+template <class Output, class SumMap, int buffers, class LayerOfC>
+class OverlappedEpilogue {
+  static constexpr int slice_columns = slice_columns_of<SumMap>;
   static constexpr int slice_groups = slice_columns / group_rows;
   static constexpr int slices = SumMap::tile_columns / slice_columns;
-  static_assert(buffers >= 2);
+  using Layout = SliceLayout<SumMap>;
+  static_assert(buffers >= 2 && sizeof(Output) == 2);
 
  public:
-  // A column-major slice is laid out like a congruous operand.
-  using Layout = Congruous<bytes_of<Output>, SumMap::tile_rows, slice_columns>;
-
-  TG_DEVICE TmaEpilogue(const isa::TensorMap& c, Scale<float> scale, EpilogueTeam team)
-      : c_(&c),
+  TG_DEVICE OverlappedEpilogue(const isa::TensorMap& map, bool has_map, LayerOfC layer_of_c,
+                               Scale<float> scale, EpilogueTeam team)
+      : map_(&map),
+        has_map_(has_map),
+        layer_of_c_(layer_of_c),
         scale_(scale),
         barrier_(team.barrier),
         ring_(team.staging),
@@ -77,18 +87,36 @@ class TmaEpilogue {
       }
     });
 
-    isa::fence_for_tma();
-    if (in_first_warp_ && isa::elect_one()) isa::tma_store_wait<buffers - 2>();
-    isa::sync_group(barrier_, warpgroup_size);  // This buffer is written, and the next one is free.
-    if (in_first_warp_ && isa::elect_one()) {
-      const PitchLinear origin{tile_.row, tile_.column + next_slice_ * slice_columns};
-      TmaTileIterator<Layout>(*c_, origin, {}, layer_).store_async(ring_.stage());
+    const PitchLinear origin{tile_.row, tile_.column + next_slice_ * slice_columns};
+    if (has_map_) {
+      send_by_tma(origin);
+    } else {
+      scatter(origin);
     }
     ring_.advance();
     ++next_slice_;
   }
 
-  const isa::TensorMap* c_;
+  TG_DEVICE void send_by_tma(PitchLinear origin) const {
+    isa::fence_for_tma();
+    if (in_first_warp_ && isa::elect_one()) isa::tma_store_wait<buffers - 2>();
+    isa::sync_group(barrier_, warpgroup_size);  // This buffer is written, and the next one is free.
+    if (in_first_warp_ && isa::elect_one())
+      TmaTileIterator<Layout>(*map_, origin, {}, layer_).store_async(ring_.stage());
+  }
+
+  TG_DEVICE void scatter(PitchLinear origin) const {
+    const OutputMatrix c = layer_of_c_(layer_);
+    isa::sync_group(barrier_, warpgroup_size);  // Likewise.
+    ScatteringTileIterator<Layout, warpgroup_size>(
+        {c.data, c.ld * bytes_of<Output>, {c.extent.row, c.extent.column}}, origin,
+        isa::thread_index() % warpgroup_size)
+        .store(ring_.stage());
+  }
+
+  const isa::TensorMap* map_;
+  bool has_map_;
+  LayerOfC layer_of_c_;
   Scale<float> scale_;
   int barrier_;
   StageRing<buffers, Layout::bytes> ring_;

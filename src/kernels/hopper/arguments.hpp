@@ -1,0 +1,21 @@
+// What a hopper kernel receives.
+#pragma once
+
+#include "kernels/common/arguments.hpp"
+#include "kernels/hopper/tile_walk.hpp"
+
+namespace tgblas {
+
+struct HopperArguments {
+  isa::TensorMap a{};
+  isa::TensorMap b{};
+  isa::TensorMap c{};
+  bool has_a_map = false;  // Only a gathering kernel can do without these two.
+  bool has_b_map = false;
+  bool has_c_map = false;
+  bool overlaps_epilogue = false;  // if beta is 0
+  ClusterShape cluster;
+  GemmArguments gemm;
+};
+
+}  // namespace tgblas
