@@ -17,6 +17,8 @@ struct Schedule {
   int splits = 1;            // of K. Each goes to a matrix of its own in the workspace; see split_k/
   bool shares_chip = false;  // with other kernels, for which SMs must be left free
   int stages = 0;            // of a skinny hopper block, whose ring is sized at launch
+
+  constexpr bool operator==(const Schedule&) const = default;
 };
 
 // Whether k is so long that the tensor cores' drift would stand out from the rounding of the types.

@@ -46,7 +46,8 @@ std::optional<Plan> choose_in_place(const Problem& problem, const DeviceFacts& d
   std::optional<Plan> best;
   // Accuracy comes before time. So does hopper, whose measured estimates do not compare with the others'.
   std::tuple<bool, bool, double> best_rank;
-  for (const Kernel& kernel : kernel_table()) {
+  for (const Kernel* row : kernels_for(problem.input, problem.a.major, problem.b.major)) {
+    const Kernel& kernel = *row;
     if (kernel.config.grouped || !is_eligible(kernel, problem, device, preferences.kernel)) continue;
     const bool drifts =
         sums_drift(kernel.config) && !kernel.bounds_drift && must_bound_drift(problem, device);

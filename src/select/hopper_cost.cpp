@@ -67,7 +67,9 @@ double hopper_cycles(const KernelRow& kernel, const Schedule& schedule, const Pr
                      (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1);
   const double receive = stage_elements * element_bytes / costs.sm_bytes_per_cycle;
   const double multiply = tile.m * tile.n * tile.k / multiply_adds_per_cycle;
-  const double stage = buffered(multiply, overlapped(ask, receive)) + costs.per_stage;
+  const double stage = kernel.config.form == Form::gathering
+                           ? overlapped(multiply, 4.0 * (tile.m + tile.n)) + 200
+                           : buffered(multiply, overlapped(ask, receive)) + costs.per_stage;
   const double work = (waves - (waves - tiles_per_sm) * costs.last_wave_rebate) *
                       (std::ceil(k / tile.k / schedule.splits) * stage + costs.per_tile);
 

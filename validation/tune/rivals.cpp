@@ -1,0 +1,125 @@
+#include "rivals.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "select/cost_model.hpp"
+#include "select/repack_plans.hpp"
+
+namespace tgblas::validation {
+namespace {
+
+// Times the best estimate among kernels of the same kind, and among all.
+constexpr double slowest_of_its_kind = 1.4;
+constexpr double slowest_of_all = 4;
+
+DataType type_of(Element element, bool complex) {
+  switch (element) {
+    case Element::f16:
+      return DataType::f16;
+    case Element::bf16:
+      return DataType::bf16;
+    case Element::f32:
+      return complex ? DataType::c32 : DataType::f32;
+    case Element::f64:
+      return complex ? DataType::c64 : DataType::f64;
+    case Element::i8:
+      return complex ? DataType::ci8 : DataType::i8;
+    default:
+      return DataType::i32;
+  }
+}
+
+tgblas::Compute compute_of(const Types& types) {
+  using enum tgblas::Compute;
+  if (types.sum == Element::f64) return types.complex ? c64 : f64;
+  if (types.sum == Element::i32) return i32;
+  if (types.sum == Element::f16) return f16;
+  if (types.complex) return c32;
+  return types.compute == Compute::tf32 ? tf32 : f32;
+}
+
+const void* one_of(Element sum) {
+  static constexpr Half half{0x3c00};
+  static constexpr std::int32_t integer = 1;
+  static constexpr tgblas::Complex<float> single{1, 0};
+  static constexpr tgblas::Complex<double> wide{1, 0};
+  if (sum == Element::f16) return &half;
+  if (sum == Element::i32) return &integer;
+  return sum == Element::f64 ? static_cast<const void*>(&wide) : &single;
+}
+
+bool is_same(const Plan& one, const Plan& other) {
+  return one.kernel == other.kernel && one.schedule == other.schedule && one.cycles == other.cycles;
+}
+
+}  // namespace
+
+Problem problem_of(const Case& gemm, Pointers pointers) {
+  static constexpr tgblas::Complex<double> zero{};
+  const Types& types = gemm.types;
+  return {.m = gemm.m(),
+          .n = gemm.n(),
+          .k = gemm.k(),
+          .a = {pointers.a,
+                gemm.a.ld,
+                gemm.a.transposed() ? Major::crosswise : Major::congruous,
+                false,
+                {gemm.a.stride()}},
+          .b = {pointers.b,
+                gemm.b.ld,
+                gemm.b.transposed() ? Major::congruous : Major::crosswise,
+                false,
+                {gemm.b.stride()}},
+          .c = pointers.c,
+          .ldc = gemm.c.ld,
+          .scalars = {one_of(types.sum), &zero},
+          .input = type_of(types.input, types.complex),
+          .output = type_of(types.output, types.complex),
+          .compute = compute_of(types),
+          .batch = gemm.batch(),
+          .pointer_arrays = gemm.entry_point.takes_arrays(),
+          .c_entries = {gemm.c.stride()}};
+}
+
+std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& device,
+                                   std::int64_t scratch_bytes) {
+  const Preferences preferences{.workspace_bytes = scratch_bytes};
+  const Plan chosen = choose(problem, device, preferences).value();
+  const auto kind_of = [](const Plan& plan) {
+    return std::pair{plan.kernel->config.family, plan.kernel->config.form};
+  };
+
+  std::vector<TimedPlan> plans;
+  std::map<std::pair<Family, tgblas::Form>, double> best_of_kind;
+  for (const Kernel* kernel : kernels_for(problem.input, problem.a.major, problem.b.major)) {
+    if (kernel->config.grouped || !accepts(*kernel, problem) || !runs_on(*kernel, device)) continue;
+    for (const Schedule& schedule : Schedules(*kernel, problem, device, device.sm_count, scratch_bytes)) {
+      const Plan plan{.kernel = kernel,
+                      .schedule = schedule,
+                      .cycles = estimate_cycles(*kernel, schedule, problem, device, device.sm_count)};
+      double& best = best_of_kind.try_emplace(kind_of(plan), plan.cycles).first->second;
+      best = std::min(best, plan.cycles);
+      plans.push_back({plan});
+    }
+  }
+  std::erase_if(plans, [&](const TimedPlan& rival) {
+    const GemmConfig& config = rival.plan.kernel->config;
+    if (config.family == Family::tiny || config.form != tgblas::Form::tiled) return false;  // EXPLORING
+    return rival.plan.cycles >
+           std::min(slowest_of_its_kind * best_of_kind[kind_of(rival.plan)], slowest_of_all * chosen.cycles);
+  });
+  if (const std::optional<Plan> repacking = choose_repacking(problem, device, preferences))
+    plans.push_back({*repacking, true});
+
+  const auto found =
+      std::ranges::find_if(plans, [&](const TimedPlan& rival) { return is_same(rival.plan, chosen); });
+  if (found == plans.end()) {
+    plans.insert(plans.begin(), {chosen});
+  } else {
+    std::iter_swap(plans.begin(), found);
+  }
+  return plans;
+}
+
+}  // namespace tgblas::validation
