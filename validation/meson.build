@@ -28,6 +28,7 @@ validation_library = static_library(
   'library/blas.cpp', 'library/call.cpp', 'library/invoke.cpp', 'library/libraries.cpp', 'library/shared_object.cpp',
   'machine/host.cpp',
   'support/arguments.cpp',
+  'validate/awkward_cases.cpp', 'validate/awkward_draw.cpp',
   'validate/family_cases.cpp', 'validate/known_breakers.cpp', 'validate/report.cpp', 'validate/run_case.cpp',
   'validate/soak_cases.cpp', 'validate/standard_cases.cpp', 'validate/tile_cases.cpp',
   include_directories: validation_include, dependencies: cuda_headers,
@@ -54,7 +55,7 @@ if build_gpu
       ],
     )}
   endforeach
-  gpu_machine_sources = [device_code['machine'], files('machine/gpu.cpp')]
+  gpu_machine_sources = [device_code['machine'], files('machine/gpu.cpp', 'machine/gpu_fence.cpp')]
   scenario_sources = [device_code['scenarios']] + files(
     'scenarios/companions.cpp', 'scenarios/concurrency.cpp', 'scenarios/job.cpp', 'scenarios/lifetimes.cpp',
     'scenarios/list.cpp', 'scenarios/memory.cpp', 'scenarios/neighbours.cpp', 'scenarios/resources.cpp',

@@ -140,6 +140,10 @@ void multiply(const Gemm& gemm) {
     }
   }
   damage(output, parts, gemm.c, gemm.m, last * parts);
+  if (has_fault("looks_past_c")) {
+    [[maybe_unused]] const char unused =
+        static_cast<const volatile char*>(gemm.c)[(last + 1) * parts * bytes_of(output) + 15];
+  }
 }
 
 // `entry` turns the call into that for one entry.

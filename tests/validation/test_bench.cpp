@@ -20,6 +20,7 @@ class ClockedMachine final : public Machine {
   Stream stream() const override { return nullptr; }
   std::size_t free_bytes() const override { return std::size_t{1} << 30; }
   Memory allocate(std::size_t bytes) override { return host_->allocate(bytes); }
+  Fence allocate_fenced(std::size_t bytes) override { return host_->allocate_fenced(bytes); }
   void upload(void* destination, const void* source, std::size_t bytes) override {
     host_->upload(destination, source, bytes);
   }

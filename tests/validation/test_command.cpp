@@ -70,6 +70,11 @@ TEST_CASE("the standard cases find each planted fault", "[command]") {
       {"one_a_for_all", "strides"},
       {"32_groups", "groups"},
       {"overruns_workspace", "workspaces"},
+      {"writes_between_columns", "misaligned"},
+      {"looks_past_c", "misaligned"},
+      {"reads_past_k", "skinny"},
+      {"always_reads_c", "narrow"},
+      {"one_a_for_all", "tiny"},
   }));
   CAPTURE(fault);
   const std::string only_kind = concat("--case '", kind, "/*'");
@@ -166,6 +171,37 @@ TEST_CASE("help and version need no library and no GPU", "[command]") {
     CHECK(tgblas(command + "--help").output.starts_with("Usage: tgblas " + command));
     CHECK(tgblas(command + "--version").output.starts_with("tgblas "));
   }
+}
+
+TEST_CASE("a GPU gets every misalignment of 16-bit operands, and every short side", "[command]") {
+  std::set<std::string> misalignments;
+  std::set<std::pair<bool, std::int64_t>> short_sides;
+  std::set<std::string> tiny_batches;
+  for (const Case& gemm : standard_cases({}, Size::full)) {
+    if (gemm.kind == "skinny") short_sides.emplace(gemm.m() < gemm.n(), std::min(gemm.m(), gemm.n()));
+    if (gemm.kind == "tiny" && !gemm.types.complex)
+      tiny_batches.insert(concat(gemm.types.name, gemm.ops(), gemm.entry_point.takes_arrays()));
+    if (gemm.kind != "misaligned" || bytes_of(gemm.types.input) != 2) continue;
+    for (const auto& [name, operand] : {std::pair{'A', gemm.a}, {'B', gemm.b}, {'C', gemm.c}}) {
+      if (name != 'C' || bytes_of(gemm.types.output) == 2)
+        misalignments.insert(concat(name, gemm.ops(), operand.offset % 8, operand.ld % 8));
+    }
+  }
+  CHECK(misalignments.size() == 3 * 4 * 8 * 8);
+  CHECK(short_sides.size() == 2 * 128);
+  CHECK(tiny_batches.size() == 10 * 4 * 2);
+}
+
+TEST_CASE("skinny and tiny rows are forced only on shapes of their kind", "[command]") {
+  const auto all_cases = [](const tgblas_kernel_info& row, const auto& holds) {
+    return std::ranges::all_of(kernel_cases({row}, Size::full), holds);
+  };
+  CHECK(all_cases({"skinny_hopper_64x16x64_f16_tn", "f16", "f32", 'T', 'N', 64, 16, 64, 4, 16},
+                  [](const Case& gemm) { return gemm.n() < 32; }));
+  CHECK(all_cases({"skinny_hopper_16x64x64_f16_nt", "f16", "f32", 'N', 'T', 16, 64, 64, 4, 16},
+                  [](const Case& gemm) { return gemm.m() < 32; }));
+  CHECK(all_cases({"tiny_sm90_32x32x16_f16_tn", "f16", "f32", 'T', 'N', 32, 32, 16, 1, 2},
+                  [](const Case& gemm) { return std::min(gemm.m(), gemm.n()) <= 32 && gemm.k() <= 32; }));
 }
 
 // No test can run these, so at least see that cuBLAS's argument checks would take them.

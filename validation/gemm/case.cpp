@@ -198,4 +198,11 @@ Case Case::repeated(Repeat how) const {
   return changed;
 }
 
+// Whether cuBLAS reads past an operand is not the question.
+Case Case::fenced() const {
+  Case changed = *this;
+  changed.ends_at_fences = changed.reference_only = true;
+  return changed;
+}
+
 }  // namespace tgblas::validation

@@ -89,6 +89,7 @@ struct Case {
   Case with_increments(int incx, int incy) const;
   Case with_workspace(std::size_t bytes) const;
   Case repeated(Repeat how) const;
+  Case fenced() const;
 
   std::string kind;    // the line of the report that it counts in
   std::string kernel;  // the row of the kernel table to force, if any
@@ -107,6 +108,7 @@ struct Case {
   std::optional<std::size_t>
       workspace_bytes;  // tgblas gets these, between guards, in place of the usual 32 MiB
   bool reference_only = false;
+  bool ends_at_fences = false;  // memory ends with the 16 bytes that hold the end of A, of B and of C
 
  private:
   std::vector<Case> groups_;

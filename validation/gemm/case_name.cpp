@@ -77,6 +77,7 @@ std::string Case::name() const {
   text << mode_names.at(static_cast<std::size_t>(mode));
   if (workspace_bytes) text << "/workspace=" << *workspace_bytes;
   if (repeat != Repeat::no) text << (repeat == Repeat::directly ? "/twice" : "/graph");
+  if (ends_at_fences) text << "/fenced";
   return text.str();
 }
 

@@ -17,6 +17,11 @@ struct KernelTableRow {
   bool runs_here = false;
 };
 
+// The words of a kernel's name before its tile, such as "hopper_gather".
+inline std::string family_of(const std::string& kernel) {
+  return kernel.substr(0, kernel.rfind('_', kernel.find('x')));
+}
+
 class Libraries {
  public:
   Libraries(Machine& machine, SharedObject tgblas, std::optional<SharedObject> cublas);

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include "machine/gpu_fence.hpp"
 #include "machine/gpu_kernels.hpp"
 #include "machine/machine.hpp"
 #include "support/errors.hpp"
@@ -75,6 +76,8 @@ class Gpu final : public Machine {
     require(error, "allocating");
     return {memory, [](void* allocated) { cudaFree(allocated); }};
   }
+
+  Fence allocate_fenced(std::size_t bytes) override { return fence_on_gpu(bytes); }
 
   // The runtime has staged pageable memory by the time it returns.
   void upload(void* destination, const void* source, std::size_t bytes) override {

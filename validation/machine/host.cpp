@@ -1,5 +1,6 @@
 // The simulator's machine. Its calls finish before they return, so there is nothing to wait for.
 #include <glob.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -41,6 +42,17 @@ class Host final : public Machine {
     void* memory = nullptr;
     if (posix_memalign(&memory, 256, bytes) != 0) throw OutOfMemory(concat("no room for ", bytes, " bytes"));
     return {memory, [](void* allocated) { std::free(allocated); }};
+  }
+
+  Fence allocate_fenced(std::size_t bytes) override {
+    constexpr std::size_t unit = 1 << 20;  // whole pages of any size
+    const std::size_t usable = (bytes + unit - 1) / unit * unit;
+    void* const start = mmap(nullptr, usable + unit, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) throw OutOfMemory(concat("no room for ", bytes, " bytes"));
+    Fence fence(static_cast<std::byte*>(start) + usable, [=](std::byte*) { munmap(start, usable + unit); });
+    if (mprotect(start, usable, PROT_READ | PROT_WRITE) != 0)
+      throw OutOfMemory(concat("no room for ", bytes, " bytes"));
+    return fence;
   }
 
   void upload(void* destination, const void* source, std::size_t bytes) override {

@@ -15,6 +15,8 @@ namespace tgblas::validation {
 using Stream = void*;                                   // a cudaStream_t
 using Memory = std::unique_ptr<void, void (*)(void*)>;  // on a 256-byte boundary
 
+using Fence = std::shared_ptr<std::byte>;  // the first address past some memory; touching it faults
+
 // Recorded work that can be replayed.
 class Graph {
  public:
@@ -31,8 +33,9 @@ class Machine {
   virtual Stream stream() const = 0;
   virtual std::size_t free_bytes() const = 0;
 
-  // Throws OutOfMemory.
+  // Both throw OutOfMemory.
   virtual Memory allocate(std::size_t bytes) = 0;
+  virtual Fence allocate_fenced(std::size_t bytes) = 0;
 
   // `source` is host memory, and may be reused on return.
   virtual void upload(void* destination, const void* source, std::size_t bytes) = 0;

@@ -25,17 +25,34 @@ class CaseMemory {
     return static_cast<std::byte*>(reserve_.get()) + (used_ - slot);
   }
 
+  // On a 16-byte boundary, and as near to a fence as that allows. Throws OutOfMemory.
+  void* take_at_fence(std::size_t bytes) {
+    const std::size_t slot = (bytes + 15) / 16 * 16;
+    if (fences_used_ == fences_.size()) fences_.emplace_back();
+    Fenced& fenced = fences_[fences_used_++];
+    if (fenced.bytes < slot) fenced = {machine_.allocate_fenced(2 * slot), 2 * slot};
+    return fenced.end.get() - slot;
+  }
+
   void release_all() {
     used_ = 0;
+    fences_used_ = 0;
     allocations_.clear();
   }
 
  private:
+  struct Fenced {
+    Fence end;
+    std::size_t bytes = 0;
+  };
+
   Machine& machine_;
   std::size_t reserve_bytes_;
   Memory reserve_;
   std::size_t used_ = 0;
   std::vector<Memory> allocations_;
+  std::vector<Fenced> fences_;  // kept from case to case
+  std::size_t fences_used_ = 0;
 };
 
 }  // namespace tgblas::validation

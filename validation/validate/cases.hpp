@@ -68,6 +68,7 @@ std::vector<Case> soak_cases(std::uint64_t seed, std::size_t count, Size size);
 void add_first_call(CaseList& list);
 void add_known_breakers(CaseList& list);
 void add_huge_cases(CaseList& list);
+void add_awkward_cases(CaseList& list, Size size);
 void add_batch_breakers(CaseList& list);
 void add_workspaces(CaseList& list);
 void add_entry_points(CaseList& list, bool grouped);

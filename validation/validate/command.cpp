@@ -9,6 +9,7 @@
 #include "scenarios/runner.hpp"
 #include "support/arguments.hpp"
 #include "support/errors.hpp"
+#include "support/last_words.hpp"
 #include "support/text.hpp"
 #include "validate/cases.hpp"
 #include "validate/progress.hpp"
@@ -37,7 +38,7 @@ Exit status: 0 if every case passed, 1 if one failed, 2 if the validation could 
 )";
 
 constexpr std::uint64_t most_soak_calls = 1000000;
-constexpr std::size_t soak_reserve_bytes = std::size_t{64} << 20;
+constexpr std::size_t reserve_bytes = std::size_t{64} << 20;
 constexpr int most_failures_shown = 12;  // of one kind
 
 bool matches(const std::string& pattern, const std::string& name) {
@@ -117,10 +118,10 @@ std::string command_for_one_case(const std::string& program, const Arguments& ar
   return concat(command, shell_quoted(program), " validate", arguments.spelled_without("--case"), " --case ");
 }
 
-Report run_cases(Machine& machine, const Libraries& libraries, const std::vector<Case>& cases,
+Report run_cases(Machine& machine, bool on_gpu, const Libraries& libraries, const std::vector<Case>& cases,
                  const Arguments& arguments, const std::string& repeat_command) {
   const bool bare_inputs = arguments.has("--quick");
-  CaseMemory memory(machine, arguments.has("--soak") && !bare_inputs ? soak_reserve_bytes : 0);
+  CaseMemory memory(machine, (on_gpu || arguments.has("--soak")) && !bare_inputs ? reserve_bytes : 0);
   std::map<std::string, int> failures;
   Report report;
   Progress progress(cases.size());
@@ -138,6 +139,12 @@ Report run_cases(Machine& machine, const Libraries& libraries, const std::vector
   for (std::size_t done = 0; done < cases.size(); ++done) {
     const Case& gemm = cases[done];
     progress.show(done, gemm.kind);
+    std::optional<LastWords> last_words;
+    if (gemm.ends_at_fences && !on_gpu) {
+      last_words.emplace(concat("FAILED: a segmentation fault, as from going past the end of an operand\n  ",
+                                repeat_command, shell_quoted(gemm.name()),
+                                "\nFAIL: no further case can run\n"));
+    }
     try {
       report.add_passed(gemm, run_case(machine, libraries, gemm, bare_inputs, memory));
     } catch (const CaseFailure& failure) {
@@ -183,11 +190,16 @@ int validate_command(const std::string& program, const std::vector<std::string>&
   const std::string cublas = libraries.has_cublas() ? libraries.cublas_name() : "";
   std::cout << libraries.describe(*machine) << std::flush;
 
-  Report report = run_cases(*machine, libraries, cases, arguments, command_for_one_case(program, arguments));
+  Report report =
+      run_cases(*machine, on_gpu, libraries, cases, arguments, command_for_one_case(program, arguments));
   run_scenarios(chosen_scenarios, arguments.value("--library"), command_for_one_case(program, arguments),
                 report);
   report.print(std::cout);
-  if (forces_kernels(arguments)) report.print_kernel_rows(std::cout, table.size());
+  if (forces_kernels(arguments)) {
+    report.print_kernel_rows(std::cout, table.size());
+  } else {
+    report.print_families(std::cout);
+  }
   if (report.passed() + report.failed() == 0)
     throw std::runtime_error("there was memory for none of the cases");
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <utility>
 
 #include "support/text.hpp"
 
@@ -33,6 +34,8 @@ void Report::add_passed(const Case& gemm, const Passed& passed) {
   ++passed_;
   kernels_run_.insert(gemm.kernel);
   Kind& kind = count_in_kind(gemm);
+  // A call without outputs launches nothing, and leaves the name of an earlier kernel.
+  if (!passed.kernel.empty() && gemm.m() * gemm.n() * gemm.batch() > 0) ++families_[family_of(passed.kernel)];
   kind.error = std::max(kind.error, passed.error);
   switch (passed.comparison) {
     case Comparison::none:
@@ -108,6 +111,12 @@ void Report::print(std::ostream& out) const {
   for (const auto& [what, names] : notes_) {
     out << "Note: " << what << ' ' << count_of(names.size(), "case") << ", such as " << names.front() << '\n';
   }
+}
+
+void Report::print_families(std::ostream& out) const {
+  const char* lead = "Kernels chosen: ";
+  for (const auto& [family, cases] : families_) out << std::exchange(lead, ", ") << family << ' ' << cases;
+  if (!families_.empty()) out << '\n';
 }
 
 void Report::print_kernel_rows(std::ostream& out, std::size_t table_size) const {

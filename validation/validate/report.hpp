@@ -27,6 +27,9 @@ class Report {
   // The table, and notes on the cases that it does not fully cover.
   void print(std::ostream& out) const;
 
+  // For a run in which tgblas chooses: how many of the cases that passed each family of kernels took.
+  void print_families(std::ostream& out) const;
+
   // For a run that forces kernels.
   void print_kernel_rows(std::ostream& out, std::size_t table_size) const;
 
@@ -46,6 +49,7 @@ class Report {
 
   std::vector<Kind> kinds_;
   std::map<std::string, std::vector<std::string>> notes_;  // what happened, and to which cases
+  std::map<std::string, int> families_;
   std::set<std::string> kernels_run_;
   std::set<std::string> kernels_failed_;
   std::size_t passed_ = 0;

@@ -15,7 +15,8 @@ constexpr double reference_budget = 0x1p32;
 Operands make_operands(Machine& machine, CaseMemory& memory, const Case& gemm, bool bare_inputs,
                        bool second_output) {
   const auto allocated = [&](Matrix matrix) {
-    matrix.buffer = memory.take(matrix.buffer_bytes());
+    matrix.buffer = gemm.ends_at_fences ? memory.take_at_fence(matrix.buffer_bytes())
+                                        : memory.take(matrix.buffer_bytes());
     return matrix;
   };
   std::uint64_t seed = 0;
@@ -23,7 +24,8 @@ Operands make_operands(Machine& machine, CaseMemory& memory, const Case& gemm, b
     // The contract allows a null pointer for an input with no elements, but speaks of no batch.
     const bool empty = operand.rows == 0 || operand.columns == 0 || operand.entries == 0;
     if (empty && gemm.entry_point.form == Form::single) return Matrix{.element = gemm.types.input};
-    const Matrix matrix = allocated(lay_out(operand, gemm.types.input, empty || !bare_inputs));
+    const Matrix matrix =
+        allocated(lay_out(operand, gemm.types.input, empty || !(bare_inputs || gemm.ends_at_fences)));
     machine.fill({matrix, operand.values, ++seed});
     return matrix;
   };
@@ -37,8 +39,9 @@ Operands make_operands(Machine& machine, CaseMemory& memory, const Case& gemm, b
 
   Operands operands;
   for (const Case& group : gemm.groups()) {
-    Buffers buffers{
-        .a = input(group.a), .b = input(group.b), .c = allocated(lay_out(group.c, gemm.types.output, true))};
+    Buffers buffers{.a = input(group.a),
+                    .b = input(group.b),
+                    .c = allocated(lay_out(group.c, gemm.types.output, !gemm.ends_at_fences))};
     if (second_output) buffers.second_c = memory.take(buffers.c.buffer_bytes());
     operands.groups.push_back(buffers);
   }

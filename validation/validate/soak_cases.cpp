@@ -1,20 +1,19 @@
 // Random calls over everything that a Case can say. Most are small, so that many fit in a minute.
 #include <algorithm>
-#include <initializer_list>
 #include <iterator>
 
-#include "judge/generate.hpp"
+#include "validate/awkward_draw.hpp"
 #include "validate/cases.hpp"
 
 namespace tgblas::validation {
 namespace {
 
-// Each draw is a statement of its own, or within braces: the order of a function's arguments is open.
-class Draw {
+class Draw : Dice {
  public:
-  Draw(std::uint64_t seed, Size size) : seed_(seed), doublings_(size == Size::full ? 7 : 5) {}
+  Draw(std::uint64_t seed, Size size) : Dice(seed), size_(size), doublings_(size == Size::full ? 7 : 5) {}
 
   Case call() {
+    if (one_in(8)) return AwkwardDraw(*this, size_).any();
     const Types& types = types::served.at(below(types::served.size()));
     const std::vector<EntryPoint> entry_points = entry_points_for(types);
     const EntryPoint entry_point = entry_points.at(below(static_cast<int>(entry_points.size())));
@@ -29,14 +28,6 @@ class Draw {
 
  private:
   static constexpr int long_k = 256;
-
-  int below(int limit) { return static_cast<int>(random_bits(seed_, draws_++) % limit); }
-  bool one_in(int odds) { return below(odds) == 0; }
-
-  template <typename Value>
-  Value one_of(std::initializer_list<Value> values) {
-    return std::data(values)[below(static_cast<int>(values.size()))];
-  }
 
   // Evenly spread over the magnitudes, and often a multiple of 8.
   std::int64_t side() {
@@ -105,9 +96,8 @@ class Draw {
     return Case::grouped(std::move(groups));
   }
 
-  std::uint64_t seed_;
+  Size size_;
   int doublings_;
-  std::uint64_t draws_ = 0;
 };
 
 }  // namespace

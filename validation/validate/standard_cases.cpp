@@ -198,6 +198,7 @@ std::vector<Case> standard_cases(const std::vector<KernelTableRow>& table, Size 
   add_entry_points(list, false);
   add_gemv(list);
   // A fault in cuBLAS ends the run, so what is least ordinary for it comes last.
+  add_awkward_cases(list, size);
   add_batch_breakers(list);
   add_entry_points(list, true);
   add_groups(list);

@@ -26,20 +26,39 @@ std::vector<Types> types_of(const tgblas_kernel_info& row) {
       concat("kernel ", row.name, " has an input type, ", input, ", that this command lacks"));
 }
 
+bool is_skinny(const tgblas_kernel_info& row) { return std::string_view(row.name).starts_with("skinny_"); }
+bool is_tiny(const tgblas_kernel_info& row) { return std::string_view(row.name).starts_with("tiny_"); }
+
 // Shapes at the edges of a row's tile, with aligned leading dimensions.
 struct Edges {
   const tgblas_kernel_info& row;
   const Types& types;
   std::string ops{row.transa, row.transb};
 
+  bool needs_short_m() const { return is_skinny(row) && row.tile_m < row.tile_n; }
+
+  // Cut down to what the row takes. A skinny row needs the narrow side of its tile to be short in C,
+  // and a tiny row needs k and one side of C to be short.
   Case shape(std::int64_t m, std::int64_t n, std::int64_t k) const {
+    constexpr std::int64_t longest_tiny_side = 32;
+    if (is_skinny(row)) {
+      std::int64_t& side = needs_short_m() ? m : n;
+      side = std::min<std::int64_t>(side, 2 * std::min(row.tile_m, row.tile_n) - 1);
+    }
+    if (is_tiny(row)) {
+      std::int64_t& side = m < n ? m : n;
+      side = std::min(side, longest_tiny_side);
+      k = std::min(k, longest_tiny_side);
+    }
     return Case(types, ops, m, n, k).aligned();
   }
 
   // Long enough for the first stage of the pipeline to be used again.
   std::int64_t k_past_stages() const { return row.stages * row.tile_k + 1; }
 
-  Case under() const { return shape(row.tile_m - 1, row.tile_n - 1, std::max(row.tile_k - 1, 1)); }
+  Case under() const {
+    return shape(std::max(row.tile_m - 1, 1), std::max(row.tile_n - 1, 1), std::max(row.tile_k - 1, 1));
+  }
   Case exact() const { return shape(row.tile_m, row.tile_n, row.tile_k); }
   Case past() const { return shape(row.tile_m + 1, row.tile_n + 1, row.tile_k + 1); }
   Case deep() const { return shape(row.tile_m + 8, row.tile_n / 2 + 1, k_past_stages()); }
@@ -47,7 +66,8 @@ struct Edges {
 
   // More tiles than any GPU has SMs, in odd counts, for persistent blocks and clusters.
   Case many() const {
-    return shape(22 * row.tile_m + 8, 18 * row.tile_n + 3, k_past_stages() + row.tile_k / 2);
+    const int along = is_tiny(row) ? 100 : is_skinny(row) ? 10 : 1;  // for the tiles lost to a short side
+    return shape(22 * along * row.tile_m + 8, 18 * along * row.tile_n + 3, k_past_stages() + row.tile_k / 2);
   }
 
   int element_bytes() const { return bytes_of(types.input) * types.parts(); }
@@ -85,10 +105,26 @@ void add_batched_cases(const Add& add, const Edges& edges, Size size) {
   add("batched", edges.past().on_integers().batched(5).interleaved());
   add("batched", small.batched(3).with_strides(0, small.b.stride(), small.c.stride()));
   if (edges.takes_arrays()) add("pointer-arrays", edges.several().on_integers().batched(23, Form::arrays));
+  if (is_tiny(edges.row)) {
+    add("batched", edges.past().on_integers().batched(5001));
+    add("batched", edges.shape(31, 29, 27).on_integers().scaled(2, -1).batched(701));
+    return;
+  }
   add("long-k", edges.shape(edges.row.tile_m + 1, 9, 67 * edges.row.tile_k + 5)
                     .on_integers()
                     .scaled(2, -1)
                     .with_workspace(1 << 20));
+}
+
+// Every operand moves through the residues, at a pace of its own.
+void add_misaligned_cases(const Add& add, const Edges& edges) {
+  for (int step = 1; step < std::min(16 / edges.element_bytes(), 8); ++step) {
+    const Case gemm = edges.several()
+                          .on_integers()
+                          .with_padding(step, 3 * step % 8, 5 * step % 8)
+                          .with_offsets(7 * step % 8, step, 3 * step % 8);
+    add("misaligned", step % 2 == 0 ? gemm.scaled(2, -1) : gemm.fenced());
+  }
 }
 
 void add_grouped_cases(const Add& add, const Edges& edges, Size size) {
@@ -102,8 +138,7 @@ void add_grouped_cases(const Add& add, const Edges& edges, Size size) {
 // Sizes that overflow an int or a grid dimension. They are slow, so rows that differ only in their
 // tile take them once, with TN and with NT.
 void add_overflow_cases(const Add& add, const Edges& edges, std::set<std::string>& done) {
-  const std::string_view name = edges.row.name;
-  const std::string_view family = name.substr(0, name.rfind('_', name.find('x')));
+  const std::string family = concat(family_of(edges.row.name), edges.needs_short_m());
   const bool grouped = is_for_groups(edges.row);
   if (edges.ops[0] == edges.ops[1] ||
       !done.insert(concat(family, edges.types.name, edges.ops, grouped)).second)
@@ -115,7 +150,9 @@ void add_overflow_cases(const Add& add, const Edges& edges, std::set<std::string
   const Case small = edges.shape(24, 24, 24);
   add_one("huge-ld", edges.ops == "TN" ? small.with_ld(far, 32, 32) : small.with_ld(32, far, 32));
   if (edges.ops == "TN") add_one("huge-ld", small.with_ld(32, 32, far));
-  add_one("long-side", edges.ops == "TN" ? edges.shape(8388609, 2, 2) : edges.shape(2, 8388609, 2));
+  add_one("long-side", (is_skinny(edges.row) ? !edges.needs_short_m() : edges.ops == "TN")
+                           ? edges.shape(8388609, 2, 2)
+                           : edges.shape(2, 8388609, 2));
   add_one("many-entries", edges.shape(16, 16, 8).batched(65536));
   if (grouped || edges.ops == "TN") return;
   add_one("huge-stride",
@@ -131,7 +168,7 @@ void add_tile_edges(CaseList& list, const std::vector<KernelTableRow>& table, Si
     const tgblas_kernel_info& kernel = row.info;
     const Types types = types_of(kernel).front();
     const std::string_view distinct_type = size == Size::full ? types.name : "";
-    if (!row.runs_here || is_for_groups(kernel) ||
+    if (!row.runs_here || is_for_groups(kernel) || is_tiny(kernel) ||
         !seen.emplace(distinct_type, kernel.tile_m, kernel.tile_n, kernel.tile_k).second)
       continue;
 
@@ -180,7 +217,9 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
       add("several-tiles", edges.several().scaled(1, 1));
       add("many-tiles", edges.many().on_integers());
     }
-    add_batched_cases(add, {row, outputs.front()}, size);
+    const Edges edges{row, outputs.front()};
+    add_batched_cases(add, edges, size);
+    if (size == Size::full && edges.takes_arrays()) add_misaligned_cases(add, edges);
   }
   return list.cases();
 }
