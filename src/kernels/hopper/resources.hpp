@@ -25,7 +25,7 @@ struct HopperResources {
   // small for the sums, the producers give up some of their own.
   static constexpr int equal_share = 512 / (warpgroups * config.blocks_per_sm) / 8 * 8;
   static constexpr bool moves_registers = warpgroups > 2 && config.blocks_per_sm == 1;
-  static constexpr int producer_registers = gathers ? 64 : consumers == 2 ? 40 : 32;
+  static constexpr int producer_registers = gathers ? 128 / consumers : consumers == 2 ? 40 : 32;
   static constexpr int consumer_registers =
       moves_registers
           ? std::min(240, (warpgroups * equal_share - (warpgroups - consumers) * producer_registers) /
