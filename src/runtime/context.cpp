@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "kernels/split_k/partial_sums.hpp"
+#include "select/repack_plans.hpp"
 
 namespace tgblas {
 namespace {
@@ -53,7 +54,41 @@ MaybeError Context::load(const Kernel& kernel) {
   return {};
 }
 
-MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream stream, void* workspace) {
+MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream stream, void* scratch) {
+  if (!plan.repack.copies()) return launch_in_place(plan, problem, stream, scratch);
+  // Before the first copy, so that a kernel that will not load leaves nothing enqueued.
+  if (auto error = load(*plan.kernel)) return error;
+  const Repack& repack = plan.repack;
+  auto* const bytes = static_cast<std::byte*>(scratch);
+  for (std::int64_t entry = 0; entry < problem.batch; entry += repack.batch) {
+    for (std::int64_t column = 0; column < problem.n; column += repack.n) {
+      for (std::int64_t row = 0; row < problem.m; row += repack.m) {
+        // A copy that the slice before made is not made again.
+        const CopyTargets targets{.a = repack.a && (column == 0 || repack.m < problem.m) ? bytes : nullptr,
+                                  .b = repack.b && row == 0 ? bytes + repack.a_bytes : nullptr};
+        const Problem slice = slice_of(problem, repack, row, column, entry);
+        if (auto error = launch_slice(plan, slice, targets, stream, bytes)) {
+          // C is partly written, so nobody else may take the call over.
+          return Error{ErrorKind::execution_failed, error->message};
+        }
+      }
+    }
+  }
+  return {};
+}
+
+MaybeError Context::launch_slice(const Plan& plan, const Problem& slice, CopyTargets targets,
+                                 isa::Stream stream, std::byte* scratch) {
+  const bool starts_early = device_.arch == 90 && !plan.schedule.shares_chip;
+  if (auto error = (starts_early ? copy_operands_early : copy_operands)(slice, targets, stream)) return error;
+  const Problem aligned = repacked(slice, plan.repack, scratch);
+  const std::optional<Plan> inner = plan_for_slice(plan, aligned, device_);
+  if (!inner) return Error{ErrorKind::execution_failed, "no kernel takes the last slice"};
+  return launch_in_place(*inner, aligned, stream, scratch + plan.repack.bytes());
+}
+
+MaybeError Context::launch_in_place(const Plan& plan, const Problem& problem, isa::Stream stream,
+                                    void* workspace) {
   const Kernel& kernel = *plan.kernel;
   if (auto error = load(kernel)) return error;
   if (plan.schedule.splits == 1) return kernel.launch(kernel, problem, plan.schedule, stream);

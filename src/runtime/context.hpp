@@ -20,15 +20,18 @@ class Context {
 
   [[nodiscard]] const DeviceFacts& device() const { return device_; }
 
-  // Enqueues the plan, without synchronising. `workspace` is on a 256-byte boundary, and has the
-  // size that choose() was told.
-  MaybeError launch(const Plan& plan, const Problem& problem, isa::Stream stream, void* workspace = nullptr);
+  // Enqueues the plan, without synchronising. `scratch` is on a 256-byte boundary, and has the
+  // size that scratch_bytes() gives.
+  MaybeError launch(const Plan& plan, const Problem& problem, isa::Stream stream, void* scratch = nullptr);
 
   // One launch, for at most groups_per_launch problems that `kernel` was chosen for. None is empty.
   MaybeError launch_groups(const Kernel& kernel, std::span<const Problem> groups, isa::Stream stream);
 
  private:
   MaybeError load(const Kernel& kernel);
+  MaybeError launch_in_place(const Plan& plan, const Problem& problem, isa::Stream stream, void* workspace);
+  MaybeError launch_slice(const Plan& plan, const Problem& slice, CopyTargets targets, isa::Stream stream,
+                          std::byte* scratch);
 
   DeviceFacts device_;
   std::vector<std::atomic<bool>> loaded_;  // by Kernel::index

@@ -1,7 +1,142 @@
 #include "select/repack_plans.hpp"
 
-namespace tgblas {
+#include <algorithm>
 
-std::optional<Plan> choose_repacking(const Problem&, const DeviceFacts&, const Preferences&) { return {}; }
+#include "core/alignment.hpp"
+#include "kernels/split_k/partial_sums.hpp"
+
+namespace tgblas {
+namespace {
+
+// Measured on an H200.
+constexpr double copy_launch_cycles = 3000;
+constexpr double copied_bytes_per_cycle = 1150;
+
+bool is_aligned(const Problem& problem, const Operand& operand) {
+  const int bytes = size_of(problem.input);
+  return tma_can_address(operand.data, operand.ld * bytes,
+                         problem.batch > 1 ? operand.entries.stride * bytes : 0);
+}
+
+// Only tensor-core kernels insist on alignment, and only the device can see what pointer arrays hold.
+bool could_gain(const Problem& problem) {
+  const bool has_tensor_cores =
+      !is_complex(problem.input) && (problem.input != DataType::f32 || problem.compute == Compute::tf32);
+  return has_tensor_cores && !problem.pointer_arrays && problem.k > 0 && problem.a.ld > 0 && problem.b.ld > 0;
+}
+
+// The size of equal parts, in whole granules, that are at most `most` long. 0 if there is none.
+std::int64_t even_part(std::int64_t length, std::int64_t most, std::int64_t granule) {
+  if (length <= most) return length;
+  if (most < granule) return 0;
+  const std::int64_t granules = ceil_div(length, granule);
+  return ceil_div(granules, ceil_div(granules, most / granule)) * granule;
+}
+
+// Slices start at multiples of 64, so what is aligned in the first is aligned in all. Multiples of
+// 256 also end on the edge of a large tile.
+std::int64_t rows_that_fit(std::int64_t rows, double row_bytes, double budget) {
+  if (row_bytes == 0) return rows;
+  const auto most = static_cast<std::int64_t>(budget / row_bytes);
+  return even_part(rows, most, most >= 256 ? 256 : 64);
+}
+
+// Sets the size of a slice, to 0 if none fits. Sizes are doubles here, since a product of three may overflow.
+void cut_into_slices(Repack& repack, const Problem& problem, double scratch) {
+  const PackedOperand packed_a(problem, problem.a, problem.m);
+  const PackedOperand packed_b(problem, problem.b, problem.n);
+  const auto entry_bytes = [](const PackedOperand& packed) {
+    return static_cast<double>(packed.pitch_bytes) * static_cast<double>(packed.lines);
+  };
+  const double a = repack.a ? entry_bytes(packed_a) : 0;
+  const double b = repack.b ? entry_bytes(packed_b) : 0;
+  const double per_entry = (packed_a.entries > 1 ? a : 0) + (packed_b.entries > 1 ? b : 0);
+  const double shared = a + b - per_entry;
+  repack.m = problem.m;
+  repack.n = problem.n;
+  repack.batch = problem.batch;
+  if (shared + per_entry * static_cast<double>(problem.batch) <= scratch) return;
+
+  // A slice has fewer tiles than the whole, so it is more likely to want room for splitting K.
+  const double budget = scratch * 7 / 8;
+  if (a + b <= budget) {
+    repack.batch = even_part(problem.batch, static_cast<std::int64_t>((budget - shared) / per_entry), 1);
+    return;
+  }
+  // If both are cut, A is copied again for each slice of B. So the smaller stays whole if it can.
+  const double for_smaller = std::min(a, b) <= budget * 3 / 4 ? std::min(a, b) : budget / 2;
+  const double for_a = a <= b ? for_smaller : budget - for_smaller;
+  const double for_b = a <= b ? budget - for_smaller : for_smaller;
+  repack.batch = 1;
+  if (a > for_a) repack.m = rows_that_fit(problem.m, a / static_cast<double>(problem.m), for_a);
+  if (b > for_b) repack.n = rows_that_fit(problem.n, b / static_cast<double>(problem.n), for_b);
+}
+
+double total_cycles(const Repack& repack, const Problem& problem, double slice_cycles) {
+  const auto along_m = static_cast<double>(ceil_div(problem.m, repack.m));
+  const auto along_n = static_cast<double>(ceil_div(problem.n, repack.n));
+  const auto along_batch = static_cast<double>(ceil_div(problem.batch, repack.batch));
+  const double copies_of_a = along_m > 1 ? along_m * along_n : 1;
+  const double bytes =
+      copies_of_a * static_cast<double>(repack.a_bytes) + along_n * static_cast<double>(repack.b_bytes);
+  return along_batch *
+         (along_m * along_n * (copy_launch_cycles + slice_cycles) + bytes / copied_bytes_per_cycle);
+}
+
+// Stands for the scratch, whose address is not known yet. Only its alignment matters.
+const void* any_scratch() {
+  constexpr std::uintptr_t address = 1024;
+  return reinterpret_cast<const void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace
+
+std::optional<Plan> choose_repacking(const Problem& problem, const DeviceFacts& device,
+                                     const Preferences& preferences) {
+  if (preferences.workspace_bytes == 0 || !could_gain(problem)) return {};
+  Repack repack{.a = !is_aligned(problem, problem.a),
+                .b = !is_aligned(problem, problem.b),
+                .sm_count_target = preferences.sm_count_target,
+                .kernel = preferences.kernel};
+  if (!repack.copies()) return {};
+
+  cut_into_slices(repack, problem,
+                  static_cast<double>(std::min(preferences.workspace_bytes, largest_copy_bytes)));
+  if (repack.m == 0 || repack.n == 0 || repack.batch == 0) return {};
+  const Problem slice = slice_of(problem, repack, 0, 0, 0);
+  repack.a_bytes = repack.a ? PackedOperand(slice, slice.a, slice.m).bytes() : 0;
+  repack.b_bytes = repack.b ? PackedOperand(slice, slice.b, slice.n).bytes() : 0;
+
+  Preferences inner = preferences;
+  inner.workspace_bytes -= repack.bytes();
+  if (inner.workspace_bytes < 0) return {};
+  std::optional<Plan> plan = choose_in_place(repacked(slice, repack, any_scratch()), device, inner);
+  if (!plan || !plan->kernel->config.needs_alignment) return {};
+  plan->repack = repack;
+  plan->cycles = total_cycles(repack, problem, plan->cycles);
+  return plan;
+}
+
+std::optional<Plan> plan_for_slice(const Plan& plan, const Problem& slice, const DeviceFacts& device) {
+  const Repack& repack = plan.repack;
+  if (slice.m == repack.m && slice.n == repack.n && slice.batch == repack.batch &&
+      accepts(*plan.kernel, slice)) {
+    return Plan{.kernel = plan.kernel, .schedule = plan.schedule};
+  }
+  return choose_in_place(slice, device,
+                         {.sm_count_target = repack.sm_count_target,
+                          .workspace_bytes = scratch_bytes(plan, slice) - repack.bytes(),
+                          .kernel = repack.kernel});
+}
+
+std::int64_t scratch_bytes(const Plan& plan, const Problem& problem) {
+  if (plan.schedule.splits == 1) return plan.repack.bytes();
+  Problem slice = problem;
+  if (plan.repack.copies()) {
+    slice.m = plan.repack.m;
+    slice.n = plan.repack.n;
+  }
+  return plan.repack.bytes() + plan.schedule.splits * PartialSums(slice).bytes();
+}
 
 }  // namespace tgblas

@@ -1,10 +1,19 @@
+// Plans that copy unaligned operands into scratch first; see kernels/repack/repack.hpp.
 #pragma once
 
 #include "select/candidates.hpp"
 
 namespace tgblas {
 
+// Nothing if the operands are aligned, or if the scratch on offer cannot hold a slice.
+// The plan's kernel and schedule are those of a whole slice.
 std::optional<Plan> choose_repacking(const Problem& problem, const DeviceFacts& device,
                                      const Preferences& preferences);
+
+// How to multiply one repacked slice of that plan. It needs no more scratch than a whole slice.
+std::optional<Plan> plan_for_slice(const Plan& plan, const Problem& slice, const DeviceFacts& device);
+
+// All the scratch that any plan needs, for copies and for partial sums.
+std::int64_t scratch_bytes(const Plan& plan, const Problem& problem);
 
 }  // namespace tgblas

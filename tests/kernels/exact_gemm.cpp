@@ -177,26 +177,27 @@ void ExactGemm::fill_entry(const GemmConfig& config, const ExactCase& shape, int
 }
 
 std::string ExactGemm::run(const KernelRow& kernel, const Schedule& schedule) {
-  const PartialSums partial(problem_);
-  const GuardedMatrix workspace(partial.type, schedule.splits > 1 ? schedule.splits * partial.elements : 0,
-                                256);
+  const bool is_split = schedule.splits > 1;
+  return run(is_split ? schedule.splits * PartialSums(problem_).bytes() : 0,
+             [&](void* scratch) -> MaybeError {
+               if (auto error = isa::allow_shared_bytes(kernel.entry(), kernel.shared_bytes)) return error;
+               if (kernel.config.grouped) return kernel.launch_groups(kernel, {&problem_, 1}, nullptr);
+               if (!is_split) return kernel.launch(kernel, problem_, schedule, nullptr);
+               if (auto error = kernel.launch(kernel, into_workspace(problem_, scratch), schedule, nullptr))
+                 return error;
+               return add_partial_sums(problem_, scratch, schedule.splits, nullptr);
+             });
+}
+
+std::string ExactGemm::run(std::int64_t scratch_bytes, const std::function<MaybeError(void*)>& launch) {
+  const GuardedMatrix scratch(DataType::i8, scratch_bytes, 256);
   const isa::sim::ScopedGlobalRanges ranges({{a_.data(), a_.size_bytes()},
                                              {b_.data(), b_.size_bytes()},
                                              {scalars_.data(), scalars_.size_bytes()},
                                              {pointers_.data(), pointers_.size() * sizeof(std::byte*)},
-                                             {workspace.data(), workspace.size_bytes(), true},
+                                             {scratch.data(), scratch.size_bytes(), true},
                                              {c_.data(), c_.size_bytes(), true}});
-  MaybeError error = isa::allow_shared_bytes(kernel.entry(), kernel.shared_bytes);
-  if (error) return error->message;
-  if (kernel.config.grouped) {
-    error = kernel.launch_groups(kernel, {&problem_, 1}, nullptr);
-  } else if (schedule.splits > 1) {
-    error = kernel.launch(kernel, into_workspace(problem_, workspace.data()), schedule, nullptr);
-    if (!error) error = add_partial_sums(problem_, workspace.data(), schedule.splits, nullptr);
-  } else {
-    error = kernel.launch(kernel, problem_, schedule, nullptr);
-  }
-  if (error) return error->message;
+  if (const MaybeError error = launch(scratch.data())) return error->message;
   return c_.same_as(expected_) ? "exact" : "C or its padding is wrong";
 }
 

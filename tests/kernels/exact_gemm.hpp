@@ -1,6 +1,7 @@
 // A GEMM on small integers, whose every sum is exact, with its right answer.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,9 @@ class ExactGemm {
 
   // Runs it on the simulator. Returns "exact", or what went wrong.
   std::string run(const KernelRow& kernel, const Schedule& schedule);
+
+  // The same for any way of launching, which may use `scratch_bytes` at the address that it is given.
+  std::string run(std::int64_t scratch_bytes, const std::function<MaybeError(void*)>& launch);
 
  private:
   void fill_entry(const GemmConfig& config, const ExactCase& shape, int entry);

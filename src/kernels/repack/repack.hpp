@@ -1,7 +1,112 @@
+// The fastest kernels need the lines of A and B on 16-byte boundaries. A repacking plan copies an
+// operand that is not so aligned into scratch, and multiplies the copy. When the scratch cannot hold
+// it all, the plan goes through C in slices, and copies only what each slice needs.
 #pragma once
+
+#include <algorithm>
+#include <bit>
+#include <string_view>
+
+#include "core/problem.hpp"
+#include "isa/driver.hpp"
 
 namespace tgblas {
 
-struct Repack {};
+struct Repack {
+  bool a = false;
+  bool b = false;
+
+  // The size of a slice. Those at the edges of C may be smaller.
+  std::int64_t m = 0;
+  std::int64_t n = 0;
+  std::int64_t batch = 0;
+
+  // The scratch holds the copy of A, then that of B, then the partial sums of a split K.
+  std::int64_t a_bytes = 0;
+  std::int64_t b_bytes = 0;
+
+  // What the plan was chosen under, because a smaller slice gets a kernel of its own.
+  int sm_count_target = 0;
+  std::string_view kernel{};
+
+  [[nodiscard]] constexpr bool copies() const { return a || b; }
+  [[nodiscard]] constexpr std::int64_t bytes() const { return a_bytes + b_bytes; }
+};
+
+// The shape of an operand's copy. No line straddles more cache lines than it must.
+struct PackedOperand {
+  static constexpr std::int64_t cache_line_bytes = 128;
+  static constexpr std::int64_t sector_bytes = 32;
+
+  std::int64_t line_bytes;
+  std::int64_t pitch_bytes;
+  std::int64_t lines;
+  std::int64_t entries;  // 1 if the whole batch shares one matrix
+
+  // `rows` is m for A, and n for B.
+  constexpr PackedOperand(const Problem& problem, const Operand& operand, std::int64_t rows)
+      : line_bytes((operand.major == Major::congruous ? rows : problem.k) * size_of(problem.input)),
+        pitch_bytes(pitch_for(line_bytes)),
+        lines(operand.major == Major::congruous ? problem.k : rows),
+        entries(operand.entries.stride == 0 ? 1 : problem.batch) {}
+
+  [[nodiscard]] constexpr std::int64_t entry_bytes() const { return pitch_bytes * lines; }
+
+  // Up to where the next part of the scratch may start.
+  [[nodiscard]] constexpr std::int64_t bytes() const {
+    return ceil_div<std::int64_t>(entry_bytes() * entries, 256) * 256;
+  }
+
+ private:
+  static constexpr std::int64_t pitch_for(std::int64_t bytes) {
+    if (bytes > cache_line_bytes) return ceil_div(bytes, cache_line_bytes) * cache_line_bytes;
+    return static_cast<std::int64_t>(
+        std::bit_ceil(static_cast<std::uint64_t>(std::max(bytes, sector_bytes))));
+  }
+};
+
+// The slice that starts at these indices, with its operands where the caller has them.
+inline Problem slice_of(Problem problem, const Repack& repack, std::int64_t row, std::int64_t column,
+                        std::int64_t entry) {
+  const auto skip = [&](Operand& operand, std::int64_t rows) {
+    const std::int64_t elements =
+        entry * operand.entries.stride + rows * (operand.major == Major::congruous ? 1 : operand.ld);
+    operand.data = static_cast<const std::byte*>(operand.data) + elements * size_of(problem.input);
+  };
+  skip(problem.a, row);
+  skip(problem.b, column);
+  problem.c = static_cast<std::byte*>(problem.c) +
+              (entry * problem.c_entries.stride + column * problem.ldc + row) * size_of(problem.output);
+  problem.m = std::min(repack.m, problem.m - row);
+  problem.n = std::min(repack.n, problem.n - column);
+  problem.batch = std::min(repack.batch, problem.batch - entry);
+  return problem;
+}
+
+// The same slice, as the GEMM kernel sees it after the copy.
+inline Problem repacked(Problem slice, const Repack& repack, const void* scratch) {
+  const auto redirect = [&](Operand& operand, std::int64_t rows, std::int64_t offset) {
+    const PackedOperand packed(slice, operand, rows);
+    operand.data = static_cast<const std::byte*>(scratch) + offset;
+    operand.ld = packed.pitch_bytes / size_of(slice.input);
+    operand.entries.stride = packed.entries > 1 ? packed.entry_bytes() / size_of(slice.input) : 0;
+  };
+  if (repack.a) redirect(slice.a, slice.m, 0);
+  if (repack.b) redirect(slice.b, slice.n, repack.a_bytes);
+  return slice;
+}
+
+// Where to copy each operand of a slice. Null leaves one out.
+struct CopyTargets {
+  void* a = nullptr;
+  void* b = nullptr;
+};
+
+// One launch. Each copy is smaller than this, so that an int counts its chunks.
+inline constexpr std::int64_t largest_copy_bytes = std::int64_t{1} << 33;
+MaybeError copy_operands(const Problem& slice, CopyTargets targets, isa::Stream stream);
+
+// The same as a dependent launch, for sm_90.
+MaybeError copy_operands_early(const Problem& slice, CopyTargets targets, isa::Stream stream);
 
 }  // namespace tgblas
