@@ -7,7 +7,7 @@ namespace tgblas::shim {
 Settings& settings() {
   static Settings* const instance = [] {
     auto* const fresh = new Settings;
-    if (const auto error = fresh->read_environment()) report("ignoring a setting", error->message);
+    for (const Error& error : fresh->read_environment()) report("ignoring a setting", error.message);
     return fresh;
   }();
   return *instance;

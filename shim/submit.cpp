@@ -1,7 +1,7 @@
 #include "shim/submit.hpp"
 
 #include "core/check.hpp"
-#include "runtime/context.hpp"
+#include "runtime/provision.hpp"
 #include "select/choose.hpp"
 #include "shim/process.hpp"
 
@@ -22,11 +22,14 @@ Settled enqueue(const Problem& problem, const HandleState& state, const Fallback
   if (const Settled settled = fallback.find_context(context)) return settled;
   const DeviceFacts& device = context->device();
   const Preferences preferences = preferences_of(state);
-  const std::optional<Plan> plan = choose(*work, device, preferences);
+  const Provision provision =
+      provide(*context, *work, preferences,
+              {.workspace = state.workspace.data, .cap = settings().scratch_cap(), .stream = state.stream});
+  const std::optional<Plan>& plan = provision.plan;
   if (!plan)
     return fallback.without_a_kernel(*work, device, !preferences.kernel.empty() && choose(*work, device, {}));
 
-  if (const auto error = context->launch(*plan, *work, state.stream, state.workspace.data)) {
+  if (const auto error = context->launch(*plan, *work, state.stream, provision.scratch)) {
     return fallback.after_failed_launch(*error);
   }
   statistics.last_kernel.store(plan->kernel->name.c_str(), std::memory_order_release);

@@ -29,7 +29,12 @@ MaybeError set_checked(std::string_view name, std::string_view value) {
   if (name == Settings::kernel_name && !value.empty() && std::ranges::none_of(kernel_table(), is_named)) {
     return broken_rule(name, value, "be the name of a kernel, or its first words");
   }
-  return settings().set(name, value);
+  if (auto error = settings().set(name, value)) return error;
+  if (name == Settings::scratch_name) {
+    if (Context* context = Context::current_if_known())
+      context->scratch().shrink_to(settings().scratch_cap());
+  }
+  return {};
 }
 
 // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the names of types view whole literals
@@ -67,6 +72,13 @@ const char* tgblas_version() { return TGBLAS_VERSION; }
 uint64_t tgblas_calls_served() { return statistics.served; }
 uint64_t tgblas_calls_forwarded() { return statistics.forwarded; }
 const char* tgblas_last_kernel() { return statistics.last_kernel; }
+
+uint64_t tgblas_scratch_bytes() {
+  return on_exception<uint64_t>(0, __func__, [] {
+    Context* const context = Context::current_if_known();
+    return context == nullptr ? 0 : context->scratch().bytes_held();
+  });
+}
 
 int tgblas_set(const char* name, const char* value) {
   return on_exception(-1, __func__, [&] {

@@ -1,4 +1,4 @@
-// The scratch memory that a program lends with cublasSetWorkspace. tgblas has none of its own.
+// The scratch memory that a program lends with cublasSetWorkspace.
 #pragma once
 
 #include <algorithm>

@@ -21,8 +21,12 @@ uint64_t tgblas_calls_forwarded(void);
  * Kernel names may change between releases. */
 const char* tgblas_last_kernel(void);
 
-/* Overrides the environment variable `name` ("TGBLAS_MODE" or "TGBLAS_KERNEL") for later calls. A
- * null or empty value restores the default. Returns 0, or -1 with a line on stderr and no change. */
+/* The device memory that tgblas holds as scratch in the calling thread's current CUDA context. */
+uint64_t tgblas_scratch_bytes(void);
+
+/* Overrides the environment variable `name` ("TGBLAS_MODE", "TGBLAS_KERNEL" or "TGBLAS_SCRATCH_MIB")
+ * for later calls. A null or empty value restores the default. Returns 0, or -1 with a line on stderr
+ * and no change. A lower scratch cap frees the current context's unused excess, which synchronises. */
 int tgblas_set(const char* name, const char* value);
 
 /* One row of the kernel table. The library owns it; later releases may append fields. */

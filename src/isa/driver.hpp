@@ -38,6 +38,10 @@ struct TensorMapSpec {
 
 // Never reused within a process. Makes the primary context current if the thread has none.
 MaybeError current_context_id(std::uint64_t& id);
+
+// The same, but nothing if the thread has none.
+std::optional<std::uint64_t> bound_context_id();
+
 MaybeError query_current_device(DeviceFacts& facts);
 
 // Needed once per context before a kernel may use more than 48 KiB.

@@ -16,9 +16,14 @@ struct Registry {
   std::map<std::uint64_t, Context> contexts;
 };
 
-MaybeError find_or_add(std::uint64_t id, Context*& context) {
-  // Never destroyed: the program's static destructors may still call us.
+// Never destroyed: the program's static destructors may still call us.
+Registry& the_registry() {
   static auto& registry = *new Registry;
+  return registry;
+}
+
+MaybeError find_or_add(std::uint64_t id, Context*& context) {
+  Registry& registry = the_registry();
   const std::scoped_lock lock(registry.mutex);
   auto found = registry.contexts.find(id);
   if (found == registry.contexts.end()) {
@@ -44,6 +49,15 @@ MaybeError Context::current(Context*& context) {
   }
   context = last;
   return {};
+}
+
+Context* Context::current_if_known() {
+  Registry& registry = the_registry();
+  const std::scoped_lock lock(registry.mutex);
+  if (registry.contexts.empty()) return nullptr;
+  const std::optional<std::uint64_t> id = isa::bound_context_id();
+  const auto found = id ? registry.contexts.find(*id) : registry.contexts.end();
+  return found == registry.contexts.end() ? nullptr : &found->second;
 }
 
 MaybeError Context::load(const Kernel& kernel) {

@@ -7,6 +7,7 @@
 
 #include "core/device.hpp"
 #include "core/error.hpp"
+#include "runtime/scratch.hpp"
 #include "select/choose.hpp"
 
 namespace tgblas {
@@ -16,9 +17,13 @@ class Context {
   // Finds or makes the calling thread's context. It stays valid until the process ends.
   static MaybeError current(Context*& context);
 
+  // The same, but null where tgblas has not run. Until it has run somewhere, this makes no CUDA call.
+  static Context* current_if_known();
+
   explicit Context(const DeviceFacts& device) : device_(device), loaded_(kernel_table().size()) {}
 
   [[nodiscard]] const DeviceFacts& device() const { return device_; }
+  [[nodiscard]] Scratch& scratch() { return scratch_; }
 
   // Enqueues the plan, without synchronising. `scratch` is on a 256-byte boundary, and has the
   // size that scratch_bytes() gives.
@@ -33,6 +38,7 @@ class Context {
   MaybeError launch_slice(const Plan& plan, const Problem& slice, CopyTargets targets, isa::Stream stream,
                           std::byte* scratch);
 
+  Scratch scratch_;
   DeviceFacts device_;
   std::vector<std::atomic<bool>> loaded_;  // by Kernel::index
 };

@@ -1,5 +1,4 @@
-// isa/driver.hpp on CUDA. Driver functions are fetched at run time, so that the library loads on a
-// machine without a driver.
+// isa/driver.hpp on CUDA.
 #include "isa/driver.hpp"
 
 #include <cuda.h>
@@ -10,6 +9,7 @@
 #include <string>
 
 #include "cluster_probe.hpp"
+#include "driver_function.hpp"
 
 namespace tgblas::isa {
 namespace {
@@ -17,17 +17,6 @@ namespace {
 MaybeError checked(cudaError_t result, ErrorKind kind, const char* what) {
   if (result == cudaSuccess) return {};
   return Error{kind, std::string(what) + ": " + cudaGetErrorString(result)};
-}
-
-template <class Function>
-Function* driver_function(const char* name) {
-  constexpr unsigned as_of_cuda_12 = 12000;
-  void* address = nullptr;
-  if (cudaGetDriverEntryPointByVersion(name, &address, as_of_cuda_12, cudaEnableDefault, nullptr) !=
-      cudaSuccess) {
-    return nullptr;
-  }
-  return reinterpret_cast<Function*>(address);
 }
 
 CUtensorMapDataType unsigned_type_of_size(int bytes) {
@@ -43,19 +32,24 @@ CUtensorMapSwizzle swizzle_of_size(int bytes) {
 
 }  // namespace
 
-MaybeError current_context_id(std::uint64_t& id) {
+std::optional<std::uint64_t> bound_context_id() {
   static auto* const get_id = driver_function<decltype(cuCtxGetId)>("cuCtxGetId");
-  unsigned long long found = 0;
-  if (get_id == nullptr || get_id(nullptr, &found) != CUDA_SUCCESS) {
+  unsigned long long id = 0;
+  if (get_id == nullptr || get_id(nullptr, &id) != CUDA_SUCCESS) return {};
+  return id;
+}
+
+MaybeError current_context_id(std::uint64_t& id) {
+  std::optional<std::uint64_t> found = bound_context_id();
+  if (!found) {
     // A new thread, or one whose context was reset. cudaSetDevice is legal during a stream capture.
     int device = 0;
     if (auto error = checked(cudaGetDevice(&device), ErrorKind::no_device, "no usable GPU")) return error;
     if (auto error = checked(cudaSetDevice(device), ErrorKind::no_device, "no usable GPU")) return error;
-    if (get_id == nullptr || get_id(nullptr, &found) != CUDA_SUCCESS) {
-      return Error{ErrorKind::no_device, "the CUDA driver gives no context"};
-    }
+    found = bound_context_id();
+    if (!found) return Error{ErrorKind::no_device, "the CUDA driver gives no context"};
   }
-  id = found;
+  id = *found;
   return {};
 }
 

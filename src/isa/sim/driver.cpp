@@ -66,6 +66,12 @@ MaybeError current_context_id(std::uint64_t& id) {
   return {};
 }
 
+std::optional<std::uint64_t> bound_context_id() {
+  std::uint64_t id = 0;
+  if (current_context_id(id)) return {};
+  return id;
+}
+
 MaybeError query_current_device(DeviceFacts& facts) {
   sim::Device device;
   if (auto error = sim::current_device(device)) return error;

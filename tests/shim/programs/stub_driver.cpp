@@ -23,6 +23,8 @@ MaybeError current_context_id(std::uint64_t& id) {
   return {};
 }
 
+std::optional<std::uint64_t> bound_context_id() { return 1; }
+
 MaybeError query_current_device(DeviceFacts& facts) {
   facts = {.arch = plays("old-chip") ? 60 : 80,
            .sm_count = 4,
