@@ -30,11 +30,14 @@ struct SwizzledTile {
   static_assert(line_bytes >= 32 && lines % 8 == 0);
 
   static constexpr int offset(PitchLinear at) {
-    // Short lines that share a bank row are apart already, and take the same turn.
-    const int turn = at.strided / (line_step * bank_row_bytes / line_bytes) % (line_bytes / unit_bytes);
+    // Short lines that share a bank row are apart already, and take the same turn. If only one of
+    // them is read at a time, units move within the whole bank row.
+    constexpr bool one_at_a_time = line_step * line_bytes >= bank_row_bytes;
+    constexpr int reach = one_at_a_time ? bank_row_bytes : line_bytes;
+    const int turn = at.strided / (line_step * bank_row_bytes / reach) % (reach / unit_bytes);
     const int byte_in_line = at.contiguous % line_elements * element_bytes;
-    return at.contiguous / line_elements * panel_bytes + at.strided * line_bytes +
-           (byte_in_line ^ turn * unit_bytes);
+    return at.contiguous / line_elements * panel_bytes +
+           ((at.strided * line_bytes + byte_in_line) ^ turn * unit_bytes);
   }
 
   // offset(p + delta) from offset(p), where p and delta share no set bit. A thread computes its own

@@ -15,17 +15,20 @@ TG_DEVICE int k_tiles_of(const GemmArguments& arguments, int layer) {
   return layer == arguments.order.layers - 1 ? arguments.layers.last_k_tiles : arguments.k_tiles;
 }
 
-// A split of K looks like a matrix that ends with the split.
+// A part of K looks like a matrix that ends with the part.
+template <Major major, int element_bytes>
+TG_DEVICE GlobalMatrix part_of_k(GlobalMatrix matrix, int first_k, int most_k) {
+  int& depth = major == Major::congruous ? matrix.extent.strided : matrix.extent.contiguous;
+  depth = std::min(depth - first_k, most_k);
+  matrix.data += first_k * (major == Major::congruous ? matrix.pitch_bytes : element_bytes);
+  return matrix;
+}
+
 template <Major major, int element_bytes>
 TG_DEVICE GlobalMatrix operand_of(GlobalMatrix matrix, std::int64_t bytes, const Layers& layers, int layer) {
   matrix.data = data_of(matrix.data, bytes, layers, layer);
-  if (layers.split_k > 0) {
-    const int first_k = layer * layers.split_k;
-    int& depth = major == Major::congruous ? matrix.extent.strided : matrix.extent.contiguous;
-    depth = std::min(depth - first_k, layers.split_k);
-    matrix.data += first_k * (major == Major::congruous ? matrix.pitch_bytes : element_bytes);
-  }
-  return matrix;
+  if (layers.split_k == 0) return matrix;
+  return part_of_k<major, element_bytes>(matrix, layer * layers.split_k, layers.split_k);
 }
 
 TG_DEVICE OutputMatrix output_of(const GemmArguments& arguments, int layer) {

@@ -18,7 +18,10 @@ class OperandFeed {
   using Source = PredicatedTileIterator<T, Map, config.needs_alignment>;
 
   // Without tensor cores, every instruction that tests an edge takes the place of a multiply-add.
-  static constexpr bool has_shortcut = config.family == Family::simt;
+  static constexpr bool has_shortcut = config.family == Family::simt && config.arch < 80;
+
+  // Such a kernel may start early, and waits at its first load for the one before it.
+  static constexpr bool is_dependent = config.form == Form::skinny && config.arch >= 90;
 
  public:
   static constexpr bool has_cp_async = config.arch >= 80;
@@ -33,7 +36,12 @@ class OperandFeed {
         conjugate_(matrix.conjugate),
         takes_shortcut_(has_shortcut && isa::pinned(source_.is_interior() ? 1 : 0) != 0) {
     const PitchLinear residue = pitch_linear(Layout::major, first_row, (k_tiles - 1) * Layout::depth);
-    fetch(PredicatedTileIterator<T, Map>(matrix, residue, isa::thread_index()), first_stage);
+    const PredicatedTileIterator<T, Map> last(matrix, residue, isa::thread_index());
+    if constexpr (is_dependent) {
+      isa::wait_for_prior_grid();
+      isa::release_next_grid();
+    }
+    fetch(last, first_stage);
   }
 
   TG_DEVICE void request(isa::SharedAddress stage) {

@@ -27,13 +27,11 @@ bool open_if_complete(Block& block, Barrier& barrier) {
   return true;
 }
 
-// The arrival is relaxed, so no clock changes: only mbarriers are ordered by it.
 bool open_if_complete(Cluster& cluster) {
-  if (cluster.waiting.empty() || std::cmp_less(cluster.waiting.size(), cluster.live_threads)) return false;
-  for (Block& block : cluster.blocks) {
-    block.remote_arrivals.clear();
-    for (auto& [address, barrier] : block.mbarriers) barrier.known_to_cluster = barrier.published.has_value();
-  }
+  if (cluster.arrived == 0 || cluster.arrived < cluster.live_threads) return false;
+  cluster.arrived = 0;
+  ++cluster.meetings;
+  for (Block& block : cluster.blocks) block.remote_arrivals.clear();
   wake_all(cluster.waiting);
   return true;
 }
@@ -58,7 +56,8 @@ Mbarrier& find_mbarrier(const Thread& user, Block& block, SharedAddress address,
     fail(user, instruction, " finds no initialised mbarrier at ", Hex{address}, " of block ", block.index);
   }
   Mbarrier& barrier = found->second;
-  const bool visible = barrier.known_to_cluster || barrier.creator == user.actor ||
+  const bool visible = (barrier.announced_at && *barrier.announced_at <= user.cluster_waits) ||
+                       barrier.creator == user.actor ||
                        (barrier.published && user.is_after({barrier.creator, *barrier.published}));
   if (!visible) {
     fail(user, instruction, " may find no initialised mbarrier at ", Hex{address}, " of block ", block.index,

@@ -23,14 +23,20 @@ int registers_at_launch(int threads) { return std::min(256, 64 * 1024 / threads 
 
 void check_nothing_can_still_arrive(const Thread& last) {
   const Block& block = *last.block;
+  const auto is_awaited = [&](Stamp stamp) {
+    return std::ranges::any_of(block.threads, [&](const Thread& thread) { return thread.is_after(stamp); });
+  };
   for (const auto& [address, barrier] : block.mbarriers) {
     if (!barrier.counted.empty() || !barrier.undelivered.empty()) {
       fail(last, "missing wait: the block exits with a TMA load pending on mbarrier ", Hex{address});
     }
+    if (barrier.latest_send && !is_awaited(*barrier.latest_send)) {
+      fail(last, "the block may have exited before a send_to_block: nothing waits on mbarrier ",
+           Hex{address});
+    }
   }
   for (const auto& [actor, time] : block.remote_arrivals) {
-    const Stamp arrival{actor, time};
-    if (std::ranges::none_of(block.threads, [&](const Thread& thread) { return thread.is_after(arrival); })) {
+    if (!is_awaited({actor, time})) {
       fail(last, "the block may have exited before the mbarrier_arrive of ", describe(*last.cluster, actor),
            ": nothing here waits for it");
     }
@@ -93,6 +99,7 @@ void exit_thread(Thread& thread) {
   thread.exited = true;
   --block.live_threads;
   --thread.cluster->live_threads;
+  if (thread.cluster_arrivals > thread.cluster->meetings) --thread.cluster->arrived;
   if (block.live_threads == 0) {
     check_nothing_can_still_arrive(thread);
     check_warpgroups_agreed(block);

@@ -9,8 +9,8 @@ namespace tgblas::isa::sim {
 namespace {
 
 const char* name_of(Via via) {
-  constexpr std::array names{"load_shared", "store_shared", "cp_async", "ldmatrix",     "stmatrix",
-                             "tma_load",    "tma_store",    "wgmma",    "mbarrier_init"};
+  constexpr std::array names{"load_shared", "store_shared", "cp_async", "ldmatrix",      "stmatrix",
+                             "tma_load",    "tma_store",    "wgmma",    "send_to_block", "mbarrier_init"};
   return names.at(static_cast<std::size_t>(via));
 }
 
@@ -112,7 +112,8 @@ SharedMemory::Chunk& SharedMemory::checked_chunk(const Thread& thread, const Sha
 void SharedMemory::fail_race(const Thread& thread, const SharedAccess& access, const Record& earlier) {
   const std::string what = text(name_of(access.via), " at shared address ", Hex{access.address});
   if (earlier.via == Via::mbarrier) fail(thread, what, " overlaps an mbarrier");
-  const bool asynchronous = earlier.stamp.time == unfinished || earlier.via == Via::tma_load;
+  const bool asynchronous =
+      earlier.stamp.time == unfinished || earlier.via == Via::tma_load || earlier.via == Via::send;
   fail(thread, asynchronous ? "missing wait: " : "missing barrier: ", what, " races with the ",
        name_of(earlier.via), " of ", describe(*thread.cluster, earlier.stamp.actor));
 }

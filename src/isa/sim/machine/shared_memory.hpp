@@ -27,6 +27,7 @@ enum class Via : std::uint8_t {
   tma_load,
   tma_store,
   wgmma,
+  send,
   mbarrier
 };
 

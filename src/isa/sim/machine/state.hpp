@@ -67,6 +67,8 @@ struct Thread {
 
   bool exited = false;
   bool prior_grid_done = false;
+  int cluster_arrivals = 0;
+  int cluster_waits = 0;
   const char* waits_at = nullptr;  // for the report of a deadlock
   SharedAddress waits_on = 0;      // the mbarrier, if it is one
 
@@ -123,7 +125,7 @@ struct Mbarrier {
   Actor actor = 0;
   Actor creator = 0;
   std::optional<Time> published;
-  bool known_to_cluster = false;
+  std::optional<int> announced_at;  // the meeting of the cluster that makes it known to all
 
   int arrivals_per_phase = 0;
   int missing_arrivals = 0;
@@ -133,6 +135,7 @@ struct Mbarrier {
 
   std::vector<BoxCopy> counted;      // loads of the phase in progress
   std::vector<BoxCopy> undelivered;  // loads of ended phases that nobody has waited for
+  std::optional<Stamp> latest_send;
 
   ClockSum arrivals;
   SharedClock ended;  // what the ended phases made known; null in the first
@@ -166,7 +169,9 @@ struct Cluster {
   int live_threads = 0;
   Actor actors = 0;
   Time now = 1;
-  std::vector<Thread*> waiting;  // at sync_cluster()
+  int meetings = 0;  // that are complete
+  int arrived = 0;   // at the next, of the live threads
+  std::vector<Thread*> waiting;
 };
 
 }  // namespace tgblas::isa::sim

@@ -1,0 +1,94 @@
+// A Problem as a skinny kernel receives it, and each block's part of it.
+//
+// The kernel's A is always the long operand. For a short m it computes the transpose of C, from B and A.
+#pragma once
+
+#include <utility>
+
+#include "kernels/common/layers.hpp"
+
+namespace tgblas {
+
+// A row for a short m names the tile and the ops as the caller sees them.
+constexpr bool is_transposed(const GemmConfig& config) { return config.tile.m < config.tile.n; }
+
+constexpr GemmConfig transposed(GemmConfig config) {
+  std::swap(config.tile.m, config.tile.n);
+  std::swap(config.warps.m, config.warps.n);
+  std::swap(config.a, config.b);
+  return config;
+}
+
+// The config of the compiled kernel that serves a row.
+constexpr GemmConfig compiled(const GemmConfig& config) {
+  return is_transposed(config) ? transposed(config) : config;
+}
+
+struct SkinnyArguments {
+  GemmArguments gemm;  // of which only C is never transposed
+  bool transposed = false;
+  bool splits_layers = false;  // each layer is a split of K, not an entry of a batch
+  int cluster_blocks = 1;
+  int k_tiles = 0;       // of each part of K, of which there is one for each split and block of a cluster
+  int longer_parts = 0;  // the first, which have one tile more
+  bool early = false;
+};
+
+inline SkinnyArguments skinny_arguments(const GemmConfig& config, Problem problem, const Schedule& schedule) {
+  const RowColumn extent{static_cast<int>(problem.m), static_cast<int>(problem.n)};
+  if (is_transposed(config)) {
+    std::swap(problem.m, problem.n);
+    std::swap(problem.a, problem.b);
+  }
+  const int k_tiles = ceil_div(static_cast<int>(problem.k), config.tile.k);
+  const int parts = schedule.splits * schedule.cluster.k;
+  SkinnyArguments arguments{.gemm = gemm_arguments(compiled(config), problem, schedule),
+                            .transposed = is_transposed(config),
+                            .splits_layers = schedule.splits > 1,
+                            .cluster_blocks = schedule.cluster.k,
+                            .k_tiles = k_tiles / parts,
+                            .longer_parts = k_tiles % parts,
+                            .early = schedule.band >= 100};
+  arguments.gemm.c.extent = extent;
+  return arguments;
+}
+
+// Neighbouring clusters take tiles side by side, which find their shared rows of A in L2.
+struct SkinnyPart {
+  int layer;
+  RowColumn origin;
+  int first_k_tile;
+  int k_tiles;
+
+  TG_DEVICE SkinnyPart(const SkinnyArguments& arguments, Shape tile) {
+    auto rest = static_cast<unsigned>(isa::block_index());
+    const auto take = [&](int count) {
+      if (count == 1) return 0;
+      const auto index = static_cast<int>(rest % static_cast<unsigned>(count));
+      rest /= static_cast<unsigned>(count);
+      return index;
+    };
+    const int rank = take(arguments.cluster_blocks);
+    origin.column = take(arguments.gemm.order.tiles.column) * tile.n;
+    origin.row = take(arguments.gemm.order.tiles.row) * tile.m;
+    layer = static_cast<int>(rest);
+    const int part = (arguments.splits_layers ? layer * arguments.cluster_blocks : 0) + rank;
+    first_k_tile = part * arguments.k_tiles + std::min(part, arguments.longer_parts);
+    k_tiles = arguments.k_tiles + (part < arguments.longer_parts ? 1 : 0);
+  }
+};
+
+// Whether a block must read global memory to learn what to load. If not, it works out its addresses
+// while the kernel before it still runs.
+TG_DEVICE bool looks_up_arguments(const GemmArguments& gemm) {
+  return gemm.scale.device_beta != nullptr || gemm.layers.pointer_arrays;
+}
+
+template <class Epilogue>
+TG_DEVICE Epilogue epilogue_of(const SkinnyArguments& arguments, const SkinnyPart& part,
+                               isa::SharedAddress inbox) {
+  return Epilogue(arguments.transposed ? RowColumn{part.origin.column, part.origin.row} : part.origin,
+                  arguments.gemm.c.extent.column, arguments.transposed, arguments.cluster_blocks, inbox);
+}
+
+}  // namespace tgblas

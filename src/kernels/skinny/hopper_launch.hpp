@@ -1,0 +1,94 @@
+// The host's side of a skinny_hopper kernel, and its rows for either 16-bit type.
+#pragma once
+
+#include "kernels/common/entry.hpp"
+#include "kernels/skinny/hopper_kernel.hpp"
+#include "kernels/skinny/rows.hpp"
+
+namespace tgblas {
+
+// TMA is slow to fill lines with zeros. A crosswise operand with fewer rows than its tile gets a box
+// of only those: whatever the other lines of a stage hold reaches only sums that are never stored.
+template <class Layout>
+MaybeError describe_rows(const GlobalMatrix& matrix, int layers, std::int64_t layer_bytes,
+                         isa::TensorMap& map, int& loaded_bytes) {
+  const int lines =
+      Layout::major == Major::crosswise ? std::min(matrix.extent.strided, Layout::lines) : Layout::lines;
+  loaded_bytes += Layout::bytes / Layout::lines * lines;
+  return isa::encode_tensor_map({.data = matrix.data,
+                                 .pitch_bytes = matrix.pitch_bytes,
+                                 .element_bytes = Layout::element_bytes,
+                                 .extent = matrix.extent,
+                                 .box = {Layout::line_elements, lines},
+                                 .swizzle_bytes = Layout::line_bytes,
+                                 .layers = layers,
+                                 .layer_bytes = layer_bytes},
+                                map);
+}
+
+template <GemmConfig config>
+MaybeError launch_skinny_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
+                                isa::Stream stream) {
+  using Kernel = SkinnyHopperKernel<config>;
+  SkinnyHopperArguments arguments{.skinny = skinny_arguments(row.config, problem, schedule),
+                                  .stages = std::max(schedule.band % 100, Kernel::fewest_stages)};
+  const GemmArguments& gemm = arguments.skinny.gemm;
+  if (auto error = describe_rows<typename Kernel::LayoutA>(gemm.a, gemm.order.layers, gemm.layers.a_bytes,
+                                                           arguments.a, arguments.loaded_bytes))
+    return error;
+  if (auto error = describe_rows<typename Kernel::LayoutB>(gemm.b, gemm.order.layers, gemm.layers.b_bytes,
+                                                           arguments.b, arguments.loaded_bytes))
+    return error;
+  return isa::launch(row.entry(),
+                     {.blocks = schedule.blocks,
+                      .threads = row.threads,
+                      .shared_bytes = Kernel::Stages::bytes_for(arguments.stages) +
+                                      (schedule.cluster.k > 1 ? Kernel::Epilogue::inbox_bytes : 0),
+                      .cluster_size = schedule.cluster.k,
+                      .dependent = !schedule.shares_chip},
+                     &arguments, stream);
+}
+
+struct SkinnyHopper {
+  template <GemmConfig config>
+  static constexpr KernelRow row() {
+    return {.config = config,
+            .threads = SkinnyHopperKernel<config>::threads,
+            .shared_bytes = 227 * 1024,  // at most
+            .alignment_bytes = tma_alignment_bytes,
+            .bounds_drift = true,
+            .entry = isa::entry_of<gemm<SkinnyHopperKernel<config>>>,
+            .launch = launch_skinny_hopper<config>};
+  }
+};
+
+constexpr GemmConfig skinny_hopper_config(DataType input, Shape tile, int blocks_per_sm) {
+  return {.family = Family::hopper,
+          .form = Form::skinny,
+          .arch = 90,
+          .input = input,
+          .sum = DataType::f32,
+          .instruction = {wgmma_rows, tile.n, 16},
+          .tile = tile,
+          .warps = {tile.m / wgmma_rows, 1, 1},
+          .stages = 12,  // at most
+          .blocks_per_sm = blocks_per_sm,
+          .needs_alignment = true};
+}
+
+template <DataType input>
+std::span<const KernelRow> skinny_hopper_rows() {
+  // clang-format off
+  return skinny_rows<SkinnyHopper,
+      //                          tile          blocks
+      skinny_hopper_config(input, { 64,  16, 128}, 5),
+      skinny_hopper_config(input, { 64,  32, 128}, 4),
+      skinny_hopper_config(input, { 64,  64,  64}, 3),
+      skinny_hopper_config(input, {128,  16, 128}, 2),
+      skinny_hopper_config(input, {128,  32,  64}, 2),
+      skinny_hopper_config(input, {128,  64,  64}, 2),
+      skinny_hopper_config(input, {128, 128,  64}, 1)>();
+  // clang-format on
+}
+
+}  // namespace tgblas

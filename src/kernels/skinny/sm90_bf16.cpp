@@ -1,0 +1,7 @@
+#include "kernels/skinny/lockstep_configs.hpp"
+
+namespace tgblas {
+
+std::span<const KernelRow> skinny_sm90_bf16_rows() { return skinny_16_bit_rows<90, DataType::bf16>(); }
+
+}  // namespace tgblas

@@ -1,0 +1,84 @@
+// What sets the skinny rows apart: K in parts, within a cluster and through the workspace.
+// tests/kernels/test_table.cpp runs them at the edges of their tiles.
+#include <catch2/catch_test_macros.hpp>
+
+#include "../kernels/exact_gemm.hpp"
+#include "control.hpp"
+#include "select/candidates.hpp"
+
+namespace tgblas::test {
+namespace {
+
+template <class Visit>
+void for_skinny_rows(Visit visit) {
+  int rows = 0;
+  for (const Kernel& kernel : kernel_table()) {
+    if (kernel.config.form != Form::skinny) continue;
+    ++rows;
+    const isa::sim::ScopedSettings chip(
+        {.arch = kernel.config.arch, .seed = static_cast<std::uint64_t>(kernel.index)});
+    visit(kernel);
+  }
+  CHECK(rows > 0);
+}
+
+// Only sm_90 has clusters, so the other rows get one block in their place.
+void check_exact(const Kernel& kernel, const ExactCase& shape, int cluster, int splits, int stages = 2) {
+  if (kernel.config.arch < 90) cluster = 1;
+  INFO(kernel.name << " in clusters of " << cluster << ", " << splits << " splits: " << describe(shape));
+  ExactGemm gemm(kernel.config, shape);
+  REQUIRE(accepts(kernel, gemm.problem()));
+  const auto tiles = static_cast<int>(tile_count(kernel, gemm.problem(), {}));
+  CHECK(gemm.run(kernel, {.cluster = {1, 1, cluster},
+                          .blocks = tiles * cluster * splits,
+                          .band = stages,
+                          .splits = splits}) == "exact");
+  // Copies in pieces leave gaps between the lanes' addresses, so only whole ones are counted.
+  if (splits == 1 && shape.operand_alignment == 16 &&
+      (shape.size.m | shape.size.n | shape.size.k) % 16 == 0) {
+    CHECK(isa::sim::last_bank_conflicts().loads == 0);
+    CHECK(isa::sim::last_bank_conflicts().stores == 0);
+  }
+}
+
+}  // namespace
+
+// Between them the rows meet every size of cluster, with parts of unequal length and a short last tile.
+TEST_CASE("every skinny row is exact with K split in a cluster", "[parts]") {
+  for_skinny_rows([](const Kernel& kernel) {
+    const auto [m, n, k] = kernel.config.tile;
+    const int cluster = 2 + kernel.index % 7;
+    check_exact(kernel, {.size = {m, n, cluster * k}}, cluster, 1);
+    check_exact(kernel,
+                {.size = {m + 1, n - 3, 7 * k + 3},
+                 .alpha = -2,
+                 .beta = 3,
+                 .device_scalars = true,
+                 .output_alignment = 1},
+                3, 1);
+    // Some blocks have no share of so small a C.
+    check_exact(kernel, {.size = {3, 1, (cluster + 1) * k - 1}, .wide_output = true}, cluster, 1, 1);
+    check_exact(kernel, {.size = {5, 9, 2 * k}, .alpha = 0, .beta = 2, .device_scalars = true}, 2, 1);
+  });
+}
+
+TEST_CASE("every skinny row is exact with K split in a cluster and in the workspace", "[parts]") {
+  for_skinny_rows([](const Kernel& kernel) {
+    const int k = kernel.config.tile.k;
+    check_exact(kernel, {.size = {17, 5, 8 * k + 1}, .alpha = 2, .beta = -1, .output_alignment = 1}, 2, 3);
+  });
+}
+
+TEST_CASE("a batch splits K in a cluster", "[batches]") {
+  for_skinny_rows([](const Kernel& kernel) {
+    const int k = kernel.config.tile.k;
+    check_exact(kernel, {.size = {18, 4, 2 * k + 8}, .batch = 3}, 2, 1);
+    if (kernel.config.needs_alignment) return;
+    check_exact(
+        kernel,
+        {.size = {9, 7, 2 * k + 3}, .beta = 2, .operand_alignment = 1, .batch = 3, .pointer_arrays = true}, 2,
+        1);
+  });
+}
+
+}  // namespace tgblas::test
