@@ -58,9 +58,10 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
       ++count;
       schedules.add({.cluster = {1, 1, cluster},
                      .blocks = blocks,
-                     .band = stages + early,
+                     .band = 1 + early,
                      .splits = static_cast<int>(splits),
-                     .shares_chip = shares_chip});
+                     .shares_chip = shares_chip,
+                     .stages = stages});
     }
   };
   const bool very_long =
@@ -96,7 +97,7 @@ double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Pr
   const int bytes = size_of(config.input);
   const double k_tiles =
       std::ceil(std::ceil(static_cast<double>(problem.k) / tile.k) / (schedule.cluster.k * schedule.splits));
-  const int stages = is_hopper ? schedule.band % 100 : config.stages - 1;
+  const int stages = is_hopper ? schedule.stages : config.stages - 1;
   const int shared = is_hopper ? stages * stage_bytes(config) + inbox_bytes(config, schedule.cluster.k)
                                : kernel.shared_bytes;
   const int resident = std::clamp(device.shared_bytes_per_sm / (shared + 1024), 1, config.blocks_per_sm);

@@ -31,8 +31,8 @@ void check_exact(const Kernel& kernel, const ExactCase& shape, int cluster, int 
   const auto tiles = static_cast<int>(tile_count(kernel, gemm.problem(), {}));
   CHECK(gemm.run(kernel, {.cluster = {1, 1, cluster},
                           .blocks = tiles * cluster * splits,
-                          .band = stages,
-                          .splits = splits}) == "exact");
+                          .splits = splits,
+                          .stages = stages}) == "exact");
   // Copies in pieces leave gaps between the lanes' addresses, so only whole ones are counted.
   if (splits == 1 && shape.operand_alignment == 16 &&
       (shape.size.m | shape.size.n | shape.size.k) % 16 == 0) {

@@ -17,10 +17,19 @@ KernelEntry entry_of() {
 }
 
 // In a dependent launch, a thread touches no global memory before this returns. sm_90.
-TG_DEVICE void wait_for_prior_grid() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+// Code for older chips has neither this instruction nor the next, and is never launched so.
+TG_DEVICE void wait_for_prior_grid() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
 
 // Lets the next kernel of the stream start, as far as its own wait_for_prior_grid(). sm_90.
-TG_DEVICE void release_next_grid() { asm volatile("griddepcontrol.launch_dependents;"); }
+TG_DEVICE void release_next_grid() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
 
 // A whole warpgroup sets its registers per thread to `count`, a multiple of 8 from 24 to 256. sm_90a.
 template <int count>

@@ -31,7 +31,7 @@ MaybeError launch_skinny_hopper(const KernelRow& row, const Problem& problem, co
                                 isa::Stream stream) {
   using Kernel = SkinnyHopperKernel<config>;
   SkinnyHopperArguments arguments{.skinny = skinny_arguments(row.config, problem, schedule),
-                                  .stages = std::max(schedule.band % 100, Kernel::fewest_stages)};
+                                  .stages = std::max(schedule.stages, Kernel::fewest_stages)};
   const GemmArguments& gemm = arguments.skinny.gemm;
   if (auto error = describe_rows<typename Kernel::LayoutA>(gemm.a, gemm.order.layers, gemm.layers.a_bytes,
                                                            arguments.a, arguments.loaded_bytes))

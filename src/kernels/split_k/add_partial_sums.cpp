@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "epilogue/store_scaled.hpp"
+#include "iterator/sum_staging.hpp"
 #include "kernels/common/entry.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "layout/thread_map.hpp"
@@ -13,6 +14,7 @@ struct AddArguments {
   int splits = 0;
   int warps = 0;
   int strips_down = 0;
+  bool dependent = false;
   OutputMatrix c;
   ScaleArguments scale;
 };
@@ -27,16 +29,34 @@ struct AddPartialSums {
   using Map = ThreadMap<shape, warp_size, 16 / bytes_of<Value>>;
   using Fragment = std::array<std::array<Value, Map::vector>, Map::accesses>;
 
-  static constexpr int most_warps = 16;
+  static constexpr int most_warps = 32;
   static constexpr int threads = most_warps * warp_size;
   static constexpr int blocks_per_sm = 1;
   static constexpr int strip_bytes = warp_size * bytes_of<Fragment>;
 
-  template <class Words>
-  static TG_DEVICE void add(std::array<Value, Map::vector>& sums, const Words& words) {
-    TG_UNROLL
-    for (int j = 0; j < Map::vector; ++j)
-      sums[j] = isa::multiply_add(Value{1}, element<Value>(words, j), sums[j]);
+  // What one warp loads before it adds any.
+  static constexpr int splits_in_flight = 5;
+
+  static TG_DEVICE Fragment add_splits(const AddArguments& arguments, RowColumn origin, int warp, int lane) {
+    using Iterator = PredicatedTileIterator<Value, Map, true>;
+    Fragment sums{};
+    TG_NO_UNROLL
+    for (int first = warp; first < arguments.splits; first += splits_in_flight * arguments.warps) {
+      std::array<typename Iterator::Fragment, splits_in_flight> words{};
+      if (arguments.dependent) isa::wait_for_prior_grid();
+      TG_UNROLL
+      for (int turn = 0; turn < splits_in_flight; ++turn) {
+        const int split = first + turn * arguments.warps;
+        GlobalMatrix matrix = arguments.first;
+        matrix.data += split * arguments.split_bytes;
+        if (split < arguments.splits)
+          words[turn] = Iterator(matrix, {origin.row, origin.column}, lane).load_unchecked();
+      }
+      TG_UNROLL
+      for (int i = 0; i < splits_in_flight * Map::accesses; ++i)
+        add_vector(sums[i % Map::accesses], words[i / Map::accesses][i % Map::accesses], false);
+    }
+    return sums;
   }
 
   static TG_DEVICE void run(const AddArguments& arguments) {
@@ -44,15 +64,8 @@ struct AddPartialSums {
     const int lane = isa::thread_index() % warp_size;
     const RowColumn origin{isa::block_index() % arguments.strips_down * Map::contiguous,
                            isa::block_index() / arguments.strips_down * Map::lines};
-    Fragment sums{};
-    for (int split = warp; split < arguments.splits; split += arguments.warps) {
-      GlobalMatrix matrix = arguments.first;
-      matrix.data += split * arguments.split_bytes;
-      const auto words = PredicatedTileIterator<Value, Map, true>(matrix, {origin.row, origin.column}, lane)
-                             .load_unchecked();
-      TG_UNROLL
-      for (int i = 0; i < Map::accesses; ++i) add(sums[i], words[i]);
-    }
+    if (arguments.dependent) isa::release_next_grid();
+    Fragment sums = add_splits(arguments, origin, warp, lane);
 
     const auto slot = [&](int of_warp, int access) {
       return isa::shared_base() + of_warp * strip_bytes + (access * warp_size + lane) * 16;
@@ -63,7 +76,8 @@ struct AddPartialSums {
     if (warp != 0) return;
     for (int other = 1; other < arguments.warps; ++other) {
       TG_UNROLL
-      for (int i = 0; i < Map::accesses; ++i) add(sums[i], isa::load_shared<isa::Words<16>>(slot(other, i)));
+      for (int i = 0; i < Map::accesses; ++i)
+        add_vector(sums[i], isa::load_shared<isa::Words<16>>(slot(other, i)), false);
     }
     store_scaled<Output, OutputOrder::column_major, Map>(arguments.c, Scale<Value>(arguments.scale), sums,
                                                          origin, lane);
@@ -73,7 +87,8 @@ struct AddPartialSums {
 namespace {
 
 template <class Output>
-MaybeError launch_as(const Problem& problem, void* workspace, int splits, isa::Stream stream) {
+MaybeError launch_as(const Problem& problem, void* workspace, int splits, isa::Stream stream,
+                     bool dependent) {
   using Kernel = AddPartialSums<Output>;
   const PartialSums partial(problem);
   const RowColumn extent{static_cast<int>(problem.m), static_cast<int>(problem.n)};
@@ -86,29 +101,32 @@ MaybeError launch_as(const Problem& problem, void* workspace, int splits, isa::S
                                .splits = splits,
                                .warps = std::min(ceil_div(splits, 4), int{Kernel::most_warps}),
                                .strips_down = strips.row,
+                               .dependent = dependent,
                                .c = {static_cast<std::byte*>(problem.c), problem.ldc, extent, problem.output},
                                .scale = scale_arguments(problem)};
   return isa::launch(isa::entry_of<gemm<Kernel>>(),
                      {.blocks = strips.row * strips.column,
                       .threads = arguments.warps * warp_size,
-                      .shared_bytes = arguments.warps * Kernel::strip_bytes},
+                      .shared_bytes = arguments.warps * Kernel::strip_bytes,
+                      .dependent = dependent},
                      &arguments, stream);
 }
 
 }  // namespace
 
-MaybeError add_partial_sums(const Problem& problem, void* workspace, int splits, isa::Stream stream) {
+MaybeError add_partial_sums(const Problem& problem, void* workspace, int splits, isa::Stream stream,
+                            bool dependent) {
   switch (problem.output) {
     case DataType::f16:
-      return launch_as<Half>(problem, workspace, splits, stream);
+      return launch_as<Half>(problem, workspace, splits, stream, dependent);
     case DataType::bf16:
-      return launch_as<BFloat16>(problem, workspace, splits, stream);
+      return launch_as<BFloat16>(problem, workspace, splits, stream, dependent);
     case DataType::f64:
-      return launch_as<double>(problem, workspace, splits, stream);
+      return launch_as<double>(problem, workspace, splits, stream, dependent);
     case DataType::i32:
-      return launch_as<std::int32_t>(problem, workspace, splits, stream);
+      return launch_as<std::int32_t>(problem, workspace, splits, stream, dependent);
     default:
-      return launch_as<float>(problem, workspace, splits, stream);
+      return launch_as<float>(problem, workspace, splits, stream, dependent);
   }
 }
 

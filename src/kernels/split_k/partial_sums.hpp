@@ -39,7 +39,8 @@ constexpr Problem into_workspace(Problem problem, void* workspace) {
   return problem;
 }
 
-// The second kernel.
-MaybeError add_partial_sums(const Problem& problem, void* workspace, int splits, isa::Stream stream);
+// The second kernel. On sm_90 it may be `dependent`, and then starts before the first has ended.
+MaybeError add_partial_sums(const Problem& problem, void* workspace, int splits, isa::Stream stream,
+                            bool dependent = false);
 
 }  // namespace tgblas
