@@ -1,9 +1,60 @@
 #include "select/tiny_plans.hpp"
 
-namespace tgblas {
+#include <algorithm>
+#include <limits>
 
-bool tiny_accepts(const KernelRow&, const Problem&) { return false; }
-void add_tiny_schedules(Schedules&, const KernelRow&, const Problem&, const DeviceFacts&, int) {}
-double tiny_cycles(const KernelRow&, const Schedule&, const Problem&, const DeviceFacts&, int) { return 0; }
+#include "kernels/tiny/portion.hpp"
+
+namespace tgblas {
+namespace {
+
+double bytes_moved(const Problem& problem) {
+  const auto m = static_cast<double>(problem.m);
+  const auto n = static_cast<double>(problem.n);
+  const auto k = static_cast<double>(problem.k);
+  return static_cast<double>(problem.batch) *
+         ((m + n) * k * size_of(problem.input) + m * n * size_of(problem.output));
+}
+
+}  // namespace
+
+// The operand with the short side must leave room in shared memory for a piece of the other.
+bool tiny_accepts(const KernelRow&, const Problem& problem) {
+  constexpr int longest = 64;
+  const std::int64_t short_side = std::min(problem.m, problem.n);
+  return problem.k <= longest && short_side <= longest &&
+         short_side * problem.k * size_of(problem.input) <= 16 * 1024;
+}
+
+void add_tiny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
+                        const DeviceFacts& device, int sm_count) {
+  const double spread = bytes_moved(problem) / sm_count;
+  std::int64_t before = 0;
+  for (const int kib : {20, 8, 13, 28, 44}) {
+    const int bytes = static_cast<int>(std::min(kib * 1024.0, spread));
+    const std::int64_t blocks = block_count(portion_of(kernel.config, problem, bytes), problem);
+    if (blocks > std::numeric_limits<int>::max() || blocks == before) continue;
+    schedules.add({.cluster = {},
+                   .blocks = static_cast<int>(blocks),
+                   .band = bytes,
+                   .shares_chip = sm_count < device.sm_count});
+    before = blocks;
+  }
+}
+
+double tiny_cycles(const KernelRow& kernel, const Schedule&, const Problem& problem, const DeviceFacts&,
+                   int sm_count) {
+  const Shape& tile = kernel.config.tile;
+  const auto tiles = static_cast<double>(ceil_div<std::int64_t>(problem.m, tile.m) *
+                                         ceil_div<std::int64_t>(problem.n, tile.n) * problem.batch);
+  const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, tile.k));
+  const double per_tile =
+      uses_tensor_cores(kernel.config)
+          ? (60 + tile.m * tile.n / 8.0 + steps * (tile.m + tile.n)) / 4
+          : (60 + 4 * tile.m * tile.n + steps * (tile.m * tile.n + 2 * (tile.m + tile.n))) / 128;
+  const double memory = bytes_moved(problem) / 18;
+  const double compute = tiles * per_tile;
+  return (kernel.config.arch >= 90 ? 2500 : 4000) + (std::max(memory, compute) + 0.1 * compute) / sm_count;
+}
 
 }  // namespace tgblas

@@ -1,0 +1,83 @@
+// The host's side of every kernel of the tiny family.
+#pragma once
+
+#include <algorithm>
+
+#include "core/alignment.hpp"
+#include "kernels/tiny/arguments.hpp"
+
+namespace tgblas {
+
+// Gives the batch the shared memory from `used_bytes` on.
+inline StagedBatch staged_batch(const void* data, const BatchSpacing& global, const BatchImage& image,
+                                int entries, std::int64_t piece_bytes, int& used_bytes) {
+  const int longest_run =
+      run_bytes(image, {.entries = entries, .line_bytes = global.line_bytes, .lines = global.lines});
+  const std::int64_t run_steps = piece_bytes | (image.run == Run::line ? global.pitch_bytes : 0) |
+                                 global.entry_bytes * (image.run == Run::batch ? entries : 1);
+  const int image_offset = used_bytes;
+  const int pointers_offset = image_offset + image.bytes(entries);
+  used_bytes = pointers_offset + (global.scattered ? congruent_distance(entries * bytes_of<void*>, 0) : 0);
+  // The iterator that loads is also the one that stores, so its pointer is not const.
+  return {.data = static_cast<std::byte*>(const_cast<void*>(data)),
+          .pitch_bytes = global.pitch_bytes,
+          .entry_bytes = global.entry_bytes,
+          .piece_bytes = piece_bytes,
+          .image = image,
+          .runs_per_entry = SmallDivisor(image.run == Run::line ? global.lines : 1),
+          .chunks_per_run = SmallDivisor(std::max(1, longest_run / image_chunk_bytes)),
+          .image_offset = image_offset,
+          .pointers_offset = pointers_offset,
+          .scattered = global.scattered,
+          .runs_aligned = !global.scattered && lines_aligned(data, run_steps, image_chunk_bytes)};
+}
+
+// The schedule's `band` is the shared memory, in bytes, for portion_of().
+inline MaybeError launch_tiny(const KernelRow& row, const Problem& problem, const Schedule& schedule,
+                              isa::Stream stream) {
+  const GemmConfig& config = row.config;
+  const Portion portion = portion_of(config, problem, schedule.band);
+  const PortionImages images = portion_images(config, problem, portion.extent);
+  const RowColumn step{portion.extent.row < problem.m ? portion.extent.row : 0,
+                       portion.extent.column < problem.n ? portion.extent.column : 0};
+  const RowColumn tiles{ceil_div(portion.extent.row, config.tile.m),
+                        ceil_div(portion.extent.column, config.tile.n)};
+
+  int shared_bytes = 0;
+  const auto staged = [&](std::size_t index, const void* data, std::int64_t piece_bytes) {
+    return staged_batch(data, images.global[index], images.shared[index], portion.entries, piece_bytes,
+                        shared_bytes);
+  };
+  const auto operand = [&](std::size_t index, const Operand& matrix, int rows_per_piece) {
+    const int bytes = size_of(problem.input);
+    const int pitch = images.shared[index].pitch_bytes;
+    const bool crosswise = matrix.major == Major::crosswise;
+    return TinyOperand{
+        .batch = staged(index, matrix.data, rows_per_piece * (crosswise ? matrix.ld : 1) * bytes),
+        .row_bytes = crosswise ? pitch : bytes,
+        .k_bytes = crosswise ? bytes : pitch,
+        .crosswise = crosswise,
+        .conjugate = matrix.conjugate};
+  };
+  const TinyArguments arguments{
+      .a = operand(0, problem.a, step.row),
+      .b = operand(1, problem.b, step.column),
+      .c = staged(2, problem.c, (step.row + step.column * problem.ldc) * size_of(problem.output)),
+      .output_bytes = size_of(problem.output),
+      .scale = scale_arguments(problem),
+      .size = {static_cast<int>(problem.m), static_cast<int>(problem.n), static_cast<int>(problem.k)},
+      .batch = static_cast<int>(problem.batch),
+      .portion = portion,
+      .piece_step = step,
+      .tiles = tiles,
+      .tiles_per_column = SmallDivisor(tiles.row),
+      .tiles_per_entry = SmallDivisor(tiles.row * tiles.column)};
+  return isa::launch(row.entry(),
+                     {.blocks = static_cast<int>(block_count(portion, problem)),
+                      .threads = row.threads,
+                      .shared_bytes = shared_bytes,
+                      .dependent = config.arch >= 90 && !schedule.shares_chip},
+                     &arguments, stream);
+}
+
+}  // namespace tgblas

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+namespace tgblas {
+
+// Divides by one multiplication. Exact while the dividend times the divisor is below 2^31.
+class SmallDivisor {
+ public:
+  struct Division {
+    int quotient;
+    int remainder;
+  };
+
+  constexpr explicit SmallDivisor(int value = 1)
+      : value_(value), reciprocal_(0x7fffffffU / static_cast<std::uint32_t>(value) + 1) {}
+
+  [[nodiscard]] constexpr int value() const { return value_; }
+
+  [[nodiscard]] constexpr Division divide(int dividend) const {
+    const std::uint32_t doubled = 2 * dividend;
+    const auto quotient = static_cast<int>(std::uint64_t{doubled} * reciprocal_ >> 32);
+    return {quotient, dividend - quotient * value_};
+  }
+
+ private:
+  int value_;
+  std::uint32_t reciprocal_;  // 2^31 / value, rounded up
+};
+
+}  // namespace tgblas
