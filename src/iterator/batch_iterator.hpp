@@ -1,6 +1,8 @@
 // Moves a block's entries of a batch between global memory and their image in shared memory.
 #pragma once
 
+#include <algorithm>
+
 #include "isa.hpp"
 #include "layout/batch_image.hpp"
 #include "layout/small_divisor.hpp"
@@ -16,50 +18,44 @@ struct StagedBatch {
   BatchImage image;
   SmallDivisor runs_per_entry;
   SmallDivisor chunks_per_run;  // at most
-  int image_offset = 0;         // in shared memory
+  SmallDivisor chunks_per_entry;
+  int entries_at_once = 1;  // that the block's threads cover with a chunk each, or 1
+  int image_offset = 0;     // in shared memory
   int pointers_offset = 0;
   bool scattered = false;
-  bool runs_aligned = false;  // all start on 16-byte boundaries
 };
 
-// What one block takes of it.
+// What one block takes of it. Entries that are all one matrix, or all one run, count as one.
 struct BatchPart {
-  int first_entry = 0;
   int entries = 0;
-  int piece = 0;
-  int line_bytes = 0;
-  int lines = 0;
+  int run_bytes = 0;
+  int runs = 0;
+  int ragged_runs = 0;  // 0 if all runs are known to be whole chunks, or else all
 };
-
-constexpr int run_bytes(const BatchImage& image, const BatchPart& part) {
-  return part.line_bytes + (image.run != Run::line ? (part.lines - 1) * image.pitch_bytes : 0) +
-         (image.run == Run::batch ? (part.entries - 1) * image.entry_bytes : 0);
-}
 
 // A run is whole chunks, which the block's threads share, and two ends, which one thread moves in
 // ever narrower accesses. Every address and length is a multiple of `grain` bytes.
 template <int grain, int threads, bool has_cp_async>
 class BatchIterator {
  public:
-  TG_DEVICE BatchIterator(const StagedBatch& batch, const BatchPart& part)
+  TG_DEVICE BatchIterator(const StagedBatch& batch, const BatchPart& part, unsigned first_entry,
+                          unsigned piece)
       : batch_(batch),
         part_(part),
-        data_(batch.scattered
-                  ? batch.data
-                  : batch.data + part.first_entry * batch.entry_bytes + part.piece * batch.piece_bytes),
-        run_bytes_(run_bytes(batch.image, part)) {
-    const bool has_one_entry = batch.image.run == Run::batch || batch.image.entry_bytes == 0;
-    runs_ = (has_one_entry ? 1 : part.entries) * (batch.image.run == Run::line ? part.lines : 1);
+        data_(batch.data + first_entry * (batch.scattered ? pointer_bytes : batch.entry_bytes)),
+        piece_bytes_(piece * batch.piece_bytes),
+        shared_(isa::shared_base()) {
+    if (!batch.scattered) data_ += piece_bytes_;
   }
 
   // For a scattered batch, the block first fetches and keeps each entry's pointer, and then meets.
   [[nodiscard]] TG_DEVICE std::byte* fetch_pointer(int entry) const {
-    return isa::load_global<std::byte*>(data_ + (std::int64_t{part_.first_entry} + entry) * pointer_bytes) +
-           batch_.entry_bytes + part_.piece * batch_.piece_bytes;
+    return isa::load_global<std::byte*>(data_ + entry * pointer_bytes);
   }
 
-  TG_DEVICE void keep_pointer(int entry, std::byte* pointer) const {
-    isa::store_shared(pointer_slot(entry), pointer);
+  TG_DEVICE void keep_pointer(int entry, const std::byte* pointer) const {
+    isa::store_shared(pointer_slot(entry),
+                      reinterpret_cast<std::uintptr_t>(pointer) + batch_.entry_bytes + piece_bytes_);
   }
 
   // Where an entry starts in the image.
@@ -113,59 +109,81 @@ class BatchIterator {
     std::byte* global;
     isa::SharedAddress shared;
 
-    TG_DEVICE Place operator+(int bytes) const { return {global + bytes, shared + bytes}; }
+    TG_DEVICE Place operator+(unsigned bytes) const { return {global + bytes, shared + bytes}; }
   };
 
   [[nodiscard]] TG_DEVICE isa::SharedAddress pointer_slot(int entry) const {
-    return isa::shared_base() + batch_.pointers_offset + entry * pointer_bytes;
+    return shared_ + batch_.pointers_offset + entry * pointer_bytes;
   }
 
-  [[nodiscard]] TG_DEVICE Place locate_entry(int entry) const {
-    const isa::SharedAddress slot =
-        isa::shared_base() + batch_.image_offset + entry * batch_.image.entry_bytes;
-    const auto phase = [](const std::byte* pointer) {
-      return static_cast<isa::SharedAddress>(reinterpret_cast<std::uintptr_t>(pointer) % chunk);
-    };
-    if (!batch_.scattered) return {data_ + entry * batch_.entry_bytes, slot + phase(data_)};
-    auto* pointer = isa::load_shared<std::byte*>(pointer_slot(entry));
-    return {pointer, slot + phase(pointer)};
+  [[nodiscard]] TG_DEVICE Place locate_entry(unsigned entry) const {
+    std::byte* first = batch_.scattered ? isa::load_shared<std::byte*>(pointer_slot(entry)) : data_;
+    const auto phase = static_cast<isa::SharedAddress>(reinterpret_cast<std::uintptr_t>(first) % chunk);
+    return {first + entry * (batch_.scattered ? 0 : batch_.entry_bytes),
+            shared_ + batch_.image_offset + phase + entry * batch_.image.entry_bytes};
   }
 
-  [[nodiscard]] TG_DEVICE Place locate_run(int run) const {
-    const auto [entry, line] = batch_.runs_per_entry.divide(run);
+  [[nodiscard]] TG_DEVICE Place locate_run(int entry, unsigned line) const {
     const Place start = locate_entry(entry);
     return {start.global + line * batch_.pitch_bytes, start.shared + line * batch_.image.pitch_bytes};
   }
 
-  [[nodiscard]] TG_DEVICE int chunk_count() const { return runs_ * batch_.chunks_per_run.value(); }
-
   // False where the run, by its length or its alignment, has fewer chunks than others may.
-  TG_DEVICE bool locate_chunk(int index, Place& at) const {
-    const auto [run, place] = batch_.chunks_per_run.divide(index);
-    const Place start = locate_run(run);
-    const int offset = static_cast<int>(-start.shared % chunk) + place * chunk;
+  TG_DEVICE bool locate_chunk(int entry, int line, int index, Place& at) const {
+    const Place start = locate_run(entry, line);
+    const int offset = static_cast<int>(-start.shared % chunk) + index * chunk;
     at = start + offset;
-    return offset + chunk <= run_bytes_;
+    return offset + chunk <= part_.run_bytes;
   }
 
+  // Finding a chunk costs far more than moving it, so a thread goes on by plain steps where it can:
+  // along the only run, or to the same chunk of another entry that has the same alignment.
   template <class Move>
   TG_DEVICE void for_each_chunk(const Move& move) const {
+    Place at{};
+    if (part_.runs == 1) {
+      const isa::SharedAddress last = locate_entry(0).shared + part_.run_bytes - chunk;
+      if (!locate_chunk(0, 0, isa::thread_index(), at)) return;
+      TG_NO_UNROLL
+      for (; at.shared <= last; at = at + threads * chunk) move(at);
+      return;
+    }
+    const int step = batch_.entries_at_once;
+    const bool is_regular = !batch_.scattered && batch_.image.entry_bytes % chunk == 0;
+    const auto [first_entry, first_position] = batch_.chunks_per_entry.divide(isa::thread_index());
+    if (first_entry >= std::min(step, part_.entries)) return;
+    const int positions = std::min(part_.runs, batch_.runs_per_entry.value()) * batch_.chunks_per_run.value();
     TG_NO_UNROLL
-    for (int index = isa::thread_index(); index < chunk_count(); index += threads) {
-      if (Place at{}; locate_chunk(index, at)) move(at);
+    for (int position = first_position; position < positions; position += threads) {
+      const auto [line, index] = batch_.chunks_per_run.divide(position);
+      if (!is_regular) {
+        TG_NO_UNROLL
+        for (int entry = first_entry; entry < part_.entries; entry += step) {
+          if (locate_chunk(entry, line, index, at)) move(at);
+        }
+      } else if (locate_chunk(first_entry, line, index, at)) {
+        TG_NO_UNROLL
+        for (int entry = first_entry; entry < part_.entries; entry += step) {
+          move(at);
+          at = {at.global + step * batch_.entry_bytes, at.shared + step * batch_.image.entry_bytes};
+        }
+      }
     }
   }
 
   TG_DEVICE void load_chunks_through_registers() const {
     constexpr int in_flight = 4;
     TG_NO_UNROLL
-    for (int first = isa::thread_index(); first < chunk_count(); first += in_flight * threads) {
+    for (int first = isa::thread_index(); first < part_.runs * batch_.chunks_per_run.value();
+         first += in_flight * threads) {
       std::array<Chunk, in_flight> chunks{};
       std::array<Place, in_flight> places{};
       std::array<bool, in_flight> exists{};
       TG_UNROLL
       for (int i = 0; i < in_flight; ++i) {
-        exists[i] = first + i * threads < chunk_count() && locate_chunk(first + i * threads, places[i]);
+        const auto [run, index] = batch_.chunks_per_run.divide(first + i * threads);
+        const auto [entry, line] = batch_.runs_per_entry.divide(run);
+        exists[i] = run < part_.runs && locate_chunk(entry, line, index, places[i]);
         if (exists[i]) chunks[i] = isa::load_global<Chunk>(places[i].global);
       }
       TG_UNROLL
@@ -177,11 +195,11 @@ class BatchIterator {
 
   template <class Move>
   TG_DEVICE void for_each_ragged_run(const Move& move) const {
-    const bool has_ends = grain < chunk && !(batch_.runs_aligned && run_bytes_ % chunk == 0);
     TG_NO_UNROLL
-    for (int run = isa::thread_index(); has_ends && run < runs_; run += threads) {
-      const Place start = locate_run(run);
-      if ((start.shared | run_bytes_) % chunk != 0) move(start);
+    for (int run = isa::thread_index(); run < (grain < chunk ? part_.ragged_runs : 0); run += threads) {
+      const auto [entry, line] = batch_.runs_per_entry.divide(run);
+      const Place start = locate_run(entry, line);
+      if ((start.shared | part_.run_bytes) % chunk != 0) move(start);
     }
   }
 
@@ -192,7 +210,7 @@ class BatchIterator {
     const auto take = [&]<class Word>(Word word, int index) {
       if constexpr (sizeof(Word) >= grain) {
         const bool is_wanted = index >= end_widths || ((run.shared + done) & sizeof(Word)) != 0;
-        if (is_wanted && done + bytes_of<Word> <= run_bytes_) {
+        if (is_wanted && done + bytes_of<Word> <= part_.run_bytes) {
           move(word, index, run + done);
           done += bytes_of<Word>;
         }
@@ -202,7 +220,7 @@ class BatchIterator {
     take(std::uint16_t{}, 1);
     take(std::uint32_t{}, 2);
     take(std::uint64_t{}, 3);
-    done += (run_bytes_ - done) & -chunk;
+    done += (part_.run_bytes - done) & -chunk;
     take(std::uint64_t{}, 4);
     take(std::uint32_t{}, 5);
     take(std::uint16_t{}, 6);
@@ -210,10 +228,10 @@ class BatchIterator {
   }
 
   const StagedBatch& batch_;
-  BatchPart part_;
+  const BatchPart& part_;
   std::byte* data_;
-  int run_bytes_;
-  int runs_;
+  std::int64_t piece_bytes_;
+  isa::SharedAddress shared_;
 };
 
 }  // namespace tgblas

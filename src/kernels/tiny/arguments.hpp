@@ -3,7 +3,6 @@
 
 #include "epilogue/scale.hpp"
 #include "iterator/batch_iterator.hpp"
-#include "kernels/tiny/portion.hpp"
 
 namespace tgblas {
 
@@ -15,17 +14,26 @@ struct TinyOperand {
   bool conjugate = false;
 };
 
+// What one block takes.
+struct TinyPart {
+  int entries = 0;
+  RowColumn extent;
+  BatchPart a;
+  BatchPart b;
+  BatchPart c;
+};
+
 struct TinyArguments {
   TinyOperand a;
   TinyOperand b;
   StagedBatch c;
   int output_bytes = 0;
   ScaleArguments scale;
-  Shape size;
-  int batch = 0;
-  Portion portion;
-  RowColumn piece_step;  // from one piece's origin to the next
-  RowColumn tiles;       // of a portion's entry
+  int k = 0;
+  int pieces = 1;
+  int last_part = 0;              // the number of the last piece, or else of the last block
+  std::array<TinyPart, 2> parts;  // the usual one, and the last
+  RowColumn tiles;                // of a portion's entry
   SmallDivisor tiles_per_column;
   SmallDivisor tiles_per_entry;
 };

@@ -18,7 +18,12 @@ class TinyKernel {
   static constexpr int blocks_per_sm = config.blocks_per_sm;
 
   static TG_DEVICE void run(const Arguments& arguments) {
-    const TinyKernel block(arguments, part_of_block(arguments));
+    const unsigned index = isa::block_index();
+    const unsigned group = arguments.pieces == 1 ? index : index / arguments.pieces;
+    const unsigned piece = index - group * arguments.pieces;
+    const bool is_last = static_cast<int>(arguments.pieces == 1 ? index : piece) == arguments.last_part;
+    const TinyKernel block(arguments, arguments.parts[is_last ? 1 : 0], group * arguments.parts[0].entries,
+                           piece);
     if constexpr (config.arch >= 90) {
       isa::release_next_grid();
       isa::wait_for_prior_grid();
@@ -36,37 +41,12 @@ class TinyKernel {
   using NarrowOutput = std::conditional_t<sizeof(Input) == 2 && !is_complex_v<Input>, Input, Value>;
   static constexpr bool has_cp_async = config.arch >= 80;
 
-  struct Part {
-    int first_entry;
-    int entries;
-    int piece;
-    RowColumn extent;
-  };
-
-  static TG_DEVICE Part part_of_block(const Arguments& arguments) {
-    const Portion& portion = arguments.portion;
-    const int group = portion.pieces == 1 ? isa::block_index() : isa::block_index() / portion.pieces;
-    const int piece = isa::block_index() - group * portion.pieces;
-    const int first_entry = group * portion.entries;
-    return {first_entry,
-            std::min(portion.entries, arguments.batch - first_entry),
-            piece,
-            {std::min(portion.extent.row, arguments.size.m - piece * arguments.piece_step.row),
-             std::min(portion.extent.column, arguments.size.n - piece * arguments.piece_step.column)}};
-  }
-
-  static TG_DEVICE BatchPart part_of_operand(const TinyOperand& operand, const Part& part, int rows, int k) {
-    return {part.first_entry, part.entries, part.piece, (operand.crosswise ? k : rows) * bytes_of<Input>,
-            operand.crosswise ? rows : k};
-  }
-
-  TG_DEVICE TinyKernel(const Arguments& arguments, const Part& part)
+  TG_DEVICE TinyKernel(const Arguments& arguments, const TinyPart& part, unsigned first_entry, unsigned piece)
       : arguments_(arguments),
         part_(part),
-        a_(arguments.a.batch, part_of_operand(arguments.a, part, part.extent.row, arguments.size.k)),
-        b_(arguments.b.batch, part_of_operand(arguments.b, part, part.extent.column, arguments.size.k)),
-        c_(arguments.c, {part.first_entry, part.entries, part.piece, part.extent.row * arguments.output_bytes,
-                         part.extent.column}) {}
+        a_(arguments.a.batch, part.a, first_entry, piece),
+        b_(arguments.b.batch, part.b, first_entry, piece),
+        c_(arguments.c, part.c, first_entry, piece) {}
 
   TG_DEVICE void load(const Scale<Value>& scale) const {
     if (arguments_.c.scattered) {
@@ -105,20 +85,28 @@ class TinyKernel {
   }
 
   TG_DEVICE void multiply(const Scale<Value>& scale) const {
-    const int depth = scale.reads_operands() ? arguments_.size.k : 0;
     const auto matrix = [&](const TinyOperand& operand, isa::SharedAddress address, int rows) {
-      return ImageOperand{address, operand.row_bytes, operand.k_bytes,  rows,
-                          depth,   operand.crosswise, operand.conjugate};
+      return ImageOperand{address,      operand.row_bytes, operand.k_bytes,  rows,
+                          arguments_.k, operand.crosswise, operand.conjugate};
     };
+    const bool has_product = isa::broadcast(scale.reads_operands() ? 1 : 0) != 0;
     const int tiles = part_.entries * arguments_.tiles_per_entry.value();
+    constexpr int per_warp = tiny_workers(config) * warp_size / threads;
+    // A warp stays together, which lets ptxas keep what its lanes share in uniform registers.
     TG_NO_UNROLL
-    for (int index = Worker::index(); index < tiles; index += tiny_workers(config)) {
-      const auto [entry, tile] = arguments_.tiles_per_entry.divide(index);
+    for (int first = isa::broadcast(isa::thread_index() / warp_size) * per_warp; first < tiles;
+         first += tiny_workers(config)) {
+      const int index = first + isa::thread_index() % per_warp;
+      const auto [entry, tile] = arguments_.tiles_per_entry.divide(std::min(index, tiles - 1));
       const auto [column, row] = arguments_.tiles_per_column.divide(tile);
       Worker worker({row, column}, arguments_.tiles);
-      worker.multiply(matrix(arguments_.a, a_.entry_address(entry), part_.extent.row),
-                      matrix(arguments_.b, b_.entry_address(entry), part_.extent.column));
-      const ImageOutput c{c_.entry_address(entry), arguments_.c.image.pitch_bytes, part_.extent};
+      if (has_product) {
+        worker.multiply(matrix(arguments_.a, a_.entry_address(entry), part_.extent.row),
+                        matrix(arguments_.b, b_.entry_address(entry), part_.extent.column));
+      }
+      const ImageOutput c{c_.entry_address(entry),
+                          arguments_.c.image.pitch_bytes,
+                          {index < tiles ? part_.extent.row : 0, part_.extent.column}};
       if (sizeof(NarrowOutput) == sizeof(Value) || arguments_.output_bytes == bytes_of<NarrowOutput>) {
         store<NarrowOutput>(worker, c, scale);
       } else {
@@ -137,7 +125,7 @@ class TinyKernel {
   }
 
   const Arguments& arguments_;
-  Part part_;
+  const TinyPart& part_;
   BatchIterator<bytes_of<Input>, threads, has_cp_async> a_;
   BatchIterator<bytes_of<Input>, threads, has_cp_async> b_;
   BatchIterator<bytes_of<NarrowOutput>, threads, has_cp_async> c_;

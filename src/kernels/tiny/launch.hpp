@@ -5,16 +5,20 @@
 
 #include "core/alignment.hpp"
 #include "kernels/tiny/arguments.hpp"
+#include "kernels/tiny/portion.hpp"
 
 namespace tgblas {
+
+inline int run_bytes(const BatchSpacing& global, const BatchImage& image, int entries) {
+  return global.line_bytes + (image.run != Run::line ? (global.lines - 1) * image.pitch_bytes : 0) +
+         (image.run == Run::batch ? (entries - 1) * image.entry_bytes : 0);
+}
 
 // Gives the batch the shared memory from `used_bytes` on.
 inline StagedBatch staged_batch(const void* data, const BatchSpacing& global, const BatchImage& image,
                                 int entries, std::int64_t piece_bytes, int& used_bytes) {
-  const int longest_run =
-      run_bytes(image, {.entries = entries, .line_bytes = global.line_bytes, .lines = global.lines});
-  const std::int64_t run_steps = piece_bytes | (image.run == Run::line ? global.pitch_bytes : 0) |
-                                 global.entry_bytes * (image.run == Run::batch ? entries : 1);
+  const int runs = image.run == Run::line ? global.lines : 1;
+  const int chunks = std::max(1, run_bytes(global, image, entries) / image_chunk_bytes);
   const int image_offset = used_bytes;
   const int pointers_offset = image_offset + image.bytes(entries);
   used_bytes = pointers_offset + (global.scattered ? congruent_distance(entries * bytes_of<void*>, 0) : 0);
@@ -24,12 +28,26 @@ inline StagedBatch staged_batch(const void* data, const BatchSpacing& global, co
           .entry_bytes = global.entry_bytes,
           .piece_bytes = piece_bytes,
           .image = image,
-          .runs_per_entry = SmallDivisor(image.run == Run::line ? global.lines : 1),
-          .chunks_per_run = SmallDivisor(std::max(1, longest_run / image_chunk_bytes)),
+          .runs_per_entry = SmallDivisor(runs),
+          .chunks_per_run = SmallDivisor(chunks),
+          .chunks_per_entry = SmallDivisor(runs * chunks),
+          .entries_at_once = std::max(1, tiny_threads / (runs * chunks)),
           .image_offset = image_offset,
           .pointers_offset = pointers_offset,
-          .scattered = global.scattered,
-          .runs_aligned = !global.scattered && lines_aligned(data, run_steps, image_chunk_bytes)};
+          .scattered = global.scattered};
+}
+
+// `entries` matrices of the size in `global`, where each block before has `usual_entries`.
+inline BatchPart batch_part(const StagedBatch& batch, const BatchSpacing& global, int entries,
+                            int usual_entries) {
+  const BatchImage& image = batch.image;
+  const int bytes = run_bytes(global, image, entries);
+  const int distinct = image.run == Run::batch || image.entry_bytes == 0 ? 1 : entries;
+  const int runs = distinct * (image.run == Run::line ? global.lines : 1);
+  const std::int64_t steps = bytes | batch.piece_bytes | (image.run == Run::line ? global.pitch_bytes : 0) |
+                             global.entry_bytes * (image.run == Run::batch ? usual_entries : 1);
+  const bool whole_chunks = !global.scattered && lines_aligned(batch.data, steps, image_chunk_bytes);
+  return {.entries = distinct, .run_bytes = bytes, .runs = runs, .ragged_runs = whole_chunks ? 0 : runs};
 }
 
 // The schedule's `band` is the shared memory, in bytes, for portion_of().
@@ -59,21 +77,33 @@ inline MaybeError launch_tiny(const KernelRow& row, const Problem& problem, cons
         .crosswise = crosswise,
         .conjugate = matrix.conjugate};
   };
-  const TinyArguments arguments{
+  const auto blocks = static_cast<int>(block_count(portion, problem));
+  TinyArguments arguments{
       .a = operand(0, problem.a, step.row),
       .b = operand(1, problem.b, step.column),
       .c = staged(2, problem.c, (step.row + step.column * problem.ldc) * size_of(problem.output)),
       .output_bytes = size_of(problem.output),
       .scale = scale_arguments(problem),
-      .size = {static_cast<int>(problem.m), static_cast<int>(problem.n), static_cast<int>(problem.k)},
-      .batch = static_cast<int>(problem.batch),
-      .portion = portion,
-      .piece_step = step,
+      .k = static_cast<int>(problem.k),
+      .pieces = portion.pieces,
+      .last_part = (portion.pieces > 1 ? portion.pieces : blocks) - 1,
+      .parts = {},
       .tiles = tiles,
       .tiles_per_column = SmallDivisor(tiles.row),
       .tiles_per_entry = SmallDivisor(tiles.row * tiles.column)};
+  const auto part = [&](int entries, RowColumn extent) {
+    const std::array global = spacings_of(problem, extent);
+    return TinyPart{entries, extent, batch_part(arguments.a.batch, global[0], entries, portion.entries),
+                    batch_part(arguments.b.batch, global[1], entries, portion.entries),
+                    batch_part(arguments.c, global[2], entries, portion.entries)};
+  };
+  const int earlier_pieces = portion.pieces - 1;
+  arguments.parts = {part(portion.entries, portion.extent),
+                     part(static_cast<int>(problem.batch - 1) % portion.entries + 1,
+                          {static_cast<int>(problem.m) - earlier_pieces * step.row,
+                           static_cast<int>(problem.n) - earlier_pieces * step.column})};
   return isa::launch(row.entry(),
-                     {.blocks = static_cast<int>(block_count(portion, problem)),
+                     {.blocks = blocks,
                       .threads = row.threads,
                       .shared_bytes = shared_bytes,
                       .dependent = config.arch >= 90 && !schedule.shares_chip},

@@ -15,8 +15,6 @@ class TinyMmaWorker {
   static constexpr int columns = config.tile.n / side;
 
  public:
-  static TG_DEVICE int index() { return isa::broadcast(isa::thread_index() / warp_size); }
-
   TG_DEVICE TinyMmaWorker(RowColumn tile, RowColumn /*tiles*/)
       : origin_{tile.row * config.tile.m, tile.column * config.tile.n} {}
 

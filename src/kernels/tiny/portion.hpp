@@ -53,7 +53,8 @@ inline int filling_rounds(const GemmConfig& config, int count, RowColumn unit) {
   return std::max(1, rounds == 0 ? count : rounds * tiny_workers(config) / tiles);
 }
 
-inline PortionImages portion_images(const GemmConfig& config, const Problem& problem, RowColumn extent) {
+// Of A, B and C, for an `extent` of C.
+inline std::array<BatchSpacing, 3> spacings_of(const Problem& problem, RowColumn extent) {
   const auto spacing = [&](PitchLinear size, std::int64_t ld, const Entries& entries, DataType type,
                            bool read_only) {
     const int bytes = size_of(type);
@@ -72,10 +73,12 @@ inline PortionImages portion_images(const GemmConfig& config, const Problem& pro
   const auto operand = [&](const Operand& matrix, int rows) {
     return spacing(pitch_linear(matrix.major, rows, k), matrix.ld, matrix.entries, problem.input, true);
   };
-  const BatchSpacing a = operand(problem.a, extent.row);
-  const BatchSpacing b = operand(problem.b, extent.column);
-  const BatchSpacing c =
-      spacing({extent.row, extent.column}, problem.ldc, problem.c_entries, problem.output, false);
+  return {operand(problem.a, extent.row), operand(problem.b, extent.column),
+          spacing({extent.row, extent.column}, problem.ldc, problem.c_entries, problem.output, false)};
+}
+
+inline PortionImages portion_images(const GemmConfig& config, const Problem& problem, RowColumn extent) {
+  const auto [a, b, c] = spacings_of(problem, extent);
   // At one k, multiply-adds read a single line of a congruous operand.
   const auto skews = [&](const Operand& matrix) {
     return uses_tensor_cores(config) || matrix.major == Major::crosswise;

@@ -15,8 +15,6 @@ class TinySimtWorker {
   static constexpr int columns = config.tile.n;
 
  public:
-  static TG_DEVICE int index() { return isa::thread_index(); }
-
   TG_DEVICE TinySimtWorker(RowColumn tile, RowColumn tiles) : first_(tile), step_(tiles) {}
 
   TG_DEVICE void multiply(const ImageOperand& a, const ImageOperand& b) {
