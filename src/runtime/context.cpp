@@ -108,7 +108,8 @@ MaybeError Context::launch_in_place(const Plan& plan, const Problem& problem, is
   if (plan.schedule.splits == 1) return kernel.launch(kernel, problem, plan.schedule, stream);
   if (auto error = kernel.launch(kernel, into_workspace(problem, workspace), plan.schedule, stream))
     return error;
-  return add_partial_sums(problem, workspace, plan.schedule.splits, stream);
+  return add_partial_sums(problem, workspace, plan.schedule.splits, stream,
+                          kernel.config.arch >= 90 && !plan.schedule.shares_chip);
 }
 
 MaybeError Context::launch_groups(const Kernel& kernel, std::span<const Problem> groups, isa::Stream stream) {
