@@ -58,6 +58,7 @@ if build_gpu
   scenario_sources = [device_code['scenarios']] + files(
     'scenarios/companions.cpp', 'scenarios/concurrency.cpp', 'scenarios/job.cpp', 'scenarios/lifetimes.cpp',
     'scenarios/list.cpp', 'scenarios/memory.cpp', 'scenarios/neighbours.cpp', 'scenarios/resources.cpp',
+    'scenarios/own_scratch.cpp',
   )
 else
   gpu_machine_sources = files('machine/no_gpu.cpp')

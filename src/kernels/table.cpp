@@ -24,7 +24,8 @@ std::string family_name(const GemmConfig& config) {
     case Family::hopper:
       return config.form == Form::gathering ? "hopper_gather" : "hopper";
     case Family::tiny:
-      return uses_tensor_cores(config) ? "tiny_sm" + std::to_string(config.arch) : "tiny_simt";
+      if (uses_tensor_cores(config)) return "tiny_sm" + std::to_string(config.arch);
+      return config.arch == 90 ? "tiny_simt_sm90" : "tiny_simt";
   }
   return {};
 }

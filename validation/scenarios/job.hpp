@@ -24,7 +24,7 @@ struct Call {
 inline constexpr Call aligned_call{CUDA_R_16F, CUDA_R_16F, 1024, 1024, 1024};
 inline constexpr Call unaligned_call{CUDA_R_16F, CUDA_R_16F, 257, 255, 259};
 inline constexpr Call batched_call{CUDA_R_16F, CUDA_R_16F, 128, 128, 256, 4};
-inline constexpr Call split_call{CUDA_R_16F, CUDA_R_32F, 64, 64, 65536};  // split only into a workspace
+inline constexpr Call split_call{CUDA_R_16F, CUDA_R_32F, 64, 64, 65536};
 
 enum class Workspace : std::uint8_t { given, none };
 

@@ -38,6 +38,16 @@ void stream_destroyed();
 void handles_at_exit();
 void fork_before_cuda();
 
+// own_scratch.cpp
+void scratch_first_split_in_capture();
+void scratch_first_repack_in_capture();
+void scratch_four_streams();
+void scratch_default_streams();
+void scratch_graph_branches();
+void scratch_graph_outlives_others();
+void scratch_context_destroyed();
+void scratch_many_graphs_and_streams();
+
 // neighbours.cpp
 void dependent_launch();
 void sms_taken();

@@ -1,4 +1,4 @@
-// tgblas's memory does not grow with use, and a GEMM needs none from the device.
+// tgblas's memory does not grow with use, and a GEMM can do without any from the device.
 #include <malloc.h>
 
 #include <algorithm>
