@@ -1,0 +1,149 @@
+// The tiny family's kernel. A block copies its portion of A and B into shared memory, multiplies
+// there, and copies C out. It has no pipeline: the other blocks on its SM keep memory busy meanwhile.
+//
+// A `Worker` is a thread or a warp. It sums one tile of one entry, and hands the sums to an epilogue.
+#pragma once
+
+#include "epilogue/image_epilogue.hpp"
+#include "kernels/common/entry.hpp"
+#include "kernels/tiny/launch.hpp"
+
+namespace tgblas {
+
+template <GemmConfig config, class Worker>
+class TinyKernel {
+ public:
+  using Arguments = TinyArguments;
+  static constexpr int threads = tiny_threads;
+  static constexpr int blocks_per_sm = config.blocks_per_sm;
+
+  static TG_DEVICE void run(const Arguments& arguments) {
+    const unsigned index = isa::block_index();
+    const unsigned group = arguments.pieces == 1 ? index : index / arguments.pieces;
+    const unsigned piece = index - group * arguments.pieces;
+    const bool is_last = static_cast<int>(arguments.pieces == 1 ? index : piece) == arguments.last_part;
+    const TinyKernel block(arguments, arguments.parts[is_last ? 1 : 0], group * arguments.parts[0].entries,
+                           piece);
+    if constexpr (config.arch >= 90) {
+      isa::release_next_grid();
+      isa::wait_for_prior_grid();
+    }
+    const Scale<Value> scale(arguments.scale);
+    block.load(scale);
+    block.multiply(scale);
+    isa::sync_block();
+    block.c_.store();
+  }
+
+ private:
+  using Input = TypeOf<config.input>;
+  using Value = TypeOf<config.sum>;
+  using NarrowOutput = std::conditional_t<sizeof(Input) == 2 && !is_complex_v<Input>, Input, Value>;
+  static constexpr bool has_cp_async = config.arch >= 80;
+
+  TG_DEVICE TinyKernel(const Arguments& arguments, const TinyPart& part, unsigned first_entry, unsigned piece)
+      : arguments_(arguments),
+        part_(part),
+        a_(arguments.a.batch, part.a, first_entry, piece),
+        b_(arguments.b.batch, part.b, first_entry, piece),
+        c_(arguments.c, part.c, first_entry, piece) {}
+
+  TG_DEVICE void load(const Scale<Value>& scale) const {
+    if (arguments_.c.scattered) {
+      fetch_pointers(scale.reads_operands());
+      isa::sync_block();
+    }
+    if (scale.reads_operands()) {
+      a_.load_chunks();
+      b_.load_chunks();
+    }
+    if (scale.reads_c()) {
+      c_.load_chunks();
+      c_.load_ends();
+    }
+    if (scale.reads_operands()) {
+      a_.load_ends();
+      b_.load_ends();
+    }
+    if constexpr (has_cp_async) {
+      isa::cp_async_commit();
+      isa::cp_async_wait<0>();
+    }
+    isa::sync_block();
+  }
+
+  // An entry's three pointers travel together.
+  TG_DEVICE void fetch_pointers(bool reads_operands) const {
+    TG_NO_UNROLL
+    for (int entry = isa::thread_index(); entry < part_.entries; entry += threads) {
+      std::byte* a = reads_operands ? a_.fetch_pointer(entry) : nullptr;
+      std::byte* b = reads_operands ? b_.fetch_pointer(entry) : nullptr;
+      c_.keep_pointer(entry, c_.fetch_pointer(entry));
+      a_.keep_pointer(entry, a);
+      b_.keep_pointer(entry, b);
+    }
+  }
+
+  TG_DEVICE void multiply(const Scale<Value>& scale) const {
+    const auto matrix = [&](const TinyOperand& operand, isa::SharedAddress address, int rows) {
+      return ImageOperand{address,      operand.row_bytes, operand.k_bytes,  rows,
+                          arguments_.k, operand.crosswise, operand.conjugate};
+    };
+    const bool has_product = isa::broadcast(scale.reads_operands() ? 1 : 0) != 0;
+    const int tiles = part_.entries * arguments_.tiles_per_entry.value();
+    constexpr int per_warp = tiny_workers(config) * warp_size / threads;
+    // A warp stays together, which lets ptxas keep what its lanes share in uniform registers.
+    TG_NO_UNROLL
+    for (int first = isa::broadcast(isa::thread_index() / warp_size) * per_warp; first < tiles;
+         first += tiny_workers(config)) {
+      const int index = first + isa::thread_index() % per_warp;
+      const auto [entry, tile] = arguments_.tiles_per_entry.divide(std::min(index, tiles - 1));
+      const auto [column, row] = arguments_.tiles_per_column.divide(tile);
+      Worker worker({row, column}, arguments_.tiles);
+      if (has_product) {
+        worker.multiply(matrix(arguments_.a, a_.entry_address(entry), part_.extent.row),
+                        matrix(arguments_.b, b_.entry_address(entry), part_.extent.column));
+      }
+      const ImageOutput c{c_.entry_address(entry),
+                          arguments_.c.image.pitch_bytes,
+                          {index < tiles ? part_.extent.row : 0, part_.extent.column}};
+      if (sizeof(NarrowOutput) == sizeof(Value) || arguments_.output_bytes == bytes_of<NarrowOutput>) {
+        store<NarrowOutput>(worker, c, scale);
+      } else {
+        store<Value>(worker, c, scale);
+      }
+    }
+  }
+
+  template <class Output>
+  static TG_DEVICE void store(const Worker& worker, const ImageOutput& c, const Scale<Value>& scale) {
+    if (scale.reads_c()) {
+      worker.store(ImageEpilogue<Output, true>(c, scale));
+    } else {
+      worker.store(ImageEpilogue<Output, false>(c, scale));
+    }
+  }
+
+  const Arguments& arguments_;
+  const TinyPart& part_;
+  BatchIterator<bytes_of<Input>, threads, has_cp_async> a_;
+  BatchIterator<bytes_of<Input>, threads, has_cp_async> b_;
+  BatchIterator<bytes_of<NarrowOutput>, threads, has_cp_async> c_;
+};
+
+// Ops are run-time, so the four rows of a configuration share one kernel.
+template <template <GemmConfig> class Worker>
+struct Tiny {
+  template <GemmConfig config>
+  static constexpr KernelRow row() {
+    constexpr GemmConfig shared = with_majors(config, Major::congruous, Major::crosswise);
+    return {.config = config,
+            .threads = tiny_threads,
+            .shared_bytes = tiny_shared_bytes,
+            .alignment_bytes = size_of(config.input),
+            .entry = isa::entry_of<gemm<TinyKernel<shared, Worker<shared>>>>,
+            .launch = launch_tiny};
+  }
+};
+
+}  // namespace tgblas
