@@ -29,6 +29,8 @@ class SquareWarpTileIterator {
   TG_DEVICE SquareWarpTileIterator(int first_row, int k_warp)
       : offset_(isa::pinned(Layout::offset(pitch_linear(Layout::major, first_row, k_warp * vector)))) {}
 
+  TG_DEVICE void conjugate(bool wanted) { conjugates_ = wanted; }
+
   [[nodiscard]] TG_DEVICE Fragment load(isa::SharedAddress tile, int step) const {
     Fragment fragment{};
     TG_UNROLL
@@ -40,8 +42,9 @@ class SquareWarpTileIterator {
       const auto words = isa::load_shared<isa::Words<16>>(tile + Layout::moved(offset_, at));
       TG_UNROLL
       for (int j = 0; j < vector; ++j) {
-        (Layout::major == Major::congruous ? fragment[line][first + j] : fragment[j][first + line]) =
-            element<Value>(words, j);
+        Value value = element<Value>(words, j);
+        if constexpr (is_complex_v<Value>) value = conjugates_ ? conjugated(value) : value;
+        (Layout::major == Major::congruous ? fragment[line][first + j] : fragment[j][first + line]) = value;
       }
     }
     return fragment;
@@ -49,6 +52,7 @@ class SquareWarpTileIterator {
 
  private:
   int offset_;
+  bool conjugates_ = false;
 };
 
 }  // namespace tgblas

@@ -140,6 +140,50 @@ TEST_CASE("a block outlives the arrivals that other blocks send it") {
   }
 }
 
+TEST_CASE("what another block sends is read only after its mbarrier's phase") {
+  const auto send_to_block_1 = [] {
+    set_up_mbarriers({shared(0)});
+    if (thread_index() != 0) return false;
+    cluster_rank() == 0 ? send_to_block(1, shared(16), {}, shared(0))
+                        : mbarrier_arrive_expecting(shared(0), 16);
+    return cluster_rank() == 1;
+  };
+  check_twins("races with", two_blocks, [&](bool wrong) {
+    if (!send_to_block_1()) return;
+    if (wrong) load_shared<int>(shared(16));
+    mbarrier_wait(shared(0), 0);
+    load_shared<int>(shared(16));
+  });
+  check_twins("which has exited|may have exited", two_blocks, [&](bool wrong) {
+    if (send_to_block_1() && !wrong) mbarrier_wait(shared(0), 0);
+  });
+}
+
+TEST_CASE("a thread knows another block's mbarriers only once it has waited for the cluster") {
+  check_twins("no initialised mbarrier", two_blocks, [](bool wrong) {
+    if (thread_index() == 0) {
+      mbarrier_init(shared(0), 1);
+      mbarrier_publish();
+    }
+    arrive_in_cluster();
+    if (!wrong) wait_for_cluster();
+    if (thread_index() != 0) return;
+    mbarrier_arrive(shared(0), 1 - cluster_rank());
+    mbarrier_wait(shared(0), 0);
+  });
+}
+
+TEST_CASE("arriving in the cluster and waiting for it take turns") {
+  check_twins("follows no arrival", two_blocks, [](bool wrong) {
+    if (!wrong) arrive_in_cluster();
+    wait_for_cluster();
+  });
+  check_twins("twice with no wait", two_blocks, [](bool wrong) {
+    wrong ? arrive_in_cluster() : sync_cluster();
+    sync_cluster();
+  });
+}
+
 TEST_CASE("a deadlock is reported with who waits where") {
   SECTION("different barriers") {
     check_twins(

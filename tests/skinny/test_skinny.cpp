@@ -64,8 +64,25 @@ TEST_CASE("every skinny row is exact with K split in a cluster", "[parts]") {
 
 TEST_CASE("every skinny row is exact with K split in a cluster and in the workspace", "[parts]") {
   for_skinny_rows([](const Kernel& kernel) {
+    if (is_complex(kernel.config.input)) return;
     const int k = kernel.config.tile.k;
     check_exact(kernel, {.size = {17, 5, 8 * k + 1}, .alpha = 2, .beta = -1, .output_alignment = 1}, 2, 3);
+  });
+}
+
+TEST_CASE("the complex skinny rows conjugate either operand", "[parts]") {
+  for_skinny_rows([](const Kernel& kernel) {
+    if (!is_complex(kernel.config.input)) return;
+    for (const bool first : {false, true}) {
+      check_exact(kernel,
+                  {.size = {18, 19, 2 * kernel.config.tile.k + 1},
+                   .beta = 1,
+                   .alpha_imaginary = 3,
+                   .beta_imaginary = -2,
+                   .conjugate_a = first,
+                   .conjugate_b = !first},
+                  3, 1);
+    }
   });
 }
 

@@ -56,6 +56,13 @@ std::span<const KernelRow> skinny_f32_rows() {
       skinny_config(plain, {64, 16, 64}, {1, 1, 4}, 4, 2),
       skinny_config(plain, {32, 32, 64}, {1, 1, 4}, 5, 2)>();
 }
+
+template <DataType type>
+std::span<const KernelRow> skinny_complex_rows() {
+  constexpr MmaInstruction plain{90, type, type, {}};
+  return skinny_rows<SkinnyLockstep<SkinnySimtWarp>,
+      skinny_config(plain, {32, 8, 256 / size_of(type)}, {1, 1, 4}, 6, 3)>();
+}
 // clang-format on
 
 }  // namespace tgblas

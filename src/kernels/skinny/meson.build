@@ -1,6 +1,6 @@
 foreach type : ['bf16', 'f16']
   kernel_units += {'skinny/hopper_' + type: ['90a', ['90']]}
 endforeach
-foreach type : ['bf16', 'f16', 'f32', 'f64', 'i8', 'tf32']
+foreach type : ['bf16', 'c32', 'c64', 'f16', 'f32', 'f64', 'i8', 'tf32']
   kernel_units += {'skinny/sm90_' + type: ['90', ['90']]}
 endforeach

@@ -37,6 +37,11 @@ class SkinnySimtWarp {
       : a_(SumMap::origin(thread).row, SumMap::k_slice(thread)),
         b_(SumMap::origin(thread).column, SumMap::k_slice(thread)) {}
 
+  TG_DEVICE void conjugate(bool a, bool b) {
+    a_.conjugate(a);
+    b_.conjugate(b);
+  }
+
   [[nodiscard]] TG_DEVICE Fragments load(isa::SharedAddress stage, int step) const {
     return {a_.load(stage, step), b_.load(stage + LayoutA::bytes, step)};
   }

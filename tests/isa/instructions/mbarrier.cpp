@@ -58,11 +58,40 @@ void test_remote_arrival() {
                                std::vector<int>(8, 1));
 }
 
+// Every lane sends a vector of its input to the next block of a cluster of three, which writes it out.
+TG_KERNEL(32, 1) void send_round(const TG_GRID_CONSTANT Ints args) {
+  const SharedAddress barrier = shared_base();
+  const SharedAddress slot = barrier + 16 + 16 * thread_index();
+  const int first = 4 * (block_index() * warp_size + thread_index());
+  if (thread_index() == 0) {
+    mbarrier_init(barrier, 1);
+    mbarrier_arrive_expecting(barrier, 16 * warp_size);
+    mbarrier_publish();
+  }
+  arrive_in_cluster();
+  const auto words = load_global<Words<16>>(args.in + first);
+  wait_for_cluster();
+  send_to_block((cluster_rank() + 1) % 3, slot, words, barrier);
+  mbarrier_wait(barrier, 0);
+  store_global(args.out + first, load_shared<Words<16>>(slot));
+}
+
+void test_send() {
+  constexpr int per_block = 4 * warp_size;
+  constexpr int per_cluster = 3 * per_block;
+  expect_output<send_round>({.blocks = 6, .shared_bytes = 16 + 16 * warp_size, .cluster_size = 3},
+                            tabulate<int>(2 * per_cluster, [](int i) { return i; }),
+                            tabulate<int>(2 * per_cluster, [](int i) {
+                              return i / per_cluster * per_cluster + (i + 2 * per_block) % per_cluster;
+                            }));
+}
+
 }  // namespace
 
 InstructionTests mbarrier_tests() {
   return {{"mbarrier_init, mbarrier_publish, mbarrier_wait", 90, test_phases},
-          {"mbarrier_arrive, sync_cluster", 90, test_remote_arrival}};
+          {"mbarrier_arrive, sync_cluster", 90, test_remote_arrival},
+          {"send_to_block, arrive_in_cluster, wait_for_cluster", 90, test_send}};
 }
 
 }  // namespace tgblas::isa::test
