@@ -7,10 +7,11 @@
 namespace tgblas {
 
 // A thread's sums are squares of `vector` x `vector`: the product of one 16-byte load from each
-// operand. The squares of a warp lie 8 down and 4 across, and warps take turns along the tile.
+// operand. The squares of a warp lie 8 down and 4 across, or 16 down and 2 across if the tile
+// is that narrow. Warps take turns along the tile.
 template <Shape tile, Shape warps, int vector>
 struct SimtSumMap {
-  static constexpr RowColumn lanes{8, 4};
+  static constexpr RowColumn lanes = tile.n >= 4 * vector ? RowColumn{8, 4} : RowColumn{16, 2};
   static constexpr int tile_rows = tile.m;
   static constexpr int tile_columns = tile.n;
   static constexpr int k_slices = warps.k;
@@ -23,9 +24,11 @@ struct SimtSumMap {
   static constexpr int column_span = vector * lanes.column * warps.n;
   static_assert(tile.m % row_span == 0 && tile.n % column_span == 0);
 
-  // Eight lanes store together: 2 squares down and 4 across.
+  // Eight lanes store together, and cover the warp's whole width.
   template <int element_bytes, OutputOrder order, PitchLinear shape>
-  using Staging = SwizzledTile<element_bytes, shape, (order == OutputOrder::column_major ? 32 : 64), vector>;
+  using Staging =
+      SwizzledTile<element_bytes, shape,
+                   16 * (order == OutputOrder::column_major ? 8 / lanes.column : lanes.column), vector>;
 
   static constexpr int k_slice(int thread) { return thread / warp_size / (warps.m * warps.n); }
 
@@ -34,8 +37,9 @@ struct SimtSumMap {
   static constexpr RowColumn origin(int thread) {
     const int warp = thread / warp_size;
     const int lane = thread % warp_size;
-    return {(warp % warps.m * lanes.row + lane / 8 * 2 + lane / 2 % 2) * vector,
-            (warp / warps.m % warps.n * lanes.column + lane / 4 % 2 * 2 + lane % 2) * vector};
+    constexpr int squares_across = lanes.column / 2;
+    return {(warp % warps.m * lanes.row + lane / (4 * squares_across) * 2 + lane / 2 % 2) * vector,
+            (warp / warps.m % warps.n * lanes.column + lane / 4 % squares_across * 2 + lane % 2) * vector};
   }
 
   static constexpr int row_offset(int i) { return i / vector * row_span + i % vector; }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/alignment.hpp"
+#include "kernels/skinny/arguments.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 
 namespace tgblas {
@@ -23,56 +24,59 @@ int inbox_bytes(const GemmConfig& config, int cluster) {
 
 void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                           const DeviceFacts& device, int sm_count, std::int64_t workspace_bytes) {
-  static const int early = std::getenv("SKINNY_EARLY") != nullptr ? 100 : 0;
-  const GemmConfig& config = kernel.config;
+  static const int page = std::getenv("SKINNY_PAGE") != nullptr ? std::atoi(std::getenv("SKINNY_PAGE")) : 0;
+  const GemmConfig config = compiled(kernel.config);
   const Shape& tile = config.tile;
-  const std::int64_t side = tile.m < tile.n   ? problem.m
-                            : tile.m > tile.n ? problem.n
-                                              : std::min(problem.m, problem.n);
-  const int width = std::min(tile.m, tile.n);
-  if (side > 8 * width || side > 256) return;
+  const std::int64_t rows = is_transposed(kernel.config) ? problem.n : problem.m;
+  const std::int64_t side = is_transposed(kernel.config) ? problem.m : problem.n;
+  if (side > 8 * tile.n || side > 256) return;
   const std::int64_t tiles = tile_count(kernel, problem, {});
   if (tiles > 1 << 27) return;
+  const std::int64_t down = ceil_div<std::int64_t>(rows, tile.m);
   const bool shares_chip = sm_count < device.sm_count;
   const bool is_hopper = config.family == Family::hopper;
   const auto k_tiles = std::max<std::int64_t>(1, ceil_div<std::int64_t>(problem.k, tile.k));
   const bool clusters = config.arch >= 90 && !shares_chip;
-  const bool plausible = (side > width / 2 || width == 16 || !is_hopper) &&
-                         (side <= 2 * width || tiles < 64) &&
-                         (tile.m == tile.n || side == std::min(problem.m, problem.n));
-  int count = 0;
-  const auto add = [&](int cluster, std::int64_t splits) {
+  const bool small = rows * problem.k * problem.batch < 6000000;
+  const bool plausible = (side > tile.n / 2 || tile.n == 16 || !is_hopper) &&
+                         (side <= tile.n || small || tiles < 32 || (tile.n >= 32 && side <= 2 * tile.n)) &&
+                         side <= rows;
+  std::vector<Schedule> all;
+  const auto add = [&](int cluster, std::int64_t splits, std::int64_t tiles_down) {
     if (cluster * splits > k_tiles || (cluster > 1 && !clusters)) return;
-    const auto blocks = static_cast<int>(tiles * cluster * splits);
-    int last = 0;
-    for (const int per_sm : {1, 2, 4, 6}) {
-      if (per_sm > config.blocks_per_sm) break;
-      if (blocks > 2 * per_sm * sm_count && 2 * per_sm <= config.blocks_per_sm) continue;
-      if (per_sm > 2 && blocks < sm_count * 0.9) continue;
-      const int fits =
-          (228 * 1024 / per_sm - 1024 - inbox_bytes(config, cluster)) / (stage_bytes(config) + 16);
-      const int stages =
-          is_hopper ? static_cast<int>(std::min<std::int64_t>(fits, ceil_div(k_tiles, cluster * splits))) : 1;
-      if (stages == last || stages < 1 || count == 12) continue;
-      last = stages;
-      ++count;
-      schedules.add({.cluster = {1, 1, cluster},
-                     .blocks = blocks,
-                     .band = 1 + early,
-                     .splits = static_cast<int>(splits),
-                     .shares_chip = shares_chip,
-                     .stages = stages});
+    const auto blocks = static_cast<int>(tiles / down * tiles_down * cluster * splits);
+    const int per_sm = std::min(ceil_div(blocks, sm_count), config.blocks_per_sm);
+    const auto fits = [&](int resident) {
+      return (228 * 1024 / resident - 1024 - inbox_bytes(config, cluster)) / (stage_bytes(config) + 16);
+    };
+    const int each = static_cast<int>(ceil_div(rows, tiles_down)) * tile.k * 2;
+    const int enough = std::clamp(ceil_div(7000000 / each, blocks), 2, std::max(2, fits(per_sm)));
+    const int roomy = std::min(2 * per_sm, config.blocks_per_sm);
+    for (int stages :
+         {std::max(2, fits(roomy)), enough, fits(std::max(2, per_sm)), blocks > 2 * sm_count ? fits(2) : 0}) {
+      stages = is_hopper
+                   ? static_cast<int>(std::min<std::int64_t>(stages, ceil_div(k_tiles, cluster * splits)))
+                   : 1;
+      if (stages < 1) continue;
+      const Schedule schedule{.cluster = {1, 1, cluster},
+                              .blocks = blocks,
+                              .splits = static_cast<int>(splits),
+                              .shares_chip = shares_chip,
+                              .stages = stages};
+      if (std::ranges::find(all, schedule) == all.end()) all.push_back(schedule);
     }
   };
   const bool very_long =
       can_split(problem) && tiles * (clusters ? 8 : 1) < sm_count && k_tiles >= (clusters ? 64 : 8);
   if (very_long) {
-    for (const int per_sm : {1, 2}) {
-      for (const int cluster : {1, 2, 8}) {
+    for (const int per_sm : {1, 2, 3, 4}) {
+      for (const int cluster : {1, 2, 4, 8}) {
         const std::int64_t splits =
-            std::min({per_sm * (cluster == 8 ? sm_count * 120 / 132 : sm_count) / (tiles * cluster),
+            std::min({per_sm * (cluster >= 4 ? sm_count * 120 / 132 : sm_count) / (tiles * cluster),
                       k_tiles / cluster / 2, workspace_bytes / PartialSums(problem).bytes()});
-        if (splits > 1 && (per_sm == 1 || plausible)) add(cluster, splits);
+        if (splits > 1 && per_sm <= (is_hopper ? 2 : config.blocks_per_sm) &&
+            ((per_sm == 1 && cluster == 2) || plausible))
+          add(cluster, splits, down);
       }
     }
   }
@@ -80,54 +84,74 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
   for (int cluster = 2; cluster <= 8 && clusters; ++cluster) {
     if (cluster <= k_tiles && tiles * cluster <= sm_count) best = cluster;
   }
-  add(best, 1);
-  if (!plausible || very_long) return;
-  for (const int cluster : {1, 2, 4, 8, 3, 7}) {
-    if (cluster != best && (cluster == 1 || tiles * cluster <= 3.5 * sm_count) &&
-        (cluster * 4 >= best || k_tiles <= 8) && (cluster != 7 || k_tiles % 7 == 0))
-      add(cluster, 1);
+  add(best, 1, down);
+  if (plausible && !very_long) {
+    for (const int cluster : {1, 2, 4, 8, 3, 6}) {
+      for (const int per_sm : {1, 2, 3, 4, 6, 8}) {
+        const std::int64_t wanted =
+            per_sm * (cluster > 2 ? sm_count * (cluster % 4 == 0 ? 120 : 126) / 132 : sm_count) /
+            (cluster * (tiles / down));
+        if (!is_hopper || config.a != Major::crosswise || wanted <= down || wanted > 2 * down ||
+            (cluster % 3 == 0 && per_sm > 1) || (cluster > 2 && per_sm > 2))
+          continue;
+        add(cluster, 1, ceil_div(rows, rows_in_each(rows, wanted)));
+      }
+      if ((cluster == 1 || tiles * cluster <= (cluster <= 2 ? 8 : 4.1) * sm_count) &&
+          (cluster * 4 >= best || k_tiles <= 8))
+        add(cluster, 1, down);
+    }
   }
+  std::ranges::stable_sort(
+      all, {}, [&](const Schedule& one) { return skinny_cycles(kernel, one, problem, device, sm_count); });
+  for (std::size_t i = 12U * page; i < std::min<std::size_t>(all.size(), 12U * page + 12); ++i)
+    schedules.add(all[i]);
+  if (page > 0 && schedules.begin() == schedules.end()) schedules.add(all[0]);
 }
 
 double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
                      const DeviceFacts& device, int sm_count) {
-  const GemmConfig& config = kernel.config;
+  const GemmConfig config = compiled(kernel.config);
   const Shape& tile = config.tile;
+  const auto m = static_cast<double>(is_transposed(kernel.config) ? problem.n : problem.m);
+  const auto n = static_cast<double>(is_transposed(kernel.config) ? problem.m : problem.n);
   const bool is_hopper = config.family == Family::hopper;
   const int bytes = size_of(config.input);
-  const double k_tiles =
-      std::ceil(std::ceil(static_cast<double>(problem.k) / tile.k) / (schedule.cluster.k * schedule.splits));
+  const int parts = schedule.cluster.k * schedule.splits;
+  const double k_tiles = std::ceil(std::ceil(static_cast<double>(problem.k) / tile.k) / parts);
   const int stages = is_hopper ? schedule.stages : config.stages - 1;
   const int shared = is_hopper ? stages * stage_bytes(config) + inbox_bytes(config, schedule.cluster.k)
                                : kernel.shared_bytes;
   const int resident = std::clamp(device.shared_bytes_per_sm / (shared + 1024), 1, config.blocks_per_sm);
-  const double per_sm = std::ceil(static_cast<double>(schedule.blocks) / sm_count);
+  const double load = static_cast<double>(schedule.blocks) /
+                      (schedule.cluster.k > 3 && resident == 1 ? sm_count * 0.9 : sm_count);
+  const double per_sm = std::ceil(load);
   const double waves = std::ceil(per_sm / resident);
-  const auto rows = static_cast<double>(std::min<std::int64_t>(problem.m, tile.m) +
-                                        std::min<std::int64_t>(problem.n, tile.n));
-  const double rate = is_hopper                       ? 2048
-                      : config.family == Family::simt ? 100
-                      : bytes == 8                    ? 100
-                                                      : 2000 / bytes;
+  const double rows =
+      m / (schedule.blocks / (parts * std::ceil(n / tile.n) * static_cast<double>(problem.batch))) +
+      std::min<double>(n, tile.n);
+  const double rate = is_hopper ? 1700
+                      : config.family == Family::simt
+                          ? (is_complex(config.input) ? 160 / bytes : 75) * (per_sm > 1 ? 1 : 0.7)
+                      : bytes == 8 ? 80
+                                   : 700 / bytes;
   const bool aligned = lines_aligned(problem.a.data, problem.a.ld * bytes, 16) &&
                        lines_aligned(problem.b.data, problem.b.ld * bytes, 16);
   const double stage = std::max(rows * tile.k * bytes /
-                                    (is_hopper ? 50
-                                     : aligned ? 40
+                                    (is_hopper ? 48
+                                     : aligned ? 35
                                                : 12),
                                 tile.m * tile.n * tile.k / rate);
   const double dram = static_cast<double>(problem.batch) *
-                      (static_cast<double>(problem.m + problem.n) * static_cast<double>(problem.k) +
-                       2.0 * static_cast<double>(problem.m * problem.n)) *
-                      bytes / 2500;
-  const double latency = waves * (k_tiles / stages * 1200 + 1000) - 1000;
-  const double epilogue = per_sm * tile.m * tile.n * 0.12 + (schedule.cluster.k > 1 ? 500 : 0);
-  return 3000 + (resident > per_sm ? 0 : 600) + std::max({dram, latency, per_sm * k_tiles * stage}) +
-         0.1 * per_sm * k_tiles * stage + epilogue +
+                      ((m + n) * static_cast<double>(problem.k) + 2.0 * m * n) * bytes / 2600 *
+                      (load > 1 ? 1 + 0.35 * (per_sm / load - 1) : 1);
+  const double latency = waves * (k_tiles / stages * 1400 + 1000) - 2000;
+  const double epilogue = per_sm / resident * tile.m * tile.n * (schedule.cluster.k > 1 ? 0.4 : 0.25);
+  return 2600 + (resident > per_sm ? 0 : 500) + std::max({dram, latency, per_sm * k_tiles * stage}) +
+         0.08 * per_sm * k_tiles * stage + epilogue +
          (schedule.splits > 1
-              ? 4000 + static_cast<double>(schedule.splits * PartialSums(problem).bytes()) / 1000
+              ? 2200 + static_cast<double>(schedule.splits * PartialSums(problem).bytes()) / 600
               : 0) +
-         (is_hopper ? 0 : 300);
+         (is_hopper ? 0 : 600);
 }
 
 }  // namespace tgblas

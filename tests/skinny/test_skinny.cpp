@@ -4,6 +4,7 @@
 
 #include "../kernels/exact_gemm.hpp"
 #include "control.hpp"
+#include "kernels/skinny/arguments.hpp"
 #include "select/candidates.hpp"
 
 namespace tgblas::test {
@@ -64,7 +65,6 @@ TEST_CASE("every skinny row is exact with K split in a cluster", "[parts]") {
 
 TEST_CASE("every skinny row is exact with K split in a cluster and in the workspace", "[parts]") {
   for_skinny_rows([](const Kernel& kernel) {
-    if (is_complex(kernel.config.input)) return;
     const int k = kernel.config.tile.k;
     check_exact(kernel, {.size = {17, 5, 8 * k + 1}, .alpha = 2, .beta = -1, .output_alignment = 1}, 2, 3);
   });
@@ -82,6 +82,26 @@ TEST_CASE("the complex skinny rows conjugate either operand", "[parts]") {
                    .conjugate_a = first,
                    .conjugate_b = !first},
                   3, 1);
+    }
+  });
+}
+
+TEST_CASE("more blocks than tiles cut the tiles of a crosswise long operand short", "[parts]") {
+  for_skinny_rows([](const Kernel& kernel) {
+    const GemmConfig config = compiled(kernel.config);
+    if (config.family != Family::hopper || config.a != Major::crosswise) return;
+    const int rows = 2 * config.tile.m - 3;  // in two whole tiles, or three short ones
+    const int width = config.tile.n - 1;
+    const int k = 3 * config.tile.k;
+    for (const int cluster : {1, 3}) {
+      INFO(kernel.name << " in clusters of " << cluster);
+      // A sum that was stored twice would have beta applied twice.
+      ExactGemm gemm(kernel.config,
+                     {.size = is_transposed(kernel.config) ? Shape{width, rows, k} : Shape{rows, width, k},
+                      .beta = 2,
+                      .batch = 2});
+      CHECK(gemm.run(kernel, {.cluster = {1, 1, cluster}, .blocks = 2 * 3 * cluster, .stages = 2}) ==
+            "exact");
     }
   });
 }

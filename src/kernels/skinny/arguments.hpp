@@ -24,6 +24,13 @@ constexpr GemmConfig compiled(const GemmConfig& config) {
   return is_transposed(config) ? transposed(config) : config;
 }
 
+// A schedule with more blocks than whole tiles need cuts the tiles short, so that each SM gets the same
+// bytes. Only skinny_hopper can, and only a crosswise A. Tiles still start on whole vectors of C.
+constexpr std::int64_t rows_in_each(std::int64_t rows, std::int64_t tiles_down) {
+  constexpr std::int64_t vector = 4;
+  return ceil_div(rows, tiles_down * vector) * vector;
+}
+
 struct SkinnyArguments {
   GemmArguments gemm;  // of which only C is never transposed
   bool transposed = false;
@@ -31,7 +38,7 @@ struct SkinnyArguments {
   int cluster_blocks = 1;
   int k_tiles = 0;       // of each part of K, of which there is one for each split and block of a cluster
   int longer_parts = 0;  // the first, which have one tile more
-  bool early = false;
+  int tile_rows = 0;     // of A that a block takes
 };
 
 inline SkinnyArguments skinny_arguments(const GemmConfig& config, Problem problem, const Schedule& schedule) {
@@ -48,8 +55,14 @@ inline SkinnyArguments skinny_arguments(const GemmConfig& config, Problem proble
                             .cluster_blocks = schedule.cluster.k,
                             .k_tiles = k_tiles / parts,
                             .longer_parts = k_tiles % parts,
-                            .early = schedule.band >= 100};
+                            .tile_rows = compiled(config).tile.m};
   arguments.gemm.c.extent = extent;
+  RowColumn& tiles = arguments.gemm.order.tiles;
+  const int tiles_down = schedule.blocks / (parts * tiles.column * static_cast<int>(problem.batch));
+  if (tiles_down > tiles.row) {
+    tiles.row = tiles_down;
+    arguments.tile_rows = static_cast<int>(rows_in_each(problem.m, tiles_down));
+  }
   return arguments;
 }
 
@@ -70,7 +83,7 @@ struct SkinnyPart {
     };
     const int rank = take(arguments.cluster_blocks);
     origin.column = take(arguments.gemm.order.tiles.column) * tile.n;
-    origin.row = take(arguments.gemm.order.tiles.row) * tile.m;
+    origin.row = take(arguments.gemm.order.tiles.row) * arguments.tile_rows;
     layer = static_cast<int>(rest);
     const int part = (arguments.splits_layers ? layer * arguments.cluster_blocks : 0) + rank;
     first_k_tile = part * arguments.k_tiles + std::min(part, arguments.longer_parts);
@@ -84,11 +97,27 @@ TG_DEVICE bool looks_up_arguments(const GemmArguments& gemm) {
   return gemm.scale.device_beta != nullptr || gemm.layers.pointer_arrays;
 }
 
+// C, as if it ended with the block's rows of A.
+TG_DEVICE RowColumn extent_of_c(const SkinnyArguments& arguments, const SkinnyPart& part) {
+  const RowColumn extent = arguments.gemm.c.extent;
+  const auto clipped = [&](int rows) {
+    return part.origin.row + std::min(rows - part.origin.row, arguments.tile_rows);
+  };
+  return arguments.transposed ? RowColumn{extent.row, clipped(extent.column)}
+                              : RowColumn{clipped(extent.row), extent.column};
+}
+
+TG_DEVICE OutputMatrix output_of(const SkinnyArguments& arguments, const SkinnyPart& part) {
+  OutputMatrix c = output_of(arguments.gemm, part.layer);
+  c.extent = extent_of_c(arguments, part);
+  return c;
+}
+
 template <class Epilogue>
 TG_DEVICE Epilogue epilogue_of(const SkinnyArguments& arguments, const SkinnyPart& part,
                                isa::SharedAddress inbox) {
   return Epilogue(arguments.transposed ? RowColumn{part.origin.column, part.origin.row} : part.origin,
-                  arguments.gemm.c.extent.column, arguments.transposed, arguments.cluster_blocks, inbox);
+                  extent_of_c(arguments, part).column, arguments.transposed, arguments.cluster_blocks, inbox);
 }
 
 }  // namespace tgblas

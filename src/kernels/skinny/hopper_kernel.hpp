@@ -105,11 +105,10 @@ struct SkinnyHopperKernel {
       isa::arrive_in_cluster();
       isa::wait_for_cluster();
     }
-    if (arguments.skinny.early) isa::release_next_grid();
     isa::wait_for_prior_grid();
     isa::release_next_grid();
     const Scale<float> scale(arguments.skinny.gemm.scale);
-    const OutputMatrix c = output_of(arguments.skinny.gemm, part.layer);
+    const OutputMatrix c = output_of(arguments.skinny, part);
     const Accumulators sums =
         multiply_tiles(Warpgroup(warp / 4), stages, scale.reads_operands() ? part.k_tiles : 0);
     epilogue.store(sums, c, scale, isa::shared_base());

@@ -10,10 +10,9 @@ namespace tgblas {
 // TMA is slow to fill lines with zeros. A crosswise operand with fewer rows than its tile gets a box
 // of only those: whatever the other lines of a stage hold reaches only sums that are never stored.
 template <class Layout>
-MaybeError describe_rows(const GlobalMatrix& matrix, int layers, std::int64_t layer_bytes,
+MaybeError describe_rows(const GlobalMatrix& matrix, int rows, int layers, std::int64_t layer_bytes,
                          isa::TensorMap& map, int& loaded_bytes) {
-  const int lines =
-      Layout::major == Major::crosswise ? std::min(matrix.extent.strided, Layout::lines) : Layout::lines;
+  const int lines = Layout::major == Major::crosswise ? std::min(matrix.extent.strided, rows) : Layout::lines;
   loaded_bytes += Layout::bytes / Layout::lines * lines;
   return isa::encode_tensor_map({.data = matrix.data,
                                  .pitch_bytes = matrix.pitch_bytes,
@@ -33,11 +32,12 @@ MaybeError launch_skinny_hopper(const KernelRow& row, const Problem& problem, co
   SkinnyHopperArguments arguments{.skinny = skinny_arguments(row.config, problem, schedule),
                                   .stages = std::max(schedule.stages, Kernel::fewest_stages)};
   const GemmArguments& gemm = arguments.skinny.gemm;
-  if (auto error = describe_rows<typename Kernel::LayoutA>(gemm.a, gemm.order.layers, gemm.layers.a_bytes,
-                                                           arguments.a, arguments.loaded_bytes))
+  if (auto error =
+          describe_rows<typename Kernel::LayoutA>(gemm.a, arguments.skinny.tile_rows, gemm.order.layers,
+                                                  gemm.layers.a_bytes, arguments.a, arguments.loaded_bytes))
     return error;
-  if (auto error = describe_rows<typename Kernel::LayoutB>(gemm.b, gemm.order.layers, gemm.layers.b_bytes,
-                                                           arguments.b, arguments.loaded_bytes))
+  if (auto error = describe_rows<typename Kernel::LayoutB>(
+          gemm.b, config.tile.n, gemm.order.layers, gemm.layers.b_bytes, arguments.b, arguments.loaded_bytes))
     return error;
   return isa::launch(row.entry(),
                      {.blocks = schedule.blocks,
@@ -86,8 +86,8 @@ std::span<const KernelRow> skinny_hopper_rows() {
       skinny_hopper_config(input, { 64,  64,  64}, 3),
       skinny_hopper_config(input, {128,  16, 128}, 2),
       skinny_hopper_config(input, {128,  32,  64}, 2),
-      skinny_hopper_config(input, {128,  64,  64}, 2),
-      skinny_hopper_config(input, {128, 128,  64}, 1)>();
+      skinny_hopper_config(input, { 64,  64, 128}, 3),
+      skinny_hopper_config(input, {128,  64,  64}, 2)>();
   // clang-format on
 }
 

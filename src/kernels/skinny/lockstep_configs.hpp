@@ -22,7 +22,7 @@ std::span<const KernelRow> skinny_16_bit_rows() {
   constexpr MmaInstruction mma{arch, input, DataType::f32, {16, 8, 16}};
   return skinny_rows<SkinnyLockstep<MmaSyncWarp>,
       //                 tile           warps  stages  blocks
-      skinny_config(mma, {16, 16, 256}, {1, 1, 8}, 6, 2),
+      skinny_config(mma, {128, 16, 64}, {4, 1, 1}, 3, 3),
       skinny_config(mma, {64, 16, 128}, {2, 1, 4}, 4, 2)>();
 }
 
@@ -53,6 +53,7 @@ template <int arch>
 std::span<const KernelRow> skinny_f32_rows() {
   constexpr MmaInstruction plain{arch, DataType::f32, DataType::f32, {}};
   return skinny_rows<SkinnyLockstep<SkinnySimtWarp>,
+      skinny_config(plain, {64,  8, 64}, {1, 1, 4}, 4, 3),
       skinny_config(plain, {64, 16, 64}, {1, 1, 4}, 4, 2),
       skinny_config(plain, {32, 32, 64}, {1, 1, 4}, 5, 2)>();
 }

@@ -43,10 +43,10 @@ struct SkinnyLockstepKernel {
         if (isa::thread_index() == 0) epilogue.inbox().open();
         isa::arrive_in_cluster();
       }
-      if (arguments.early) isa::release_next_grid();
       if (looks_up_arguments(gemm)) isa::wait_for_prior_grid();
     }
     const Scale<Value> scale(gemm.scale);
+    const OutputMatrix c = output_of(arguments, part);
     typename Warp::Accumulators sums{};
     if (scale.reads_operands()) {
       Loop::multiply_tiles(sums, operand<config.a>(gemm.a, gemm.layers.a_bytes, gemm.layers, part),
@@ -57,7 +57,7 @@ struct SkinnyLockstepKernel {
       isa::wait_for_prior_grid();  // The loop has waited already, if it ran.
       if (epilogue.inbox().is_used()) isa::wait_for_cluster();
     }
-    epilogue.store(sums, output_of(gemm, part.layer), scale, isa::shared_base());
+    epilogue.store(sums, c, scale, isa::shared_base());
   }
 };
 

@@ -29,7 +29,7 @@ struct AddPartialSums {
   using Map = ThreadMap<shape, warp_size, 16 / bytes_of<Value>>;
   using Fragment = std::array<std::array<Value, Map::vector>, Map::accesses>;
 
-  static constexpr int most_warps = 32;
+  static constexpr int most_warps = bytes_of<Value> <= 8 ? 32 : 16;
   static constexpr int threads = most_warps * warp_size;
   static constexpr int blocks_per_sm = 1;
   static constexpr int strip_bytes = warp_size * bytes_of<Fragment>;
@@ -123,6 +123,10 @@ MaybeError add_partial_sums(const Problem& problem, void* workspace, int splits,
       return launch_as<BFloat16>(problem, workspace, splits, stream, dependent);
     case DataType::f64:
       return launch_as<double>(problem, workspace, splits, stream, dependent);
+    case DataType::c32:
+      return launch_as<Complex<float>>(problem, workspace, splits, stream, dependent);
+    case DataType::c64:
+      return launch_as<Complex<double>>(problem, workspace, splits, stream, dependent);
     case DataType::i32:
       return launch_as<std::int32_t>(problem, workspace, splits, stream, dependent);
     default:

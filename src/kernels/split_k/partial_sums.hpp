@@ -1,5 +1,5 @@
 // When C has too few tiles to fill the chip, K is split. A GEMM kernel writes each split's sums,
-// unscaled, to a matrix of its own in the caller's workspace. A second kernel adds those up in a
+// unscaled, to a matrix of its own in scratch memory. A second kernel adds those up in a
 // fixed order and finishes C. No block waits for another, and no sum is atomic.
 #pragma once
 
@@ -8,10 +8,7 @@
 
 namespace tgblas {
 
-constexpr bool can_split(const Problem& problem) {
-  const bool is_complex = problem.compute == Compute::c32 || problem.compute == Compute::c64;
-  return problem.batch == 1 && !problem.pointer_arrays && !is_complex;
-}
+constexpr bool can_split(const Problem& problem) { return problem.batch == 1 && !problem.pointer_arrays; }
 
 // Each split's matrix is padded to whole strips, so that the second kernel tests no edge as it reads.
 struct PartialSums {
