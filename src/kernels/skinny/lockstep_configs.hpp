@@ -1,4 +1,4 @@
-// The skinny rows on the lockstep loop. `arch` is 90 for those with clusters, and 80 for the others.
+// What the skinny rows on the lockstep loop have in common.
 #pragma once
 
 #include "kernels/mma_sync/configs.hpp"
@@ -8,6 +8,12 @@
 
 namespace tgblas {
 
+using SkinnyMmaSync = SkinnyLockstep<MmaSyncWarp>;
+using SkinnySimt = SkinnyLockstep<SkinnySimtWarp>;
+
+constexpr MmaInstruction multiply_add_of(int arch, DataType type) { return {arch, type, type, {}}; }
+
+// A row for sm_90 splits K in a cluster. The others have low tiles instead, to make enough blocks.
 constexpr GemmConfig skinny_config(MmaInstruction mma, Shape tile, Shape warps, int stages,
                                    int blocks_per_sm) {
   GemmConfig config = mma_sync_config(mma, tile, warps, stages, blocks_per_sm);
@@ -16,54 +22,22 @@ constexpr GemmConfig skinny_config(MmaInstruction mma, Shape tile, Shape warps, 
   return config;
 }
 
-// clang-format off
-template <int arch, DataType input>
-std::span<const KernelRow> skinny_16_bit_rows() {
-  constexpr MmaInstruction mma{arch, input, DataType::f32, {16, 8, 16}};
-  return skinny_rows<SkinnyLockstep<MmaSyncWarp>,
-      //                 tile           warps  stages  blocks
-      skinny_config(mma, {128, 16, 64}, {4, 1, 1}, 3, 3),
-      skinny_config(mma, {64, 16, 128}, {2, 1, 4}, 4, 2)>();
+// For what TMA cannot address. The first tile suits a short K.
+template <DataType input>
+std::span<const KernelRow> skinny_sm90_16_bit_rows() {
+  constexpr MmaInstruction mma{90, input, DataType::f32, {16, 8, 16}};
+  // clang-format off
+  return skinny_rows<SkinnyMmaSync,
+      //                 tile            warps  stages  blocks
+      skinny_config(mma, {128, 16,  64}, {4, 1, 1}, 3, 3),
+      skinny_config(mma, { 64, 16, 128}, {2, 1, 4}, 4, 2)>();
+  // clang-format on
 }
 
-template <int arch>
-std::span<const KernelRow> skinny_tf32_rows() {
-  constexpr MmaInstruction mma{arch, DataType::f32, DataType::f32, {16, 8, 8}};
-  return skinny_rows<SkinnyLockstep<MmaSyncWarp>,
-      skinny_config(mma, {64, 16, 64}, {2, 1, 4}, 4, 2),
-      skinny_config(mma, {32, 32, 64}, {1, 1, 4}, 5, 2)>();
+template <DataType input>
+std::span<const KernelRow> skinny_sm80_16_bit_rows() {
+  constexpr MmaInstruction mma{80, input, DataType::f32, {16, 8, 16}};
+  return skinny_rows<SkinnyMmaSync, skinny_config(mma, {32, 16, 128}, {1, 1, 4}, 4, 2)>();
 }
-
-template <int arch>
-std::span<const KernelRow> skinny_f64_rows() {
-  constexpr MmaInstruction mma{arch, DataType::f64, DataType::f64, {arch >= 90 ? 16 : 8, 8, 4}};
-  return skinny_rows<SkinnyLockstep<MmaSyncWarp>,
-      skinny_config(mma, {16, 16, 64}, {1, 1, 4}, 5, 2),
-      skinny_config(mma, {64, 16, 32}, {2, 1, 4}, 4, 2)>();
-}
-
-template <int arch>
-std::span<const KernelRow> skinny_i8_rows() {
-  constexpr MmaInstruction mma{arch, DataType::i8, DataType::i32, {16, 8, 32}};
-  return skinny_rows<SkinnyLockstep<MmaSyncWarp>,
-      skinny_config(mma, {64, 32, 128}, {4, 1, 2}, 7, 2)>();
-}
-
-template <int arch>
-std::span<const KernelRow> skinny_f32_rows() {
-  constexpr MmaInstruction plain{arch, DataType::f32, DataType::f32, {}};
-  return skinny_rows<SkinnyLockstep<SkinnySimtWarp>,
-      skinny_config(plain, {64,  8, 64}, {1, 1, 4}, 4, 3),
-      skinny_config(plain, {64, 16, 64}, {1, 1, 4}, 4, 2),
-      skinny_config(plain, {32, 32, 64}, {1, 1, 4}, 5, 2)>();
-}
-
-template <DataType type>
-std::span<const KernelRow> skinny_complex_rows() {
-  constexpr MmaInstruction plain{90, type, type, {}};
-  return skinny_rows<SkinnyLockstep<SkinnySimtWarp>,
-      skinny_config(plain, {32, 8, 256 / size_of(type)}, {1, 1, 4}, 6, 3)>();
-}
-// clang-format on
 
 }  // namespace tgblas

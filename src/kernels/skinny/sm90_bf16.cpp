@@ -2,6 +2,6 @@
 
 namespace tgblas {
 
-std::span<const KernelRow> skinny_sm90_bf16_rows() { return skinny_16_bit_rows<90, DataType::bf16>(); }
+std::span<const KernelRow> skinny_sm90_bf16_rows() { return skinny_sm90_16_bit_rows<DataType::bf16>(); }
 
 }  // namespace tgblas

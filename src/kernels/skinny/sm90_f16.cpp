@@ -2,6 +2,6 @@
 
 namespace tgblas {
 
-std::span<const KernelRow> skinny_sm90_f16_rows() { return skinny_16_bit_rows<90, DataType::f16>(); }
+std::span<const KernelRow> skinny_sm90_f16_rows() { return skinny_sm90_16_bit_rows<DataType::f16>(); }
 
 }  // namespace tgblas

@@ -1,0 +1,7 @@
+#include "kernels/skinny/lockstep_configs.hpp"
+
+namespace tgblas {
+
+std::span<const KernelRow> skinny_sm80_f16_rows() { return skinny_sm80_16_bit_rows<DataType::f16>(); }
+
+}  // namespace tgblas
