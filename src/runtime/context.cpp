@@ -1,7 +1,6 @@
 #include "runtime/context.hpp"
 
 #include <cstdint>
-#include <map>
 #include <mutex>
 
 #include "kernels/split_k/partial_sums.hpp"
@@ -10,54 +9,43 @@
 namespace tgblas {
 namespace {
 
-// Keyed by id, because the driver reuses a destroyed context's address.
-struct Registry {
-  std::mutex mutex;
-  std::map<std::uint64_t, Context> contexts;
+// Keyed by id, because the driver reuses a destroyed context's address. The list only grows, at its
+// head, so reading it takes no lock. It is never destroyed: the program's static destructors may call us.
+struct Known {
+  Context context;
+  std::uint64_t id;
+  Known* older;
 };
+constinit std::atomic<Known*> newest = nullptr;
+constinit std::mutex adding;
 
-// Never destroyed: the program's static destructors may still call us.
-Registry& the_registry() {
-  static auto& registry = *new Registry;
-  return registry;
-}
-
-MaybeError find_or_add(std::uint64_t id, Context*& context) {
-  Registry& registry = the_registry();
-  const std::scoped_lock lock(registry.mutex);
-  auto found = registry.contexts.find(id);
-  if (found == registry.contexts.end()) {
-    DeviceFacts device;
-    if (auto error = isa::query_current_device(device)) return error;
-    found = registry.contexts.try_emplace(id, device).first;
+Context* find(std::uint64_t id) {
+  for (Known* known = newest; known != nullptr; known = known->older) {
+    if (known->id == id) return &known->context;
   }
-  context = &found->second;
-  return {};
+  return nullptr;
 }
 
 }  // namespace
 
 MaybeError Context::current(Context*& context) {
-  thread_local std::uint64_t last_id = 0;
-  thread_local Context* last = nullptr;
-
   std::uint64_t id = 0;
   if (auto error = isa::current_context_id(id)) return error;
-  if (last == nullptr || id != last_id) {
-    if (auto error = find_or_add(id, last)) return error;
-    last_id = id;
-  }
-  context = last;
+  context = find(id);
+  if (context != nullptr) return {};
+
+  DeviceFacts device;
+  if (auto error = isa::query_current_device(device)) return error;
+  const std::scoped_lock lock(adding);
+  if (find(id) == nullptr) newest = new Known{Context(device), id, newest};
+  context = find(id);
   return {};
 }
 
 Context* Context::current_if_known() {
-  Registry& registry = the_registry();
-  const std::scoped_lock lock(registry.mutex);
-  if (registry.contexts.empty()) return nullptr;
+  if (newest == nullptr) return nullptr;
   const std::optional<std::uint64_t> id = isa::bound_context_id();
-  const auto found = id ? registry.contexts.find(*id) : registry.contexts.end();
-  return found == registry.contexts.end() ? nullptr : &found->second;
+  return id ? find(*id) : nullptr;
 }
 
 MaybeError Context::load(const Kernel& kernel) {

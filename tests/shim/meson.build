@@ -21,7 +21,8 @@ abi_test_options = {
   ],
 }
 default_settings = {
-  'TGBLAS_MODE': '', 'TGBLAS_KERNEL': '', 'NVIDIA_TF32_OVERRIDE': '', 'TGBLAS_SIM_ARCH': '90',
+  'TGBLAS_MODE': '', 'TGBLAS_KERNEL': '', 'TGBLAS_SCRATCH_MIB': '', 'NVIDIA_TF32_OVERRIDE': '',
+  'TGBLAS_SIM_ARCH': '90',
   # Ahead of any folder of the user's that holds the real cuBLAS.
   'LD_LIBRARY_PATH': meson.current_build_dir() / 'stub12' + ':' + meson.current_build_dir() / 'stub13',
 }
@@ -71,10 +72,18 @@ endforeach
 
 # The stub's definitions keep the simulator's driver out of the link.
 over_stub_driver = shared_library(
-  'tgblas_stub_driver', 'programs/stub_driver.cpp', '../../shim/machine_sim.cpp',
+  'tgblas_stub_driver', 'programs/stub_driver.cpp', 'programs/stub_scratch_driver.cpp', '../../shim/machine_sim.cpp',
   include_directories: shim_include, link_whole: shim, link_args: shim_link_args, link_depends: export_map,
   dependencies: [sim_backend, dl],
 )
+
+call_path_test = executable(
+  'call_path_test', 'call_path_test.cpp', 'count_allocations.cpp',
+  cpp_args: '-DSTUB_13="@0@"'.format(stub_13.full_path()),
+  include_directories: public_include, dependencies: [catch2, cuda_headers, dl, threads],
+  link_with: over_stub_driver, export_dynamic: true,
+)
+test('call path', call_path_test, depends: stub_13, env: default_settings + {'STUB_DRIVER': 'idle'}, suite: 'shim')
 
 process_tests = {'processes': [clients, over_stub_driver], 'linking': [tgblas_sim_library, stub_13]}
 if build_gpu

@@ -61,6 +61,19 @@ TEST_CASE("a handle keeps the settings of fixed-point emulation") {
 }
 #endif
 
+TEST_CASE("without a workspace, scratch of our own is used as far as the cap allows") {
+  const ScopedHandle handle;
+  const auto held_after_a_split = [&](const char* cap) {
+    const ScopedSetting setting("TGBLAS_SCRATCH_MIB", cap);
+    CHECK_FALSE(WorkspaceProbe().is_used_by(handle));
+    return tgblas_scratch_bytes();
+  };
+  CHECK(held_after_a_split("0") == 0);
+  CHECK(held_after_a_split("") == 2 << 20);
+  CHECK(held_after_a_split("1") == 256 << 10);
+  CHECK(held_after_a_split("0") == 0);
+}
+
 TEST_CASE("a workspace is used until the stream is set, or it is taken back") {
   const ScopedHandle handle;
   WorkspaceProbe probe;
@@ -178,8 +191,14 @@ TEST_CASE("TGBLAS_KERNEL forces a family, and is blamed when that cannot take th
 
 TEST_CASE("tgblas_set refuses what it does not know, and changes nothing") {
   const ScopedSetting forced("TGBLAS_KERNEL", "mma_sync");
-  for (const auto& setting :
-       {std::pair{"TGBLAS_MODE", "never"}, {"TGBLAS_KERNEL", "mma_s"}, {"MODE", "off"}}) {
+  for (const auto& setting : {std::pair{"TGBLAS_MODE", "never"},
+                              {"TGBLAS_KERNEL", "mma_s"},
+                              {"MODE", "off"},
+                              {"TGBLAS_SCRATCH_MIB", "-1"},
+                              {"TGBLAS_SCRATCH_MIB", "1G"},
+                              {"TGBLAS_SCRATCH_MIB", "0.5"},
+                              {"TGBLAS_SCRATCH_MIB", "1048577"},
+                              {"TGBLAS_SCRATCH_MIB", "99999999999999999999"}}) {
     int result = 0;
     const std::string printed = stderr_of([&] { result = tgblas_set(setting.first, setting.second); });
     CHECK(result == -1);

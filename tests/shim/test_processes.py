@@ -74,6 +74,11 @@ class Environment(unittest.TestCase):
         complaint = "tgblas: ignoring a setting: TGBLAS_MODE = no, but it must be auto, always or off"
         self.assertEqual(client("ahead", "gemm gemm", TGBLAS_MODE="no"), ([SERVED] * 2, [complaint]))
 
+    def test_each_bad_setting_is_reported(self) -> None:
+        output, errors = client("ahead", "gemm", TGBLAS_MODE="no", TGBLAS_SCRATCH_MIB="1G")
+        self.assertEqual((output, len(errors)), ([SERVED], 2))
+        self.assertIn("TGBLAS_SCRATCH_MIB = 1G, but it must be a whole number of MiB", errors[1])
+
     def test_a_kernel_that_does_not_exist_is_blamed(self) -> None:
         output, errors = client("relinked", "gemm", TGBLAS_KERNEL="fastest")
         self.assertEqual(output, [NOT_SUPPORTED])

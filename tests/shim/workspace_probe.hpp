@@ -20,6 +20,7 @@ class WorkspaceProbe {
   }
 
   bool is_used_by(cublasHandle_t handle) {
+    const ScopedSetting splits_only_into_scratch("TGBLAS_KERNEL", "simt");
     memory_->before.fill(unused);
     memory_->usable.fill(unused);
     memory_->after.fill(unused);
@@ -40,7 +41,7 @@ class WorkspaceProbe {
 
   struct alignas(256) Memory {
     std::array<std::byte, 256> before;
-    std::array<std::byte, 4096> usable;
+    std::array<std::byte, 65536> usable;
     std::array<std::byte, 4096> after;
   };
   std::unique_ptr<Memory> memory_ = std::make_unique<Memory>();

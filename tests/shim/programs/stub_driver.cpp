@@ -1,5 +1,5 @@
-// isa/driver.hpp on a machine where tgblas cannot run. STUB_DRIVER says how far it gets:
-// old-driver, old-chip, bad-code, or else as far as the launch.
+// isa/driver.hpp on a machine that computes nothing. STUB_DRIVER says how far tgblas gets: old-driver,
+// old-chip, bad-code, or else as far as the launch. Only "idle", two H200s used in turn, accepts that.
 #include <cstdlib>
 #include <string_view>
 
@@ -13,13 +13,17 @@ bool plays(std::string_view failure) {
   return chosen != nullptr && chosen == failure;
 }
 
-MaybeError refused(const char* what) { return Error{ErrorKind::execution_failed, what}; }
+MaybeError refused(const char* what) {
+  if (plays("idle")) return {};
+  return Error{ErrorKind::execution_failed, what};
+}
 
 }  // namespace
 
 MaybeError current_context_id(std::uint64_t& id) {
   if (plays("old-driver")) return Error{ErrorKind::no_device, "the driver is too old"};
-  id = 1;
+  thread_local std::uint64_t calls = 0;
+  id = plays("idle") ? ++calls % 2 : 1;
   return {};
 }
 
@@ -30,6 +34,7 @@ MaybeError query_current_device(DeviceFacts& facts) {
            .sm_count = 4,
            .shared_bytes_per_block = 163 * 1024,
            .shared_bytes_per_sm = 164 * 1024};
+  if (plays("idle")) facts = {90, 132, 227 * 1024, 228 * 1024, 120};
   return {};
 }
 
