@@ -26,6 +26,11 @@ Context* find(std::uint64_t id) {
   return nullptr;
 }
 
+// Asks the row, not the chip: a build without sm_90's code runs older code there, which cannot wait.
+bool helpers_start_early(const Plan& plan) {
+  return plan.kernel->config.arch >= 90 && !plan.schedule.shares_chip;
+}
+
 }  // namespace
 
 MaybeError Context::current(Context*& context) {
@@ -81,8 +86,7 @@ MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream
 
 MaybeError Context::launch_slice(const Plan& plan, const Problem& slice, CopyTargets targets,
                                  isa::Stream stream, std::byte* scratch) {
-  const bool starts_early = device_.arch == 90 && !plan.schedule.shares_chip;
-  if (auto error = (starts_early ? copy_operands_early : copy_operands)(slice, targets, stream)) return error;
+  if (auto error = copy_operands(slice, targets, stream, helpers_start_early(plan))) return error;
   const Problem aligned = repacked(slice, plan.repack, scratch);
   const std::optional<Plan> inner = plan_for_slice(plan, aligned, device_);
   if (!inner) return Error{ErrorKind::execution_failed, "no kernel takes the last slice"};
@@ -96,8 +100,7 @@ MaybeError Context::launch_in_place(const Plan& plan, const Problem& problem, is
   if (plan.schedule.splits == 1) return kernel.launch(kernel, problem, plan.schedule, stream);
   if (auto error = kernel.launch(kernel, into_workspace(problem, workspace), plan.schedule, stream))
     return error;
-  return add_partial_sums(problem, workspace, plan.schedule.splits, stream,
-                          kernel.config.arch >= 90 && !plan.schedule.shares_chip);
+  return add_partial_sums(problem, workspace, plan.schedule.splits, stream, helpers_start_early(plan));
 }
 
 MaybeError Context::launch_groups(const Kernel& kernel, std::span<const Problem> groups, isa::Stream stream) {

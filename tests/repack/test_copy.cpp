@@ -100,7 +100,7 @@ TEST_CASE("with alpha = 0 on the device, the copy touches neither the operands n
   problem.compute = zero.compute;
   problem.scalars = {&zero.bits, &zero.bits, true};
   const ScopedGlobalRanges ranges({{&zero.bits, sizeof zero.bits}});
-  CHECK_FALSE(copy_operands_early(problem, {.a = memory.data() + 2048}, nullptr));
+  CHECK_FALSE(copy_operands(problem, {.a = memory.data() + 2048}, nullptr));
 }
 
 }  // namespace

@@ -102,11 +102,11 @@ struct CopyTargets {
   void* b = nullptr;
 };
 
-// One launch. Each copy is smaller than this, so that an int counts its chunks.
+// So that an int counts the chunks.
 inline constexpr std::int64_t largest_copy_bytes = std::int64_t{1} << 33;
-MaybeError copy_operands(const Problem& slice, CopyTargets targets, isa::Stream stream);
 
-// The same as a dependent launch, for sm_90.
-MaybeError copy_operands_early(const Problem& slice, CopyTargets targets, isa::Stream stream);
+// One launch, for at least one operand.
+MaybeError copy_operands(const Problem& slice, CopyTargets targets, isa::Stream stream,
+                         bool dependent = false);
 
 }  // namespace tgblas

@@ -1,6 +1,4 @@
 // Copies A, B or both to an aligned pitch. It moves bytes, so one kernel serves every type.
-#pragma once
-
 #include "epilogue/scale.hpp"
 #include "iterator/realigning_iterator.hpp"
 #include "kernels/common/entry.hpp"
@@ -26,9 +24,9 @@ struct CopyArguments {
   int blocks_of_a = 0;
   ScaleArguments scale;
   DataType scalar_type{};
+  bool dependent = false;
 };
 
-template <bool dependent>
 struct CopyKernel {
   using Arguments = CopyArguments;
   static constexpr int threads = 256;
@@ -56,7 +54,7 @@ struct CopyKernel {
 
     // The kernel before this one may still be reading the scratch. Every block waits, even with
     // nothing to do, so that the end of this kernel implies the end of that one.
-    if constexpr (dependent) {
+    if (arguments.dependent) {
       isa::wait_for_prior_grid();
       isa::release_next_grid();
     }
@@ -66,7 +64,9 @@ struct CopyKernel {
   }
 };
 
-inline OperandCopy operand_copy(const Problem& slice, const Operand& operand, std::int64_t rows, void* to) {
+namespace {
+
+OperandCopy operand_copy(const Problem& slice, const Operand& operand, std::int64_t rows, void* to) {
   if (to == nullptr) return {};
   const PackedOperand packed(slice, operand, rows);
   const auto* const data = static_cast<const std::byte*>(operand.data);
@@ -92,21 +92,22 @@ inline OperandCopy operand_copy(const Problem& slice, const Operand& operand, st
           .bands_per_entry = static_cast<unsigned>(bands)};
 }
 
-template <bool dependent>
-MaybeError launch_copy(const Problem& slice, CopyTargets targets, isa::Stream stream) {
-  using Kernel = CopyKernel<dependent>;
+}  // namespace
+
+MaybeError copy_operands(const Problem& slice, CopyTargets targets, isa::Stream stream, bool dependent) {
   const auto blocks_for = [](const OperandCopy& copy) {
-    return static_cast<int>(ceil_div(copy.threads, unsigned{Kernel::threads}));
+    return static_cast<int>(ceil_div(copy.threads, unsigned{CopyKernel::threads}));
   };
   const OperandCopy a = operand_copy(slice, slice.a, slice.m, targets.a);
   const OperandCopy b = operand_copy(slice, slice.b, slice.n, targets.b);
   const CopyArguments arguments{.operands = {a, b},
                                 .blocks_of_a = blocks_for(a),
                                 .scale = scale_arguments(slice),
-                                .scalar_type = scalar_type(slice.compute)};
+                                .scalar_type = scalar_type(slice.compute),
+                                .dependent = dependent};
   return isa::launch(
-      isa::entry_of<gemm<Kernel>>(),
-      {.blocks = blocks_for(a) + blocks_for(b), .threads = Kernel::threads, .dependent = dependent},
+      isa::entry_of<gemm<CopyKernel>>(),
+      {.blocks = blocks_for(a) + blocks_for(b), .threads = CopyKernel::threads, .dependent = dependent},
       &arguments, stream);
 }
 
