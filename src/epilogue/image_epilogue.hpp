@@ -19,10 +19,37 @@ class ImageEpilogue {
 
   TG_DEVICE ImageEpilogue(const ImageOutput& c, const Scale<Value>& scale) : c_(c), scale_(scale) {}
 
-  // Drops what lies past the edge.
-  TG_DEVICE void store(RowColumn at, Value sum) const {
-    if (!contains(at)) return;
-    const Value value = scaled(sum, address_of(at));
+  [[nodiscard]] TG_DEVICE bool contains(RowColumn at) const {
+    return at.row < c_.extent.row && at.column < c_.extent.column;
+  }
+
+  // Whether C's columns are whole, aligned vectors of `count` elements.
+  template <int count>
+  [[nodiscard]] TG_DEVICE bool takes_vectors() const {
+    return (c_.address | c_.pitch_bytes | c_.extent.row * bytes_of<Output>) % (count * sizeof(Output)) == 0;
+  }
+
+  template <std::size_t count>
+  TG_DEVICE void store_vector(RowColumn at, std::array<Value, count> sums) const {
+    isa::Words<count * sizeof(Output)> old{};
+    if constexpr (reads_c) old = isa::load_shared<decltype(old)>(address_of(at));
+    TG_UNROLL
+    for (std::size_t i = 0; i < count; ++i) {
+      sums[i] = reads_c ? scale_(sums[i], element<Output>(old, static_cast<int>(i))) : scale_(sums[i]);
+    }
+    isa::store_shared(address_of(at), packed<Output>(sums));
+  }
+
+  // Apart from put(), so that a thread which holds a sum twice can scale both before it stores either.
+  [[nodiscard]] TG_DEVICE Value scaled([[maybe_unused]] RowColumn at, Value sum) const {
+    if constexpr (reads_c) {
+      return scale_(sum, widened_to<Value>(isa::load_shared<Output>(address_of(at))));
+    } else {
+      return scale_(sum);
+    }
+  }
+
+  TG_DEVICE void put(RowColumn at, Value value) const {
     if constexpr (sizeof(Output) == 2) {
       isa::store_shared(address_of(at), static_cast<std::uint16_t>(isa::round_pair<Output>(value, 0)));
     } else {
@@ -30,34 +57,9 @@ class ImageEpilogue {
     }
   }
 
-  // Whether store_pair() may be used.
-  [[nodiscard]] TG_DEVICE bool takes_pairs() const {
-    return (c_.address | c_.pitch_bytes | c_.extent.row * bytes_of<Output>) % (2 * sizeof(Output)) == 0;
-  }
-
-  // An even row and the next.
-  TG_DEVICE void store_pair(RowColumn at, Value first, Value second) const {
-    if (!contains(at)) return;
-    const isa::SharedAddress address = address_of(at);
-    isa::store_shared(address, packed<Output>(std::array{scaled(first, address),
-                                                         scaled(second, address + bytes_of<Output>)}));
-  }
-
  private:
-  [[nodiscard]] TG_DEVICE bool contains(RowColumn at) const {
-    return at.row < c_.extent.row && at.column < c_.extent.column;
-  }
-
   [[nodiscard]] TG_DEVICE isa::SharedAddress address_of(RowColumn at) const {
     return c_.address + at.column * c_.pitch_bytes + at.row * bytes_of<Output>;
-  }
-
-  [[nodiscard]] TG_DEVICE Value scaled(Value sum, [[maybe_unused]] isa::SharedAddress address) const {
-    if constexpr (reads_c) {
-      return scale_(sum, widened_to<Value>(isa::load_shared<Output>(address)));
-    } else {
-      return scale_(sum);
-    }
   }
 
   ImageOutput c_;

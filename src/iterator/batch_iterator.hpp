@@ -60,7 +60,9 @@ class BatchIterator {
 
   // Where an entry starts in the image.
   [[nodiscard]] TG_DEVICE isa::SharedAddress entry_address(int entry) const {
-    return locate_entry(entry).shared;
+    std::uint32_t phase = phase_of(data_);
+    if (batch_.scattered) phase = isa::load_shared<std::uint32_t>(pointer_slot(entry)) % chunk;
+    return shared_ + batch_.image_offset + phase + entry * batch_.image.entry_bytes;
   }
 
   TG_DEVICE void load_chunks() const {
@@ -112,15 +114,19 @@ class BatchIterator {
     TG_DEVICE Place operator+(unsigned bytes) const { return {global + bytes, shared + bytes}; }
   };
 
+  static TG_DEVICE std::uint32_t phase_of(const std::byte* pointer) {
+    return reinterpret_cast<std::uintptr_t>(pointer) % chunk;
+  }
+
   [[nodiscard]] TG_DEVICE isa::SharedAddress pointer_slot(int entry) const {
     return shared_ + batch_.pointers_offset + entry * pointer_bytes;
   }
 
   [[nodiscard]] TG_DEVICE Place locate_entry(unsigned entry) const {
     std::byte* first = batch_.scattered ? isa::load_shared<std::byte*>(pointer_slot(entry)) : data_;
-    const auto phase = static_cast<isa::SharedAddress>(reinterpret_cast<std::uintptr_t>(first) % chunk);
+
     return {first + entry * (batch_.scattered ? 0 : batch_.entry_bytes),
-            shared_ + batch_.image_offset + phase + entry * batch_.image.entry_bytes};
+            shared_ + batch_.image_offset + phase_of(first) + entry * batch_.image.entry_bytes};
   }
 
   [[nodiscard]] TG_DEVICE Place locate_run(int entry, unsigned line) const {
@@ -129,11 +135,10 @@ class BatchIterator {
   }
 
   // False where the run, by its length or its alignment, has fewer chunks than others may.
-  TG_DEVICE bool locate_chunk(int entry, int line, int index, Place& at) const {
-    const Place start = locate_run(entry, line);
+  TG_DEVICE bool locate_chunk(Place start, int index, Place& at) const {
     const int offset = static_cast<int>(-start.shared % chunk) + index * chunk;
     at = start + offset;
-    return offset + chunk <= part_.run_bytes;
+    return offset <= part_.run_bytes - chunk;
   }
 
   // Finding a chunk costs far more than moving it, so a thread goes on by plain steps where it can:
@@ -143,30 +148,40 @@ class BatchIterator {
     Place at{};
     if (part_.runs == 1) {
       const isa::SharedAddress last = locate_entry(0).shared + part_.run_bytes - chunk;
-      if (!locate_chunk(0, 0, isa::thread_index(), at)) return;
+      if (!locate_chunk(locate_entry(0), isa::thread_index(), at)) return;
       TG_NO_UNROLL
       for (; at.shared <= last; at = at + threads * chunk) move(at);
       return;
     }
     const int step = batch_.entries_at_once;
-    const bool is_regular = !batch_.scattered && batch_.image.entry_bytes % chunk == 0;
+
     const auto [first_entry, first_position] = batch_.chunks_per_entry.divide(isa::thread_index());
     if (first_entry >= std::min(step, part_.entries)) return;
     const int positions = std::min(part_.runs, batch_.runs_per_entry.value()) * batch_.chunks_per_run.value();
     TG_NO_UNROLL
     for (int position = first_position; position < positions; position += threads) {
       const auto [line, index] = batch_.chunks_per_run.divide(position);
-      if (!is_regular) {
+      Place run = locate_run(first_entry, line);
+      const auto for_each_entry = [&](Place place, const auto& visit) {
         TG_NO_UNROLL
         for (int entry = first_entry; entry < part_.entries; entry += step) {
-          if (locate_chunk(entry, line, index, at)) move(at);
+          visit(place, entry);
+          place = {place.global + step * batch_.entry_bytes, place.shared + step * batch_.image.entry_bytes};
         }
-      } else if (locate_chunk(first_entry, line, index, at)) {
-        TG_NO_UNROLL
-        for (int entry = first_entry; entry < part_.entries; entry += step) {
-          move(at);
-          at = {at.global + step * batch_.entry_bytes, at.shared + step * batch_.image.entry_bytes};
-        }
+      };
+      if (batch_.scattered) {
+        run.shared -= phase_of(isa::load_shared<std::byte*>(pointer_slot(first_entry)));
+        for_each_entry(run, [&](Place slot, int entry) {
+          auto* start = isa::load_shared<std::byte*>(pointer_slot(entry));
+          if (locate_chunk({start + line * batch_.pitch_bytes, slot.shared + phase_of(start)}, index, at))
+            move(at);
+        });
+      } else if (batch_.image.entry_bytes % chunk != 0) {
+        for_each_entry(run, [&](Place start, int) {
+          if (locate_chunk(start, index, at)) move(at);
+        });
+      } else if (locate_chunk(run, index, at)) {
+        for_each_entry(at, [&](Place place, int) { move(place); });
       }
     }
   }
@@ -183,7 +198,7 @@ class BatchIterator {
       for (int i = 0; i < in_flight; ++i) {
         const auto [run, index] = batch_.chunks_per_run.divide(first + i * threads);
         const auto [entry, line] = batch_.runs_per_entry.divide(run);
-        exists[i] = run < part_.runs && locate_chunk(entry, line, index, places[i]);
+        exists[i] = run < part_.runs && locate_chunk(locate_run(entry, line), index, places[i]);
         if (exists[i]) chunks[i] = isa::load_global<Chunk>(places[i].global);
       }
       TG_UNROLL

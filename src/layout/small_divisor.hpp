@@ -12,7 +12,8 @@ class SmallDivisor {
     int remainder;
   };
 
-  constexpr explicit SmallDivisor(int value = 1)
+  constexpr SmallDivisor() = default;
+  constexpr explicit SmallDivisor(int value)
       : value_(value), reciprocal_(0x7fffffffU / static_cast<std::uint32_t>(value) + 1) {}
 
   [[nodiscard]] constexpr int value() const { return value_; }
@@ -24,8 +25,8 @@ class SmallDivisor {
   }
 
  private:
-  int value_;
-  std::uint32_t reciprocal_;  // 2^31 / value, rounded up
+  int value_ = 1;
+  std::uint32_t reciprocal_ = 1U << 31;  // 2^31 / value, rounded up
 };
 
 }  // namespace tgblas

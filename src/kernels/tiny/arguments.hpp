@@ -18,6 +18,9 @@ struct TinyOperand {
 struct TinyPart {
   int entries = 0;
   RowColumn extent;
+  SmallDivisor tiles;  // of an entry
+  SmallDivisor tiles_per_column;
+  int entries_at_once = 1;  // that the workers cover with a tile each, or 1
   BatchPart a;
   BatchPart b;
   BatchPart c;
@@ -33,9 +36,6 @@ struct TinyArguments {
   int pieces = 1;
   int last_part = 0;              // the number of the last piece, or else of the last block
   std::array<TinyPart, 2> parts;  // the usual one, and the last
-  RowColumn tiles;                // of a portion's entry
-  SmallDivisor tiles_per_column;
-  SmallDivisor tiles_per_entry;
 };
 
 }  // namespace tgblas

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "epilogue/image_epilogue.hpp"
+#include "iterator/with_constant.hpp"
 #include "kernels/common/entry.hpp"
 #include "kernels/tiny/launch.hpp"
 
@@ -85,43 +86,51 @@ class TinyKernel {
   }
 
   TG_DEVICE void multiply(const Scale<Value>& scale) const {
+    // Tensor cores are left with so little to do that these choices must be made outside the loop.
+    if constexpr (uses_tensor_cores(config)) {
+      with_epilogue(scale, [&](auto make) {
+        for_each_tile(scale, [&](Worker& worker, const ImageOutput& c) { worker.store(make(c)); });
+      });
+    } else {
+      for_each_tile(scale, [&](Worker& worker, const ImageOutput& c) {
+        with_epilogue(scale, [&](auto make) { worker.store(make(c)); });
+      });
+    }
+  }
+
+  // A worker keeps to one place in the entries for as long as it can, and so works out its offsets once.
+  template <class Store>
+  TG_DEVICE void for_each_tile(const Scale<Value>& scale, const Store& store) const {
+    const int depth = scale.reads_operands() ? arguments_.k : 0;
     const auto matrix = [&](const TinyOperand& operand, isa::SharedAddress address, int rows) {
-      return ImageOperand{address,      operand.row_bytes, operand.k_bytes,  rows,
-                          arguments_.k, operand.crosswise, operand.conjugate};
+      return ImageOperand{address, operand.row_bytes, operand.k_bytes,  rows,
+                          depth,   operand.crosswise, operand.conjugate};
     };
-    const bool has_product = isa::broadcast(scale.reads_operands() ? 1 : 0) != 0;
-    const int tiles = part_.entries * arguments_.tiles_per_entry.value();
-    constexpr int per_warp = tiny_workers(config) * warp_size / threads;
-    // A warp stays together, which lets ptxas keep what its lanes share in uniform registers.
+    const auto [first_entry, first_tile] = part_.tiles.divide(Worker::index());
+    if (first_entry >= part_.entries_at_once) return;
     TG_NO_UNROLL
-    for (int first = isa::broadcast(isa::thread_index() / warp_size) * per_warp; first < tiles;
-         first += tiny_workers(config)) {
-      const int index = first + isa::thread_index() % per_warp;
-      const auto [entry, tile] = arguments_.tiles_per_entry.divide(std::min(index, tiles - 1));
-      const auto [column, row] = arguments_.tiles_per_column.divide(tile);
-      Worker worker({row, column}, arguments_.tiles);
-      if (has_product) {
-        worker.multiply(matrix(arguments_.a, a_.entry_address(entry), part_.extent.row),
-                        matrix(arguments_.b, b_.entry_address(entry), part_.extent.column));
-      }
-      const ImageOutput c{c_.entry_address(entry),
-                          arguments_.c.image.pitch_bytes,
-                          {index < tiles ? part_.extent.row : 0, part_.extent.column}};
-      if (sizeof(NarrowOutput) == sizeof(Value) || arguments_.output_bytes == bytes_of<NarrowOutput>) {
-        store<NarrowOutput>(worker, c, scale);
-      } else {
-        store<Value>(worker, c, scale);
+    for (int tile = first_tile; tile < part_.tiles.value(); tile += tiny_workers(config)) {
+      const auto [column, row] = part_.tiles_per_column.divide(tile);
+      TG_NO_UNROLL
+      for (int entry = first_entry; entry < part_.entries; entry += part_.entries_at_once) {
+        Worker worker({row, column}, matrix(arguments_.a, a_.entry_address(entry), part_.extent.row),
+                      matrix(arguments_.b, b_.entry_address(entry), part_.extent.column));
+        store(worker, {c_.entry_address(entry), arguments_.c.image.pitch_bytes, part_.extent});
       }
     }
   }
 
-  template <class Output>
-  static TG_DEVICE void store(const Worker& worker, const ImageOutput& c, const Scale<Value>& scale) {
-    if (scale.reads_c()) {
-      worker.store(ImageEpilogue<Output, true>(c, scale));
-    } else {
-      worker.store(ImageEpilogue<Output, false>(c, scale));
-    }
+  // Calls `use` with a function that makes the epilogue for an entry of C.
+  template <class Use>
+  TG_DEVICE void with_epilogue(const Scale<Value>& scale, const Use& use) const {
+    constexpr int kinds = sizeof(NarrowOutput) < sizeof(Value) ? 4 : 2;
+    with_constant<kinds>(
+        (arguments_.output_bytes > bytes_of<NarrowOutput> ? 2 : 0) + (scale.reads_c() ? 1 : 0),
+        [&](auto kind) {
+          using Epilogue =
+              ImageEpilogue<std::conditional_t<kind / 2 == 0, NarrowOutput, Value>, kind % 2 == 1>;
+          use([&](const ImageOutput& c) { return Epilogue(c, scale); });
+        });
   }
 
   const Arguments& arguments_;

@@ -58,8 +58,6 @@ inline MaybeError launch_tiny(const KernelRow& row, const Problem& problem, cons
   const PortionImages images = portion_images(config, problem, portion.extent);
   const RowColumn step{portion.extent.row < problem.m ? portion.extent.row : 0,
                        portion.extent.column < problem.n ? portion.extent.column : 0};
-  const RowColumn tiles{ceil_div(portion.extent.row, config.tile.m),
-                        ceil_div(portion.extent.column, config.tile.n)};
 
   int shared_bytes = 0;
   const auto staged = [&](std::size_t index, const void* data, std::int64_t piece_bytes) {
@@ -87,13 +85,16 @@ inline MaybeError launch_tiny(const KernelRow& row, const Problem& problem, cons
       .k = static_cast<int>(problem.k),
       .pieces = portion.pieces,
       .last_part = (portion.pieces > 1 ? portion.pieces : blocks) - 1,
-      .parts = {},
-      .tiles = tiles,
-      .tiles_per_column = SmallDivisor(tiles.row),
-      .tiles_per_entry = SmallDivisor(tiles.row * tiles.column)};
+      .parts = {}};
   const auto part = [&](int entries, RowColumn extent) {
     const std::array global = spacings_of(problem, extent);
-    return TinyPart{entries, extent, batch_part(arguments.a.batch, global[0], entries, portion.entries),
+    const int tiles = tiles_in(config, extent);
+    return TinyPart{entries,
+                    extent,
+                    SmallDivisor(tiles),
+                    SmallDivisor(ceil_div(extent.row, config.tile.m)),
+                    entries_at_once(config, extent),
+                    batch_part(arguments.a.batch, global[0], entries, portion.entries),
                     batch_part(arguments.b.batch, global[1], entries, portion.entries),
                     batch_part(arguments.c, global[2], entries, portion.entries)};
   };

@@ -17,6 +17,14 @@ constexpr int tiny_workers(const GemmConfig& config) {
   return uses_tensor_cores(config) ? tiny_threads / warp_size : tiny_threads;
 }
 
+constexpr int tiles_in(const GemmConfig& config, RowColumn extent) {
+  return ceil_div(extent.row, config.tile.m) * ceil_div(extent.column, config.tile.n);
+}
+
+constexpr int entries_at_once(const GemmConfig& config, RowColumn extent) {
+  return std::max(1, tiny_workers(config) / tiles_in(config, extent));
+}
+
 struct Portion {
   int entries = 1;
   RowColumn extent;  // of C: all of it, or one piece of its longer side
@@ -48,7 +56,7 @@ inline int span_bytes(const PortionImages& images) {
 
 // The most units, up to `count`, whose tiles leave few workers idle in the last round.
 inline int filling_rounds(const GemmConfig& config, int count, RowColumn unit) {
-  const int tiles = ceil_div(unit.row, config.tile.m) * ceil_div(unit.column, config.tile.n);
+  const int tiles = tiles_in(config, unit);
   const int rounds = count * tiles / tiny_workers(config);
   return std::max(1, rounds == 0 ? count : rounds * tiny_workers(config) / tiles);
 }
@@ -95,7 +103,8 @@ inline Portion portion_of(const GemmConfig& config, const Problem& problem, int 
     const PortionImages images = portion_images(config, problem, whole);
     if (span_bytes(images) <= largest_whole_entry_bytes) {
       const int more = std::max(0, bytes - span_bytes(images)) / bytes_per_entry(images);
-      const int entries = filling_rounds(config, 1 + more, whole);
+      const int round = entries_at_once(config, whole);
+      const int entries = more < round ? 1 + more : (1 + more) / round * round;
       return {.entries = std::min(entries, static_cast<int>(problem.batch)), .extent = whole};
     }
   }

@@ -1,51 +1,91 @@
 // A thread of the tiny family, which sums a tile by plain multiply-adds.
 #pragma once
 
+#include "iterator/with_constant.hpp"
 #include "kernels/common/unit.hpp"
 #include "kernels/tiny/kernel.hpp"
 
 namespace tgblas {
 
-// An entry's tiles interleave, so that neighbouring threads touch neighbouring rows, in other banks.
 template <GemmConfig config>
 class TinySimtWorker {
   using Input = TypeOf<config.input>;
   using Value = TypeOf<config.sum>;
   static constexpr int rows = config.tile.m;
   static constexpr int columns = config.tile.n;
+  static constexpr bool has_vectors = rows == 4 && columns == 4 && sizeof(Input) <= 4 && !is_complex_v<Input>;
+  using ElementsOfA = ImageElementIterator<Input, Value, rows>;
+  using ElementsOfB = ImageElementIterator<Input, Value, columns>;
+  template <Major major>
+  using Vectors = ImageVectorIterator<Input, Value, major>;
 
  public:
-  TG_DEVICE TinySimtWorker(RowColumn tile, RowColumn tiles) : first_(tile), step_(tiles) {}
+  static TG_DEVICE int index() { return isa::thread_index(); }
 
-  TG_DEVICE void multiply(const ImageOperand& a, const ImageOperand& b) {
-    const ImageRowIterator<Input, Value, rows> rows_of_a(a, first_.row, step_.row);
-    const ImageRowIterator<Input, Value, columns> rows_of_b(b, first_.column, step_.column);
-    TG_NO_UNROLL
-    for (int k = 0; k < a.depth; ++k) {
-      const auto of_a = rows_of_a.load(k);
-      const auto of_b = rows_of_b.load(k);
-      TG_UNROLL
-      for (int j = 0; j < columns; ++j) {
-        TG_UNROLL
-        for (int i = 0; i < rows; ++i) sums_[j][i] = isa::multiply_add(of_a[i], of_b[j], sums_[j][i]);
+  TG_DEVICE TinySimtWorker(RowColumn tile, const ImageOperand& a, const ImageOperand& b) {
+    if constexpr (has_vectors) {
+      if (Vectors<Major::congruous>::can_read(a) && Vectors<Major::congruous>::can_read(b)) {
+        with_constant<4>((a.crosswise ? 2 : 0) + (b.crosswise ? 1 : 0), [&](auto majors) {
+          using VectorsOfA = Vectors<majors / 2 == 1 ? Major::crosswise : Major::congruous>;
+          using VectorsOfB = Vectors<majors % 2 == 1 ? Major::crosswise : Major::congruous>;
+          rows_ = VectorsOfA::rows_of(tile.row, a.rows);
+          columns_ = VectorsOfB::rows_of(tile.column, b.rows);
+          multiply(VectorsOfA(a, rows_), VectorsOfB(b, columns_), a.depth);
+        });
+        rows_are_vector_ = !a.crosswise || a.rows == rows;
+        return;
       }
     }
+    rows_ = ElementsOfA::rows_of(tile.row, a.rows);
+    columns_ = ElementsOfB::rows_of(tile.column, b.rows);
+    multiply(ElementsOfA(a, rows_), ElementsOfB(b, columns_), a.depth);
   }
 
   template <class Epilogue>
-  TG_DEVICE void store(const Epilogue& epilogue) const {
-    TG_UNROLL
-    for (int j = 0; j < columns; ++j) {
+  TG_DEVICE void store(const Epilogue& epilogue) {
+    if constexpr (has_vectors) {
+      if (rows_are_vector_ && epilogue.template takes_vectors<rows>()) {
+        TG_UNROLL
+        for (int j = 0; j < columns; ++j) epilogue.store_vector({rows_[0], columns_[j]}, sums_[j]);
+        return;
+      }
+    }
+    for_each_sum([&](RowColumn at, Value& sum) { sum = epilogue.scaled(at, sum); });
+    for_each_sum([&](RowColumn at, Value sum) { epilogue.put(at, sum); });
+  }
+
+ private:
+  template <class IteratorA, class IteratorB>
+  TG_DEVICE void multiply(const IteratorA& a, const IteratorB& b, int depth) {
+    TG_NO_UNROLL
+    for (int k = 0; k < depth; k += IteratorA::depth) {
+      const auto of_a = a.load(k);
+      const auto of_b = b.load(k);
       TG_UNROLL
-      for (int i = 0; i < rows; ++i) {
-        epilogue.store({first_.row + i * step_.row, first_.column + j * step_.column}, sums_[j][i]);
+      for (int step = 0; step < IteratorA::depth; ++step) {
+        TG_UNROLL
+        for (int j = 0; j < columns; ++j) {
+          TG_UNROLL
+          for (int i = 0; i < rows; ++i) {
+            sums_[j][i] = isa::multiply_add(of_a[step * rows + i], of_b[step * columns + j], sums_[j][i]);
+          }
+        }
       }
     }
   }
 
- private:
-  RowColumn first_;
-  RowColumn step_;
+  template <class Visit>
+  TG_DEVICE void for_each_sum(const Visit& visit) {
+    TG_UNROLL
+    for (int j = 0; j < columns; ++j) {
+      TG_UNROLL
+      for (int i = 0; i < rows; ++i) visit({rows_[i], columns_[j]}, sums_[j][i]);
+    }
+  }
+
+  std::array<int, rows> rows_;
+  std::array<int, columns> columns_;
+  bool rows_are_vector_ = false;
   std::array<std::array<Value, rows>, columns> sums_{};
 };
 
@@ -68,16 +108,18 @@ std::span<const KernelRow> tiny_simt_rows() {
   // clang-format off
   return rows_for_all_ops<Tiny<TinySimtWorker>,
       //                     input sum  tile    blocks
-      tiny_simt_config(arch, f16,  f32, {4, 4}, 8),
-      tiny_simt_config(arch, bf16, f32, {4, 4}, 8),
-      tiny_simt_config(arch, f32,  f32, {4, 4}, 8),
+      tiny_simt_config(arch, f16,  f32, {4, 4}, 6),
+      tiny_simt_config(arch, bf16, f32, {4, 4}, 6),
+      tiny_simt_config(arch, f32,  f32, {4, 4}, 6),
       tiny_simt_config(arch, f32,  f32, {2, 2}, 8),
+      tiny_simt_config(arch, f32,  f32, {3, 3}, 8),
+      tiny_simt_config(arch, f64,  f64, {2, 2}, 8),
       tiny_simt_config(arch, f64,  f64, {4, 4}, 5),
       tiny_simt_config(arch, f64,  f64, {3, 3}, 7),
-      tiny_simt_config(arch, i8,   i32, {4, 4}, 8),
-      tiny_simt_config(arch, i8,   f32, {4, 4}, 8),
-      tiny_simt_config(arch, ci8,  c32, {4, 2}, 7),
-      tiny_simt_config(arch, c32,  c32, {4, 2}, 7),
+      tiny_simt_config(arch, i8,   i32, {4, 4}, 6),
+      tiny_simt_config(arch, i8,   f32, {4, 4}, 6),
+      tiny_simt_config(arch, ci8,  c32, {4, 2}, 6),
+      tiny_simt_config(arch, c32,  c32, {4, 2}, 6),
       tiny_simt_config(arch, c64,  c64, {2, 2}, 6)>();
   // clang-format on
 }
