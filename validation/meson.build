@@ -21,13 +21,14 @@ configure_file(
 validation_include = [include_directories('.'), public_include]
 validation_library = static_library(
   'validation',
-  'bench/arena.cpp', 'bench/case_file.cpp', 'bench/delimited.cpp', 'bench/measure.cpp', 'bench/results.cpp',
-  'bench/timing.cpp',
+  'bench/arena.cpp', 'bench/call_time.cpp', 'bench/case_file.cpp', 'bench/delimited.cpp', 'bench/host_figures.cpp',
+  'bench/measure.cpp', 'bench/random_cases.cpp', 'bench/results.cpp', 'bench/start_up.cpp', 'bench/timing.cpp',
   'check/bounds.cpp', 'check/check.cpp', 'check/edges.cpp', 'check/operands.cpp', 'check/statuses.cpp',
   'gemm/case.cpp', 'gemm/case_name.cpp', 'gemm/entry_point.cpp',
   'library/blas.cpp', 'library/call.cpp', 'library/invoke.cpp', 'library/libraries.cpp', 'library/shared_object.cpp',
   'machine/host.cpp',
   'support/arguments.cpp',
+  'validate/awkward_cases.cpp', 'validate/awkward_draw.cpp',
   'validate/family_cases.cpp', 'validate/known_breakers.cpp', 'validate/report.cpp', 'validate/run_case.cpp',
   'validate/soak_cases.cpp', 'validate/standard_cases.cpp', 'validate/tile_cases.cpp',
   include_directories: validation_include, dependencies: cuda_headers,
@@ -54,10 +55,11 @@ if build_gpu
       ],
     )}
   endforeach
-  gpu_machine_sources = [device_code['machine'], files('machine/gpu.cpp')]
+  gpu_machine_sources = [device_code['machine'], files('machine/gpu.cpp', 'machine/gpu_fence.cpp')]
   scenario_sources = [device_code['scenarios']] + files(
     'scenarios/companions.cpp', 'scenarios/concurrency.cpp', 'scenarios/job.cpp', 'scenarios/lifetimes.cpp',
     'scenarios/list.cpp', 'scenarios/memory.cpp', 'scenarios/neighbours.cpp', 'scenarios/resources.cpp',
+    'scenarios/own_scratch.cpp',
   )
 else
   gpu_machine_sources = files('machine/no_gpu.cpp')

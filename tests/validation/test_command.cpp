@@ -7,6 +7,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cstdio>
 
+#include "bench/case_file.hpp"
 #include "support/arguments.hpp"
 #include "support/text.hpp"
 #include "validate/cases.hpp"
@@ -69,6 +70,11 @@ TEST_CASE("the standard cases find each planted fault", "[command]") {
       {"one_a_for_all", "strides"},
       {"32_groups", "groups"},
       {"overruns_workspace", "workspaces"},
+      {"writes_between_columns", "misaligned"},
+      {"looks_past_c", "misaligned"},
+      {"reads_past_k", "skinny"},
+      {"always_reads_c", "narrow"},
+      {"one_a_for_all", "tiny"},
   }));
   CAPTURE(fault);
   const std::string only_kind = concat("--case '", kind, "/*'");
@@ -136,6 +142,13 @@ TEST_CASE("what cannot run ends with status 2 and the cause", "[command]") {
       {"bench --suite Large,medium", "no GPU found"},
       {"bench --suite large,huge", "there is no suite 'huge'"},
       {"bench --mode fast", "--mode is 'fast'"},
+      {"bench --quick --mode sustained", "exclude each other"},
+      {"bench --host", "no GPU found"},
+      {"bench --host --suite large", "--host goes only with --library"},
+      {"bench --random 0", "--random is '0'"},
+      {"bench --random 2 a.csv", "exclude each other"},
+      {"bench --random 2 --suite huge", "there is no suite 'huge'"},
+      {"bench --seed 2", "--seed needs --random"},
       {"bench missing.csv", "missing.csv: No such file"},
       {"bench a.csv b.csv", "unexpected argument 'b.csv'"},
   }));
@@ -144,11 +157,51 @@ TEST_CASE("what cannot run ends with status 2 and the cause", "[command]") {
   CHECK_THAT(run.output, ContainsSubstring(message));
 }
 
+TEST_CASE("bench lists its cases without a GPU", "[command]") {
+  const Run run = tgblas("bench --random 2 --seed 7 --suite decode,pointers --list");
+  CHECK(run.status == 0);
+  const std::vector<BenchCase> cases = parse_cases(run.output, "the list");
+  REQUIRE(cases.size() == 4);
+  CHECK(cases[1].name == "decode-7-1");
+  CHECK(cases[2].gemm.entry_point.takes_arrays());
+}
+
 TEST_CASE("help and version need no library and no GPU", "[command]") {
   for (const std::string command : {"", "validate ", "bench "}) {
     CHECK(tgblas(command + "--help").output.starts_with("Usage: tgblas " + command));
     CHECK(tgblas(command + "--version").output.starts_with("tgblas "));
   }
+}
+
+TEST_CASE("a GPU gets every misalignment of 16-bit operands, and every short side", "[command]") {
+  std::set<std::string> misalignments;
+  std::set<std::pair<bool, std::int64_t>> short_sides;
+  std::set<std::string> tiny_batches;
+  for (const Case& gemm : standard_cases({}, Size::full)) {
+    if (gemm.kind == "skinny") short_sides.emplace(gemm.m() < gemm.n(), std::min(gemm.m(), gemm.n()));
+    if (gemm.kind == "tiny" && !gemm.types.complex)
+      tiny_batches.insert(concat(gemm.types.name, gemm.ops(), gemm.entry_point.takes_arrays()));
+    if (gemm.kind != "misaligned" || bytes_of(gemm.types.input) != 2) continue;
+    for (const auto& [name, operand] : {std::pair{'A', gemm.a}, {'B', gemm.b}, {'C', gemm.c}}) {
+      if (name != 'C' || bytes_of(gemm.types.output) == 2)
+        misalignments.insert(concat(name, gemm.ops(), operand.offset % 8, operand.ld % 8));
+    }
+  }
+  CHECK(misalignments.size() == 3 * 4 * 8 * 8);
+  CHECK(short_sides.size() == 2 * 128);
+  CHECK(tiny_batches.size() == 10 * 4 * 2);
+}
+
+TEST_CASE("skinny and tiny rows are forced only on shapes of their kind", "[command]") {
+  const auto all_cases = [](const tgblas_kernel_info& row, const auto& holds) {
+    return std::ranges::all_of(kernel_cases({row}, Size::full), holds);
+  };
+  CHECK(all_cases({"skinny_hopper_64x16x64_f16_tn", "f16", "f32", 'T', 'N', 64, 16, 64, 4, 16},
+                  [](const Case& gemm) { return gemm.n() < 32; }));
+  CHECK(all_cases({"skinny_hopper_16x64x64_f16_nt", "f16", "f32", 'N', 'T', 16, 64, 64, 4, 16},
+                  [](const Case& gemm) { return gemm.m() < 32; }));
+  CHECK(all_cases({"tiny_sm90_32x32x16_f16_tn", "f16", "f32", 'T', 'N', 32, 32, 16, 1, 2},
+                  [](const Case& gemm) { return std::min(gemm.m(), gemm.n()) <= 32 && gemm.k() <= 32; }));
 }
 
 // No test can run these, so at least see that cuBLAS's argument checks would take them.

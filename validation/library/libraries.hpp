@@ -17,6 +17,11 @@ struct KernelTableRow {
   bool runs_here = false;
 };
 
+// The words of a kernel's name before its tile, such as "hopper_gather".
+inline std::string family_of(const std::string& kernel) {
+  return kernel.substr(0, kernel.rfind('_', kernel.find('x')));
+}
+
 class Libraries {
  public:
   Libraries(Machine& machine, SharedObject tgblas, std::optional<SharedObject> cublas);
@@ -28,6 +33,7 @@ class Libraries {
   const Blas& tgblas_for(const Case& gemm) const;
 
   bool has_cublas() const { return cublas_.has_value(); }
+  const Blas& cublas() const { return cublas_.value(); }
   std::string cublas_name() const;  // such as "cuBLAS 13.1.0"
 
   // Lines that name the machine and the libraries, for the top of a report.

@@ -1,7 +1,6 @@
 // tgblas validate
 #include <fnmatch.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <iostream>
 #include <map>
@@ -10,6 +9,7 @@
 #include "scenarios/runner.hpp"
 #include "support/arguments.hpp"
 #include "support/errors.hpp"
+#include "support/last_words.hpp"
 #include "support/text.hpp"
 #include "validate/cases.hpp"
 #include "validate/progress.hpp"
@@ -38,17 +38,8 @@ Exit status: 0 if every case passed, 1 if one failed, 2 if the validation could 
 )";
 
 constexpr std::uint64_t most_soak_calls = 1000000;
-constexpr std::size_t soak_reserve_bytes = std::size_t{64} << 20;
+constexpr std::size_t reserve_bytes = std::size_t{64} << 20;
 constexpr int most_failures_shown = 12;  // of one kind
-
-std::uint64_t number_for(const Arguments& arguments, const std::string& option, std::uint64_t most) {
-  const std::string text = arguments.value(option);
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc{} && end == text.data() + text.size() && number >= 1 && number <= most)
-    return number;
-  throw UsageError(concat(option, " is '", text, "', but must be a whole number from 1 to ", most));
-}
 
 bool matches(const std::string& pattern, const std::string& name) {
   return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
@@ -84,8 +75,8 @@ std::vector<tgblas_kernel_info> rows_to_force(const std::vector<KernelTableRow>&
 
 std::vector<Case> choose_soak_cases(const Arguments& arguments, Size size) {
   if (forces_kernels(arguments)) throw UsageError("--soak and forced kernels exclude each other");
-  const std::uint64_t seed = arguments.has("--seed") ? number_for(arguments, "--seed", UINT32_MAX) : 1;
-  return soak_cases(seed, number_for(arguments, "--soak", most_soak_calls), size);
+  const std::uint64_t seed = arguments.number("--seed", 1, UINT32_MAX, 1);
+  return soak_cases(seed, arguments.number("--soak", 1, most_soak_calls), size);
 }
 
 std::vector<Case> choose_cases(const std::vector<KernelTableRow>& table, const Arguments& arguments,
@@ -127,10 +118,10 @@ std::string command_for_one_case(const std::string& program, const Arguments& ar
   return concat(command, shell_quoted(program), " validate", arguments.spelled_without("--case"), " --case ");
 }
 
-Report run_cases(Machine& machine, const Libraries& libraries, const std::vector<Case>& cases,
+Report run_cases(Machine& machine, bool on_gpu, const Libraries& libraries, const std::vector<Case>& cases,
                  const Arguments& arguments, const std::string& repeat_command) {
   const bool bare_inputs = arguments.has("--quick");
-  CaseMemory memory(machine, arguments.has("--soak") && !bare_inputs ? soak_reserve_bytes : 0);
+  CaseMemory memory(machine, (on_gpu || arguments.has("--soak")) && !bare_inputs ? reserve_bytes : 0);
   std::map<std::string, int> failures;
   Report report;
   Progress progress(cases.size());
@@ -148,6 +139,12 @@ Report run_cases(Machine& machine, const Libraries& libraries, const std::vector
   for (std::size_t done = 0; done < cases.size(); ++done) {
     const Case& gemm = cases[done];
     progress.show(done, gemm.kind);
+    std::optional<LastWords> last_words;
+    if (gemm.ends_at_fences && !on_gpu) {
+      last_words.emplace(concat("FAILED: a segmentation fault, as from going past the end of an operand\n  ",
+                                repeat_command, shell_quoted(gemm.name()),
+                                "\nFAIL: no further case can run\n"));
+    }
     try {
       report.add_passed(gemm, run_case(machine, libraries, gemm, bare_inputs, memory));
     } catch (const CaseFailure& failure) {
@@ -193,11 +190,16 @@ int validate_command(const std::string& program, const std::vector<std::string>&
   const std::string cublas = libraries.has_cublas() ? libraries.cublas_name() : "";
   std::cout << libraries.describe(*machine) << std::flush;
 
-  Report report = run_cases(*machine, libraries, cases, arguments, command_for_one_case(program, arguments));
+  Report report =
+      run_cases(*machine, on_gpu, libraries, cases, arguments, command_for_one_case(program, arguments));
   run_scenarios(chosen_scenarios, arguments.value("--library"), command_for_one_case(program, arguments),
                 report);
   report.print(std::cout);
-  if (forces_kernels(arguments)) report.print_kernel_rows(std::cout, table.size());
+  if (forces_kernels(arguments)) {
+    report.print_kernel_rows(std::cout, table.size());
+  } else {
+    report.print_families(std::cout);
+  }
   if (report.passed() + report.failed() == 0)
     throw std::runtime_error("there was memory for none of the cases");
 
