@@ -3,7 +3,7 @@
 
 #include "epilogue/staged_epilogue.hpp"
 #include "iterator/scattering_tile_iterator.hpp"
-#include "iterator/tma_tile_iterator.hpp"
+
 #include "layout/mma_sum_map.hpp"
 
 namespace tgblas {
@@ -18,8 +18,8 @@ using SliceLayout = Congruous<2, SumMap::tile_rows, slice_columns_of<SumMap>>;
 // take() rounds a warpgroup's sums into half as many registers, which frees the accumulators. The
 // slices can then leave one by one while the tensor cores are already at work on the next tile.
 // Each goes through one of `buffers` buffers in shared memory, and from there by TMA, or by the
-// warpgroup's own stores where C has no tensor map. `LayerOfC` gives a layer's OutputMatrix for those.
-template <class Output, class SumMap, int buffers, class LayerOfC>
+// warpgroup's own stores where TMA cannot reach C. `Destination` knows which.
+template <class Output, class SumMap, int buffers, class Destination>
 class OverlappedEpilogue {
   static constexpr int slice_columns = slice_columns_of<SumMap>;
   static constexpr int slice_groups = slice_columns / group_rows;
@@ -28,11 +28,8 @@ class OverlappedEpilogue {
   static_assert(buffers >= 2 && sizeof(Output) == 2);
 
  public:
-  TG_DEVICE OverlappedEpilogue(const isa::TensorMap& map, bool has_map, LayerOfC layer_of_c,
-                               Scale<float> scale, EpilogueTeam team)
-      : map_(&map),
-        has_map_(has_map),
-        layer_of_c_(layer_of_c),
+  TG_DEVICE OverlappedEpilogue(Destination c, Scale<float> scale, EpilogueTeam team)
+      : c_(c),
         scale_(scale),
         barrier_(team.barrier),
         ring_(team.staging),
@@ -52,23 +49,22 @@ class OverlappedEpilogue {
       }
     }
     tile_ = tile;
-    layer_ = layer;
+    c_.select(layer);
     next_slice_ = 0;
   }
 
-  TG_DEVICE void send_one() {
-    if (next_slice_ < slices) send_slice();
-  }
-
-  TG_DEVICE void send_all() {
+  TG_DEVICE void send(bool all) {
     TG_NO_UNROLL
-    while (next_slice_ < slices) send_slice();
+    while (has_slices_left()) {
+      send_slice();
+      if (!all) break;
+    }
   }
 
   // Shared memory must outlive TMA's reads.
   TG_DEVICE void finish() {
-    send_all();
-    if (in_first_warp_ && isa::elect_one()) isa::tma_store_wait<0>();
+    send(true);
+    if (is_elected()) isa::tma_store_wait<0>();
   }
 
  private:
@@ -87,36 +83,32 @@ class OverlappedEpilogue {
       }
     });
 
-    const PitchLinear origin{tile_.row, tile_.column + next_slice_ * slice_columns};
-    if (has_map_) {
-      send_by_tma(origin);
+    const bool by_tma = c_.takes_tma();
+    if (by_tma) isa::fence_for_tma();
+    if ((by_tma || Destination::mixes_stores) && is_elected()) isa::tma_store_wait<buffers - 2>();
+    isa::sync_group(barrier_, warpgroup_size);  // This buffer is written, and the next one is free.
+    if (by_tma) {
+      if (is_elected()) c_.template store_by_tma<Layout>(origin(), ring_.stage());
     } else {
-      scatter(origin);
+      // An empty group keeps the wait's count in step with the buffers.
+      if (Destination::mixes_stores && is_elected()) isa::tma_store_commit();
+      ScatteringTileIterator<Layout, warpgroup_size>(c_.matrix(), origin(),
+                                                     isa::thread_index() % warpgroup_size)
+          .store(ring_.stage());
     }
     ring_.advance();
     ++next_slice_;
   }
 
-  TG_DEVICE void send_by_tma(PitchLinear origin) const {
-    isa::fence_for_tma();
-    if (in_first_warp_ && isa::elect_one()) isa::tma_store_wait<buffers - 2>();
-    isa::sync_group(barrier_, warpgroup_size);  // This buffer is written, and the next one is free.
-    if (in_first_warp_ && isa::elect_one())
-      TmaTileIterator<Layout>(*map_, origin, {}, layer_).store_async(ring_.stage());
+  [[nodiscard]] TG_DEVICE bool is_elected() const { return in_first_warp_ && isa::elect_one(); }
+  [[nodiscard]] TG_DEVICE PitchLinear origin() const {
+    return {tile_.row, tile_.column + next_slice_ * slice_columns};
+  }
+  [[nodiscard]] TG_DEVICE bool has_slices_left() const {
+    return next_slice_ < slices && c_.contains(origin());
   }
 
-  TG_DEVICE void scatter(PitchLinear origin) const {
-    const OutputMatrix c = layer_of_c_(layer_);
-    isa::sync_group(barrier_, warpgroup_size);  // Likewise.
-    ScatteringTileIterator<Layout, warpgroup_size>(
-        {c.data, c.ld * bytes_of<Output>, {c.extent.row, c.extent.column}}, origin,
-        isa::thread_index() % warpgroup_size)
-        .store(ring_.stage());
-  }
-
-  const isa::TensorMap* map_;
-  bool has_map_;
-  LayerOfC layer_of_c_;
+  Destination c_;
   Scale<float> scale_;
   int barrier_;
   StageRing<buffers, Layout::bytes> ring_;
@@ -124,7 +116,6 @@ class OverlappedEpilogue {
   bool in_first_warp_;
   std::array<isa::Registers<4>, std::size_t{slices} * slice_groups> held_{};
   RowColumn tile_;
-  int layer_ = 0;
   int next_slice_ = slices;
 };
 

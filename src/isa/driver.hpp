@@ -34,6 +34,7 @@ struct TensorMapSpec {
   int swizzle_bytes = 0;         // 32, 64 or 128, and the length of a line of the box
   int layers = 1;                // matrices of this shape, of which a box takes one
   std::int64_t layer_bytes = 0;  // from each to the next: a multiple of 16, and 0 repeats the first
+  bool roams = false;            // see roaming_map.hpp. It has no data or layers
 };
 
 // Never reused within a process. Makes the primary context current if the thread has none.

@@ -17,7 +17,8 @@ struct Sharers {
   std::uint16_t ranks = 0;
 };
 
-template <class Layout>
+// A Layer is the number of a matrix in its map or, in a roaming map, its address.
+template <class Layout, class Layer = int>
 class TmaTileIterator {
  public:
   // A box is one block's share of one panel.
@@ -30,12 +31,13 @@ class TmaTileIterator {
                                    .box = {Layout::line_elements, Layout::lines / sharers},
                                    .swizzle_bytes = Layout::line_bytes,
                                    .layers = layers,
-                                   .layer_bytes = layer_bytes},
+                                   .layer_bytes = layer_bytes,
+                                   .roams = std::is_pointer_v<Layer>},
                                   map);
   }
 
   TG_DEVICE TmaTileIterator(const isa::TensorMap& map, PitchLinear origin, Sharers sharers = {},
-                            int layer = 0)
+                            Layer layer = {})
       : map_(&map),
         at_(origin),
         layer_(layer),
@@ -57,7 +59,7 @@ class TmaTileIterator {
     for (int panel = 0; panel < Layout::panels; ++panel) {
       if (ranks_ == 0) {
         isa::tma_load(box_address(tile, panel), *map_, box_origin(panel), barrier, layer_);
-      } else {
+      } else if constexpr (!std::is_pointer_v<Layer>) {
         isa::tma_load_multicast(box_address(tile, panel), *map_, box_origin(panel), barrier, ranks_, layer_);
       }
     }
@@ -82,7 +84,7 @@ class TmaTileIterator {
 
   const isa::TensorMap* map_;
   PitchLinear at_;
-  int layer_;
+  Layer layer_;
   int first_line_;
   std::uint16_t ranks_;
 };

@@ -4,8 +4,10 @@
 ampere_on = ['80', '86', '90', 'ptx']
 every_chip = ['70', '75'] + ampere_on
 kernel_units = {
-  'hopper/bf16': ['90a', ['90']],
-  'hopper/f16': ['90a', ['90']],
+  'hopper/wide_bf16': ['90a', ['90']],
+  'hopper/wide_f16': ['90a', ['90']],
+  'hopper/narrow_bf16': ['90a', ['90']],
+  'hopper/narrow_f16': ['90a', ['90']],
   'hopper/gathering_bf16': ['90a', ['90']],
   'hopper/gathering_f16': ['90a', ['90']],
   'mma_sync/ampere_bf16': ['80', ampere_on],

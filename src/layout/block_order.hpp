@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/shape.hpp"
+#include "layout/divisor.hpp"
 
 namespace tgblas {
 
@@ -16,22 +17,23 @@ struct BlockOrder {
 
   int layers = 1;  // times that the tiles are gone through: once for each entry of a batch, or split of K
 
+  // These follow from the above.
+  Divisor per_layer{tiles.row * tiles.column};
+  Divisor per_band{band * tiles.column};
+  Divisor per_column{band};
+  Divisor per_last_column{tiles.row % std::max(band, 1)};  // where the last band is lower
+
   [[nodiscard]] constexpr int count() const { return tiles.row * tiles.column * layers; }
 
-  [[nodiscard]] constexpr int layer(int index) const {
-    return layers == 1 ? 0
-                       : static_cast<int>(static_cast<unsigned>(index) /
-                                          static_cast<unsigned>(tiles.row * tiles.column));
-  }
+  [[nodiscard]] constexpr int layer(int index) const { return per_layer.quotient(index); }
 
   [[nodiscard]] constexpr RowColumn tile(int index) const {
     index -= layer(index) * tiles.row * tiles.column;
-    const auto per_band = static_cast<unsigned>(band * tiles.column);
-    const auto band_index = static_cast<int>(static_cast<unsigned>(index) / per_band);
-    const unsigned within = static_cast<unsigned>(index) % per_band;
-    const auto height = static_cast<unsigned>(std::min(band, tiles.row - band_index * band));
-    const auto column = static_cast<int>(within / height);
-    return {band_index * band + static_cast<int>(within % height),
+    const int band_index = per_band.quotient(index);
+    const int within = index - band_index * band * tiles.column;
+    const int height = std::min(int{band}, tiles.row - band_index * band);
+    const int column = height == band ? per_column.quotient(within) : per_last_column.quotient(within);
+    return {band_index * band + within - column * height,
             band_index % 2 == 0 ? column : tiles.column - 1 - column};
   }
 };

@@ -12,6 +12,8 @@ namespace {
 
 // Volta's and Turing's kernels have code for later chips only so that they can be tested there.
 bool is_superseded(const GemmConfig& config, const DeviceFacts& device) {
+  if (config.form == Form::skinny && config.arch < 90 && device.arch == 90) return true;
+  if (config.form == Form::skinny) return config.arch < 80 && device.arch >= 80;
   if (config.family == Family::volta) return device.arch >= 75;
   return config.family == Family::mma_sync && config.arch < 80 && device.arch >= 80;
 }

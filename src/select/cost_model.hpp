@@ -43,7 +43,7 @@ double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const 
 
 // What splitting K adds: a second launch, and the partial sums' trip to L2 and back.
 constexpr double split_cycles(const Problem& problem, int splits) {
-  constexpr double second_launch = 6000;
+  constexpr double second_launch = 2000;
   constexpr double bytes_per_cycle = 700;
   return splits == 1
              ? 0

@@ -33,6 +33,16 @@ TEST_CASE("cp_async is read after its wait") {
       load_shared<int>(own_chunk());
     });
   }
+  SECTION("or after the phase that it holds") {
+    check_twins("missing (wait|barrier)", one_warp, [&](bool wrong) {
+      set_up_mbarriers({full()}, warp_size);
+      copy();
+      cp_async_hold(full());
+      mbarrier_arrive_expecting(full(), 0);
+      if (!wrong) mbarrier_wait(full(), 0);
+      load_shared<int>(own_chunk());
+    });
+  }
   SECTION("which comes after a commit") {
     check_twins("missing wait", one_warp, [&](bool wrong) {
       copy();

@@ -69,20 +69,22 @@ std::int64_t index_of(OutputOrder order, std::int64_t ld, int row, int column) {
 
 // Sets the stride, which like the pitch is an odd multiple of the alignment.
 GuardedMatrix batch_of(const Problem& problem, DataType type, std::int64_t elements, int alignment_bytes,
-                       Entries& entries) {
-  entries.stride = padded(elements, type, alignment_bytes);
+                       int skew, Entries& entries) {
+  entries.stride = padded(elements, type, alignment_bytes) + skew;
   return {type, (problem.batch - 1) * entries.stride + elements, std::max(alignment_bytes, size_of(type))};
 }
 
-GuardedMatrix operand_matrix(const Problem& problem, Operand& operand, int rows, int alignment_bytes) {
+GuardedMatrix operand_matrix(const Problem& problem, Operand& operand, int rows, const ExactCase& shape) {
   const std::int64_t elements =
       problem.k == 0 ? 0 : index_of(operand, rows - 1, static_cast<int>(problem.k) - 1) + 1;
-  return batch_of(problem, problem.input, elements, alignment_bytes, operand.entries);
+  return batch_of(problem, problem.input, elements, shape.operand_alignment, shape.entry_skew,
+                  operand.entries);
 }
 
 GuardedMatrix output_matrix(Problem& problem, OutputOrder order, const ExactCase& shape) {
   const std::int64_t elements = index_of(order, problem.ldc, shape.size.m - 1, shape.size.n - 1) + 1;
-  return batch_of(problem, problem.output, elements, shape.output_alignment, problem.c_entries);
+  return batch_of(problem, problem.output, elements, shape.output_alignment, shape.entry_skew,
+                  problem.c_entries);
 }
 
 // An operand's rows, one after the other, as the product sees them. A real one has no imaginary parts.
@@ -117,8 +119,8 @@ std::string describe(const ExactCase& shape) {
 
 ExactGemm::ExactGemm(const GemmConfig& config, const ExactCase& shape)
     : problem_(problem_without_data(config, shape)),
-      a_(operand_matrix(problem_, problem_.a, shape.size.m, shape.operand_alignment)),
-      b_(operand_matrix(problem_, problem_.b, shape.size.n, shape.operand_alignment)),
+      a_(operand_matrix(problem_, problem_.a, shape.size.m, shape)),
+      b_(operand_matrix(problem_, problem_.b, shape.size.n, shape)),
       c_(output_matrix(problem_, config.order, shape)),
       expected_(output_matrix(problem_, config.order, shape)),
       scalars_(scalar_type(problem_.compute), 2, size_of(scalar_type(problem_.compute))) {

@@ -20,6 +20,7 @@ struct ExactCase {
   int output_alignment = 16;
   int batch = 1;
   bool pointer_arrays = false;  // always, for a grouped kernel
+  int entry_skew = 0;           // elements added to each stride, so that the entries differ in alignment
 
   // For complex types only.
   int alpha_imaginary = 0;

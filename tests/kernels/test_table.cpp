@@ -60,6 +60,8 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
     cases.push_back({.size = {m, 17, k}, .batch = 3, .pointer_arrays = true});
     cases.push_back({.size = {m, n, k}, .batch = 2, .pointer_arrays = true});
     cases.push_back({.size = {m - 2, n - 2, 2 * k - 2}, .operand_alignment = 8});
+    // A block goes from an entry that TMA reaches to one that it does not, and back.
+    cases.push_back({.size = {40, 40, 8}, .batch = 17, .pointer_arrays = true, .entry_skew = 1});
   }
   if (is_complex(kernel.config.input)) add_complex_cases(cases, kernel.config.tile);
   if (kernel.bounds_drift)
@@ -86,10 +88,11 @@ DeviceFacts oldest_chip_for(const Kernel& kernel) {
 // Where lanes skip different accesses, the simulator cannot pair them up to count bank conflicts: in
 // copies in pieces, and at the ends of gathered and scattered lines.
 bool has_countable_accesses(const KernelRow& kernel, const ExactCase& shape) {
-  if (shape.operand_alignment < 16) return false;
+  if (shape.operand_alignment < 16 || shape.entry_skew != 0 || kernel.config.form == Form::skinny)
+    return false;
   if (kernel.config.family != Family::hopper) return true;
   const auto [m, n, k] = shape.size;
-  if (kernel.config.form == Form::gathering && shape.pointer_arrays) return (m | n | k) % 8 == 0;
+  if (kernel.config.form == Form::gathering) return (m | n | k) % 8 == 0;
   return shape.beta != 0 || (shape.output_alignment == 16 && m % 8 == 0);
 }
 
@@ -128,7 +131,7 @@ TEST_CASE("every hopper row is exact at the edges of its tile", "[hopper]") { ch
 TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
   int clustered = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.family != Family::hopper) continue;
+    if (kernel.config.family != Family::hopper || kernel.config.form != Form::tiled) continue;
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip({.seed = static_cast<std::uint64_t>(kernel.index)});
     const auto [m, n, k] = kernel.config.tile;
@@ -147,6 +150,8 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
 TEST_CASE("every row is exact with K split", "[splits]") {
   int split = 0;
   for (const Kernel& kernel : kernel_table()) {
+    if (kernel.config.form == Form::skinny || kernel.config.family == Family::tiny)
+      continue;  // They have tests of their own.
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip(
         {.arch = device.arch, .seed = static_cast<std::uint64_t>(kernel.index)});

@@ -166,4 +166,17 @@ TEST_CASE("a staging layout is a bijection that takes sums without bank conflict
   CHECK(worst_staging_store<Plain, Congruous<4, 64, 64>, column_major>(1) == 2);
 }
 
+TEST_CASE("a divisor is exact up to the largest int") {
+  constexpr int largest = std::numeric_limits<int>::max();
+  int wrong = 0;
+  for (int bits = 0; bits < 31; ++bits) {
+    for (const int value : {1 << bits, (1 << bits) + 1, largest >> bits, (largest >> bits) / 3 + 1}) {
+      const int last = largest / value * value;
+      for (const int dividend : {0, value - 1, value, last - 1, last, largest})
+        wrong += Divisor(value).quotient(dividend) == dividend / value ? 0 : 1;
+    }
+  }
+  CHECK(wrong == 0);
+}
+
 }  // namespace tgblas::test

@@ -10,8 +10,8 @@ namespace tgblas::validation {
 namespace {
 
 // Times the best estimate among kernels of the same kind, and among all.
-constexpr double slowest_of_its_kind = 1.4;
-constexpr double slowest_of_all = 4;
+constexpr double slowest_of_its_kind = 1.5;
+constexpr double slowest_of_all = 2.5;
 
 DataType type_of(Element element, bool complex) {
   switch (element) {
@@ -105,10 +105,20 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
   }
   std::erase_if(plans, [&](const TimedPlan& rival) {
     const GemmConfig& config = rival.plan.kernel->config;
-    if (config.family == Family::tiny || config.form != tgblas::Form::tiled) return false;  // EXPLORING
+    if ((config.family == Family::tiny || config.form == tgblas::Form::skinny) && getenv("ALL"))
+      return false;  // EXPLORING
+    if (config.family == Family::simt && size_of(config.input) == 2) return true;
+    if (config.form == tgblas::Form::gathering)
+      return best_of_kind.contains({Family::hopper, tgblas::Form::tiled}) ||
+             rival.plan.cycles > 3 * chosen.cycles;
     return rival.plan.cycles >
            std::min(slowest_of_its_kind * best_of_kind[kind_of(rival.plan)], slowest_of_all * chosen.cycles);
   });
+  if (chosen.kernel->config.family == Family::hopper && chosen.schedule.blocks < 115 &&
+      !chosen.repack.copies()) {  // EXPLORING
+    plans.push_back({chosen});
+    plans.back().plan.schedule.shares_chip = true;
+  }
   if (const std::optional<Plan> repacking = choose_repacking(problem, device, preferences))
     plans.push_back({*repacking, true});
 

@@ -11,6 +11,7 @@
 #include "bench/timing.hpp"
 #include "rivals.hpp"
 #include "runtime/context.hpp"
+#include "select/candidates.hpp"
 
 namespace tgblas::validation {
 namespace {
@@ -47,7 +48,8 @@ std::vector<double> time_briefly(Machine& machine, const std::vector<Enqueue>& c
   return seconds;
 }
 
-void print(const BenchCase& named, const TimedPlan& timed, bool chosen, double cublas_seconds) {
+void print(const BenchCase& named, const TimedPlan& timed, bool chosen, double cublas_seconds,
+           const DeviceFacts& device) {
   const Case& gemm = named.gemm;
   const Schedule& schedule = timed.plan.schedule;
   std::cout << named.name << ',' << gemm.types.name << ',' << gemm.ops() << ',' << gemm.m() << ',' << gemm.n()
@@ -55,7 +57,8 @@ void print(const BenchCase& named, const TimedPlan& timed, bool chosen, double c
             << timed.plan.kernel->name << ',' << schedule.cluster.m << ',' << schedule.cluster.n << ','
             << schedule.cluster.k << ',' << schedule.splits << ',' << schedule.blocks << ',' << schedule.band
             << ',' << schedule.stages << ',' << timed.repacks << ',' << chosen << ',' << timed.plan.cycles
-            << ',' << timed.seconds * 1e6 << ',' << cublas_seconds * 1e6 << '\n';
+            << ',' << timed.seconds * 1e6 << ',' << cublas_seconds * 1e6 << ','
+            << usable_sms(device, device.sm_count, schedule.cluster) << ',' << schedule.shares_chip << '\n';
 }
 
 void sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCase& named,
@@ -80,7 +83,7 @@ void sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCa
   const std::vector<double> seconds = time_briefly(machine, contenders, static_cast<int>(sets.size()), calls);
   for (std::size_t i = 0; i < plans.size(); ++i) {
     plans[i].seconds = seconds[i];
-    print(named, plans[i], i == 0, seconds.back());
+    print(named, plans[i], i == 0, seconds.back(), context.device());
   }
 }
 
@@ -99,7 +102,7 @@ void sweep_all(const std::vector<BenchCase>& cases) {
 
   std::cout << "name,types,ops,m,n,k,batch,pointer_arrays,kernel,cluster_m,cluster_n,cluster_k,splits,blocks,"
                "band,stages,"
-               "repacks,chosen,estimate,us,cublas_us\n";
+               "repacks,chosen,estimate,us,cublas_us,sms,plain\n";
   for (const BenchCase& named : cases) {
     sweep(*gpu, *context, cublas, named, arena.operands_for(named.gemm).sets, scratch.get());
   }

@@ -10,6 +10,7 @@
 
 #include "cluster_probe.hpp"
 #include "driver_function.hpp"
+#include "isa/roaming_map.hpp"
 
 namespace tgblas::isa {
 namespace {
@@ -82,16 +83,23 @@ MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map) {
   if (encode == nullptr)
     return Error{ErrorKind::execution_failed, "the CUDA driver lacks cuTensorMapEncodeTiled"};
 
-  const std::array extent{static_cast<cuuint64_t>(spec.extent.contiguous),
-                          static_cast<cuuint64_t>(spec.extent.strided), static_cast<cuuint64_t>(spec.layers)};
-  const std::array box{static_cast<cuuint32_t>(spec.box.contiguous),
-                       static_cast<cuuint32_t>(spec.box.strided), cuuint32_t{1}};
-  const std::array<cuuint32_t, 3> every_element{1, 1, 1};
-  const std::array pitches{static_cast<cuuint64_t>(spec.pitch_bytes),
-                           static_cast<cuuint64_t>(spec.layer_bytes)};
+  std::array<cuuint64_t, 4> extent{
+      static_cast<cuuint64_t>(spec.extent.contiguous), static_cast<cuuint64_t>(spec.extent.strided),
+      static_cast<cuuint64_t>(spec.layers), RoamingRanks::span / RoamingRanks::large_stride};
+  std::array<cuuint64_t, 3> pitches{static_cast<cuuint64_t>(spec.pitch_bytes),
+                                    static_cast<cuuint64_t>(spec.layer_bytes), RoamingRanks::large_stride};
+  const std::array<cuuint32_t, 4> box{static_cast<cuuint32_t>(spec.box.contiguous),
+                                      static_cast<cuuint32_t>(spec.box.strided), 1, 1};
+  const std::array<cuuint32_t, 4> every_element{1, 1, 1, 1};
+  void* data = const_cast<void*>(spec.data);
+  if (spec.roams) {
+    data = reinterpret_cast<void*>(RoamingRanks::base);  // NOLINT(performance-no-int-to-ptr)
+    extent[2] = RoamingRanks::large_stride / RoamingRanks::small_stride;
+    pitches[1] = RoamingRanks::small_stride;
+  }
   const CUresult result =
-      encode(reinterpret_cast<CUtensorMap*>(&map), unsigned_type_of_size(spec.element_bytes), 3,
-             const_cast<void*>(spec.data), extent.data(), pitches.data(), box.data(), every_element.data(),
+      encode(reinterpret_cast<CUtensorMap*>(&map), unsigned_type_of_size(spec.element_bytes),
+             spec.roams ? 4 : 3, data, extent.data(), pitches.data(), box.data(), every_element.data(),
              CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle_of_size(spec.swizzle_bytes),
              CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   if (result == CUDA_SUCCESS) return {};

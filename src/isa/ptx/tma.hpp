@@ -3,6 +3,7 @@
 // the box's first element lies on a 16-byte boundary. sm_90.
 #pragma once
 
+#include "isa/roaming_map.hpp"
 #include "kernel.hpp"
 
 namespace tgblas::isa {
@@ -39,6 +40,30 @@ TG_DEVICE void tma_store(const TensorMap& map, PitchLinear at, SharedAddress sou
   asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %4}], [%3];" ::"l"(&map),
                "r"(at.contiguous), "r"(at.strided), "r"(source), "r"(layer)
                : "memory");
+}
+
+// Whether a roaming map has a matrix at this address.
+TG_DEVICE bool tma_can_reach(const void* matrix) {
+  return RoamingRanks::reach(reinterpret_cast<std::uintptr_t>(matrix));
+}
+
+// A load and a store through a roaming map.
+TG_DEVICE void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier,
+                        const void* matrix) {
+  const RoamingRanks ranks = RoamingRanks::of(reinterpret_cast<std::uintptr_t>(matrix));
+  asm volatile(
+      "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
+      " [%0], [%1, {%2, %3, %5, %6}], [%4];" ::"r"(target),
+      "l"(&map), "r"(at.contiguous), "r"(at.strided), "r"(barrier), "r"(ranks.small), "r"(ranks.large)
+      : "memory");
+}
+
+TG_DEVICE void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, const void* matrix) {
+  const RoamingRanks ranks = RoamingRanks::of(reinterpret_cast<std::uintptr_t>(matrix));
+  asm volatile(
+      "cp.async.bulk.tensor.4d.global.shared::cta.bulk_group [%0, {%1, %2, %4, %5}], [%3];" ::"l"(&map),
+      "r"(at.contiguous), "r"(at.strided), "r"(source), "r"(ranks.small), "r"(ranks.large)
+      : "memory");
 }
 
 TG_DEVICE void tma_store_commit() { asm volatile("cp.async.bulk.commit_group;"); }

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "isa/roaming_map.hpp"
 #include "machine/barrier.hpp"
 #include "machine/scheduler.hpp"
 #include "machine/shared_memory.hpp"
@@ -27,11 +28,29 @@ void start_load(const Thread& thread, const BoxCopy& copy, Block& block, SharedA
   end_phase_if_complete(*thread.cluster, barrier);
 }
 
-BoxCopy checked_copy(const TensorMap& map, PitchLinear at, int layer, SharedAddress shared, bool store) {
+// `matrix` is null unless the instruction is one for roaming maps.
+BoxCopy checked_copy(const TensorMap& map, PitchLinear at, int layer, SharedAddress shared, bool store,
+                     const void* matrix = nullptr) {
   const char* instruction = store ? "tma_store" : "tma_load";
-  const BoxCopy copy{decode(this_thread(), map, instruction), at, shared, layer};
+  BoxCopy copy{decode(this_thread(), map, instruction), at, shared, layer};
+  if (copy.map.roams != (matrix != nullptr))
+    fail(this_thread(), instruction, " and its tensor map differ in rank");
+  if (copy.map.roams) {
+    if (!tma_can_reach(matrix))
+      fail(this_thread(), "misaligned ", instruction, ": a roaming map has no matrix there");
+    copy.map.data = matrix;
+  }
   check_box(this_thread(), copy, instruction, store);
   return copy;
+}
+
+void start_store(const BoxCopy& copy) {
+  Thread& thread = this_thread();
+  for (int offset = 0; offset < box_bytes(copy.map); offset += chunk_bytes) {
+    thread.block->shared->read(
+        thread, {Via::tma_store, copy.shared + offset, chunk_bytes, {thread.actor, unfinished}});
+  }
+  thread.tma_stores.add(copy);
 }
 
 }  // namespace
@@ -64,13 +83,21 @@ void fence_for_tma() {
 }
 
 void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer) {
-  sim::Thread& thread = sim::this_thread();
-  const sim::BoxCopy copy = sim::checked_copy(map, at, layer, source, true);
-  for (int offset = 0; offset < sim::box_bytes(copy.map); offset += sim::chunk_bytes) {
-    thread.block->shared->read(
-        thread, {sim::Via::tma_store, source + offset, sim::chunk_bytes, {thread.actor, sim::unfinished}});
-  }
-  thread.tma_stores.add(copy);
+  sim::start_store(sim::checked_copy(map, at, layer, source, true));
+}
+
+bool tma_can_reach(const void* matrix) {
+  return RoamingRanks::reach(reinterpret_cast<std::uintptr_t>(matrix));
+}
+
+void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier,
+              const void* matrix) {
+  const sim::Thread& thread = sim::this_thread();
+  sim::start_load(thread, sim::checked_copy(map, at, 0, target, false, matrix), *thread.block, barrier);
+}
+
+void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, const void* matrix) {
+  sim::start_store(sim::checked_copy(map, at, 0, source, true, matrix));
 }
 
 void tma_store_commit() {

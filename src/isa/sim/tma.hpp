@@ -20,6 +20,11 @@ void tma_load_multicast(SharedAddress target, const TensorMap& map, PitchLinear 
 
 void fence_for_tma();
 void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer = 0);
+bool tma_can_reach(const void* matrix);
+void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier,
+              const void* matrix);
+void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, const void* matrix);
+
 void tma_store_commit();
 
 template <int pending>

@@ -20,7 +20,7 @@ constexpr GemmConfig hopper_config(DataType input, Shape tile, int stages, int b
 }
 
 template <DataType input>
-std::span<const KernelRow> hopper_rows() {
+std::span<const KernelRow> wide_rows() {
   // clang-format off
   return rows_for_all_ops<Hopper,
       //                   tile        stages  blocks
@@ -30,9 +30,20 @@ std::span<const KernelRow> hopper_rows() {
       hopper_config(input, {192,  64,  64}, 6),
       hopper_config(input, {128, 192,  64}, 5),
       hopper_config(input, {128, 160,  64}, 5),
-      hopper_config(input, {128, 128,  64}, 6),
+      hopper_config(input, {128, 128,  64}, 6)>();
+  // clang-format on
+}
+
+// In a unit of their own, so that they compile beside the others.
+template <DataType input>
+std::span<const KernelRow> narrow_rows() {
+  // clang-format off
+  return rows_for_all_ops<Hopper,
+      //                   tile        stages  blocks
       hopper_config(input, {128,  96,  64}, 7),
       hopper_config(input, {128,  64,  64}, 8),
+      hopper_config(input, { 64, 256,  64}, 5),
+      hopper_config(input, { 64, 128,  64}, 4, 2),
       hopper_config(input, { 64,  96, 128}, 5),
       hopper_config(input, { 64,  64, 128}, 6),
       hopper_config(input, { 64,  32, 128}, 4, 2),

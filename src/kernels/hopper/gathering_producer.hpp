@@ -1,4 +1,4 @@
-// Fills the stages when TMA cannot: with operands off 16-byte boundaries, or behind pointer arrays.
+// Fills the stages when TMA cannot: with operands that are off 16-byte boundaries, or may be.
 // One warpgroup copies tiles as they lie, and a second shifts their lines into place. An operand
 // that TMA can address still comes that way.
 #pragma once
@@ -42,15 +42,27 @@ class GatheringProducer {
       const Readable readable_b = readable(gemm.b, matrix_b, gemm.layers.b_bytes);
       TilesOfA a = tiles_of_a(matrix_a, walk);
       TilesOfB b = tiles_of_b(matrix_b, walk);
+      const bool a_by_tma = arguments_->has_a_map && is_reached(matrix_a);
+      const bool b_by_tma = arguments_->has_b_map && is_reached(matrix_b);
       int k = walk.layer() * gemm.layers.split_k;
       TG_NO_UNROLL
       for (int left = k_tiles_of(gemm, walk.layer()); left > 0; --left, k += config.tile.k) {
         const isa::SharedAddress landed = stages_.acquire_for_copies();
-        if (!arguments_->has_a_map) a.copy_async(target_of_a(), readable_a);
-        if (!arguments_->has_b_map) b.copy_async(target_of_b(), readable_b);
+        if (!a_by_tma) a.copy_async(target_of_a(), readable_a);
+        if (!b_by_tma) b.copy_async(target_of_b(), readable_b);
         isa::cp_async_hold(landed);
         isa::sync_warp();
-        if (isa::elect_one()) isa::mbarrier_arrive_expecting(landed, start_tma(walk, k, landed));
+        if (isa::elect_one()) {
+          int bytes = 0;
+          if (a_by_tma && warp_ == 0) {
+            bytes = start_tma<LayoutA>(arguments_->a, pitch_linear(config.a, walk.origin().row, k),
+                                       walk.layer(), matrix_a, target_of_a().tile, landed);
+          } else if (b_by_tma && warp_ == warps - 1) {
+            bytes = start_tma<LayoutB>(arguments_->b, pitch_linear(config.b, walk.origin().column, k),
+                                       walk.layer(), matrix_b, target_of_b().tile, landed);
+          }
+          isa::mbarrier_arrive_expecting(landed, bytes);
+        }
         a.advance();
         b.advance();
         stages_.advance();
@@ -122,20 +134,22 @@ class GatheringProducer {
             stages_.stage() + Resources::operand_bytes + TilesOfA::overhang_bytes};
   }
 
-  // Gives the bytes that this warp has asked TMA for.
-  [[nodiscard]] TG_DEVICE int start_tma(const Walk& walk, int k, isa::SharedAddress landed) const {
-    if (warp_ == 0 && arguments_->has_a_map) {
-      TmaTileIterator<LayoutA>(arguments_->a, pitch_linear(config.a, walk.origin().row, k), {}, walk.layer())
-          .copy_async(stages_.stage(), landed);
-      return LayoutA::bytes;
+  // By the operand's tensor map, if it has one.
+  [[nodiscard]] TG_DEVICE bool is_reached(const GlobalMatrix& entry) const {
+    return !arguments_->gemm.layers.pointer_arrays || isa::tma_can_reach(entry.data);
+  }
+
+  // Gives the bytes that will land.
+  template <class Layout>
+  [[nodiscard]] TG_DEVICE int start_tma(const isa::TensorMap& map, PitchLinear origin, int layer,
+                                        const GlobalMatrix& entry, isa::SharedAddress tile,
+                                        isa::SharedAddress landed) const {
+    if (arguments_->gemm.layers.pointer_arrays) {
+      TmaTileIterator<Layout, const void*>(map, origin, {}, entry.data).copy_async(tile, landed);
+    } else {
+      TmaTileIterator<Layout>(map, origin, {}, layer).copy_async(tile, landed);
     }
-    if (warp_ == warps - 1 && arguments_->has_b_map) {
-      TmaTileIterator<LayoutB>(arguments_->b, pitch_linear(config.b, walk.origin().column, k), {},
-                               walk.layer())
-          .copy_async(stages_.stage() + LayoutA::bytes, landed);
-      return LayoutB::bytes;
-    }
-    return 0;
+    return Layout::bytes;
   }
 
   const HopperArguments* arguments_;

@@ -60,7 +60,7 @@ struct HopperKernel {
       isa::wgmma_wait<1>();
       if (tile > 0) stages.release_previous();
       stages.advance();
-      meanwhile();
+      meanwhile(tile == k_tiles - 1);
     } while (++tile < k_tiles);
     isa::wgmma_wait<0>();
     stages.release_previous();
@@ -81,31 +81,29 @@ struct HopperKernel {
     const Scale<float> scale(arguments.gemm.scale);
     Accumulators sums{};
 
-    const auto layer_of_c = [&arguments](int layer) { return output_of(arguments.gemm, layer); };
     if (arguments.overlaps_epilogue && scale.reads_operands() && !scale.reads_c()) {
-      typename Resources::template FastEpilogue<decltype(layer_of_c)> epilogue(
-          arguments.c, arguments.has_c_map, layer_of_c, scale, team);
+      typename Resources::FastEpilogue epilogue(HopperOutput<Resources::gathers>(arguments), scale, team);
       for (; !walk.done(); walk.advance()) {
-        multiply_tiles(sums, warpgroup, stages, k_tiles(), [&] { epilogue.send_one(); });
-        epilogue.send_all();
+        multiply_tiles(sums, warpgroup, stages, k_tiles(), [&](bool is_last) { epilogue.send(is_last); });
         epilogue.take(sums, origin(), walk.layer());
       }
       epilogue.finish();
     } else {
       const auto store = [&](const Accumulators& finished) {
-        typename Resources::GeneralEpilogue(layer_of_c(walk.layer()), scale, team).store(finished, origin());
+        typename Resources::GeneralEpilogue(output_of(arguments.gemm, walk.layer()), scale, team)
+            .store(finished, origin());
       };
       for (; !walk.done(); walk.advance()) {
         if constexpr (Resources::bounds_drift) {
           constexpr int piece = longest_tensor_core_sum / config.tile.k;
           Accumulators totals{};
           for (int left = scale.reads_operands() ? k_tiles() : 0; left > 0; left -= piece) {
-            multiply_tiles(sums, warpgroup, stages, std::min(left, int{piece}), [] {});
+            multiply_tiles(sums, warpgroup, stages, std::min(left, int{piece}), [](bool) {});
             add_sums(totals.registers, sums.registers);
           }
           store(totals);
         } else {
-          if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles(), [] {});
+          if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles(), [](bool) {});
           store(sums);
         }
       }

@@ -7,40 +7,50 @@
 
 namespace tgblas {
 
+// Gives a matrix a tensor map if it can have one.
+template <class Layout>
+MaybeError describe(const GlobalMatrix& matrix, const GemmArguments& gemm, std::int64_t layer_bytes,
+                    int sharers, isa::TensorMap& map, bool& has_map) {
+  if (gemm.layers.pointer_arrays) {
+    // If a driver refuses a roaming map, the entries are gathered and scattered.
+    has_map = tma_can_address(nullptr, matrix.pitch_bytes, 0) &&
+              !TmaTileIterator<Layout, const void*>::describe(matrix, 1, map);
+    return {};
+  }
+  has_map = tma_can_address(matrix.data, matrix.pitch_bytes, layer_bytes);
+  if (!has_map) return {};
+  return TmaTileIterator<Layout>::describe(matrix, sharers, map, gemm.order.layers, layer_bytes);
+}
+
 template <GemmConfig config>
 MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
                          isa::Stream stream) {
-  using Kernel = HopperKernel<config>;
-  using TilesOfA = TmaTileIterator<typename Kernel::LayoutA>;
-  using TilesOfB = TmaTileIterator<typename Kernel::LayoutB>;
-  using TilesOfC = TmaTileIterator<SliceLayout<typename Kernel::Warpgroup::SumMap>>;
+  using Warpgroup = HopperWarpgroup<config>;
   HopperArguments arguments{.cluster = ClusterShape::of(schedule.cluster),
                             .gemm = gemm_arguments(row.config, problem, schedule)};
   const GemmArguments& gemm = arguments.gemm;
-  const int layers = gemm.order.layers;
-  const auto addressable = [&](const GlobalMatrix& matrix, std::int64_t layer_bytes) {
-    return !problem.pointer_arrays && tma_can_address(matrix.data, matrix.pitch_bytes, layer_bytes);
-  };
-  arguments.has_a_map = addressable(gemm.a, gemm.layers.a_bytes);
-  arguments.has_b_map = addressable(gemm.b, gemm.layers.b_bytes);
-  if (arguments.has_a_map) {
-    if (auto error = TilesOfA::describe(gemm.a, schedule.cluster.n, arguments.a, layers, gemm.layers.a_bytes))
+  // TMA would spend its time on the zeros around a few rows, which gathering warps skip.
+  const auto suits_tma = [](std::int64_t rows) { return config.needs_alignment || rows > warp_size; };
+  if (suits_tma(problem.m)) {
+    if (auto error = describe<typename Warpgroup::LayoutA>(
+            gemm.a, gemm, gemm.layers.a_bytes, schedule.cluster.n, arguments.a, arguments.has_a_map))
       return error;
   }
-  if (arguments.has_b_map) {
-    if (auto error = TilesOfB::describe(gemm.b, schedule.cluster.m, arguments.b, layers, gemm.layers.b_bytes))
+  if (suits_tma(problem.n)) {
+    if (auto error = describe<typename Warpgroup::LayoutB>(
+            gemm.b, gemm, gemm.layers.b_bytes, schedule.cluster.m, arguments.b, arguments.has_b_map))
       return error;
   }
 
-  const GlobalMatrix c{gemm.c.data, gemm.c.ld * size_of(config.input),
-                       pitch_linear(config.order, gemm.c.extent)};
   arguments.overlaps_epilogue = config.order == OutputOrder::column_major && problem.output == config.input &&
                                 !(row.bounds_drift && drift_would_show(problem));
   // A TMA store writes whole 16-byte chunks, even where C's edge runs through one.
-  arguments.has_c_map = arguments.overlaps_epilogue && addressable(c, gemm.layers.c_bytes) &&
-                        problem.m * size_of(config.input) % tma_alignment_bytes == 0;
-  if (arguments.has_c_map) {
-    if (auto error = TilesOfC::describe(c, 1, arguments.c, layers, gemm.layers.c_bytes)) return error;
+  if (arguments.overlaps_epilogue && problem.m * size_of(config.input) % tma_alignment_bytes == 0) {
+    const GlobalMatrix c{gemm.c.data, gemm.c.ld * size_of(config.input),
+                         pitch_linear(config.order, gemm.c.extent)};
+    if (auto error = describe<SliceLayout<typename Warpgroup::SumMap>>(c, gemm, gemm.layers.c_bytes, 1,
+                                                                       arguments.c, arguments.has_c_map))
+      return error;
   }
   return isa::launch(row.entry(),
                      {.blocks = schedule.blocks,

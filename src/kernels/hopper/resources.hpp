@@ -6,6 +6,7 @@
 #include "epilogue/overlapped_epilogue.hpp"
 #include "iterator/gathering_tile_iterator.hpp"
 #include "kernels/hopper/gathering_pipeline.hpp"
+#include "kernels/hopper/output.hpp"
 #include "kernels/hopper/warpgroup.hpp"
 
 namespace tgblas {
@@ -34,7 +35,7 @@ struct HopperResources {
 
   // A finished tile must fit beside the next one's sums, in half their room. A second set of sums
   // fits only where the tile is narrow.
-  static_assert(Warpgroup::sums_per_thread * 3 / 2 + 40 <= consumer_registers);
+  static_assert(Warpgroup::sums_per_thread * 3 / 2 + 32 <= consumer_registers);
   static constexpr bool bounds_drift = Warpgroup::sums_per_thread * 2 + 64 <= consumer_registers;
 
   // Shared memory is the stages, then each consumer's staging memory, then the barriers. The
@@ -59,8 +60,7 @@ struct HopperResources {
   static constexpr int barriers_offset = staging_offset + consumers * staging_bytes;
   static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;
 
-  template <class LayerOfC>
-  using FastEpilogue = OverlappedEpilogue<Input, typename Warpgroup::SumMap, buffers, LayerOfC>;
+  using FastEpilogue = OverlappedEpilogue<Input, typename Warpgroup::SumMap, buffers, HopperOutput<gathers>>;
   using GeneralEpilogue = StagedEpilogue<Input, typename Warpgroup::SumMap, config.order>;
   static_assert(GeneralEpilogue::shared_bytes <= staging_bytes);
 };

@@ -86,10 +86,37 @@ void test_send() {
                             }));
 }
 
+// Only one lane of the copying warp arrives, and nobody waits for a copy but through the mbarrier.
+TG_KERNEL(64, 1) void hold_for_copies(const TG_GRID_CONSTANT Ints args) {
+  const SharedAddress buffer = shared_base();
+  const SharedAddress landed = buffer + 128;
+  const int lane = thread_index() % warp_size;
+  if (thread_index() == 0) {
+    mbarrier_init(landed, 1);
+    mbarrier_publish();
+  }
+  sync_block();
+  if (thread_index() < warp_size) {
+    cp_async<4>(buffer + 4 * lane, args.in + lane, 4);
+    cp_async_hold(landed);
+    sync_warp();
+    if (lane == 0) mbarrier_arrive_expecting(landed, 0);
+  }
+  mbarrier_wait(landed, 0);
+  store_global(args.out + thread_index(), load_shared<int>(buffer + 4 * (31 - lane)));
+}
+
+void test_held_phase() {
+  expect_output<hold_for_copies>({.threads = 64, .shared_bytes = 136},
+                                 tabulate<int>(warp_size, [](int i) { return 1 + i; }),
+                                 tabulate<int>(64, [](int i) { return 32 - i % 32; }));
+}
+
 }  // namespace
 
 InstructionTests mbarrier_tests() {
   return {{"mbarrier_init, mbarrier_publish, mbarrier_wait", 90, test_phases},
+          {"cp_async_hold", 90, test_held_phase},
           {"mbarrier_arrive, sync_cluster", 90, test_remote_arrival},
           {"send_to_block, arrive_in_cluster, wait_for_cluster", 90, test_send}};
 }

@@ -53,6 +53,18 @@ void test_elect_one() {
   expect_equal(votes, tabulate<int>(64, [](int i) { return i % 32 == 31 ? 3 : 0; }));
 }
 
+TG_KERNEL(64, 1) void reverse_in_warp(const TG_GRID_CONSTANT Ints args) {
+  const int thread = thread_index();
+  store_shared(shared_base() + 4 * thread, thread);
+  sync_warp();
+  store_global(args.out + thread, load_shared<int>(shared_base() + 4 * (thread ^ 31)));
+}
+
+void test_sync_warp() {
+  expect_output<reverse_in_warp>({.threads = 64, .shared_bytes = 256}, no_input,
+                                 tabulate<int>(64, [](int i) { return i ^ 31; }));
+}
+
 // The last warp has exited, and the barrier does not wait for it.
 TG_KERNEL(128, 1) void reverse_in_block(const TG_GRID_CONSTANT Ints args) {
   const int thread = thread_index();
@@ -122,6 +134,7 @@ InstructionTests thread_tests() {
           {"broadcast", 70, test_broadcast},
           {"pinned", 70, test_pinned},
           {"elect_one", 90, test_elect_one},
+          {"sync_warp", 70, test_sync_warp},
           {"sync_block", 70, test_sync_block},
           {"sync_group", 70, test_sync_group},
           {"cluster_rank", 90, test_cluster_rank},

@@ -15,6 +15,7 @@ struct Copy {
   int bytes = 0;   // of the box
   int layer = 0;
   std::uint8_t* image = nullptr;  // of the box, as it lies in shared memory
+  const void* roams_to = nullptr;
 };
 
 constexpr int barrier_offset = 4096;
@@ -28,6 +29,7 @@ struct Box {
   int line_bytes = 288;  // of the matrix; the rest of the pitch is padding
   int layer = 0;         // of three
   int layer_bytes = 0;
+  bool roams = false;
 };
 
 std::vector<std::uint8_t> random_bytes(int count, unsigned seed) {
@@ -45,6 +47,8 @@ Copy describe(const Box& box, const void* matrix, std::uint8_t* image) {
   copy.bytes = box.span * box_lines;
   copy.layer = box.layer;
   copy.image = image;
+  if (box.roams)
+    copy.roams_to = static_cast<const std::byte*>(matrix) + std::ptrdiff_t{box.layer} * box.layer_bytes;
   expect_success(encode_tensor_map({.data = matrix,
                                     .pitch_bytes = pitch,
                                     .element_bytes = box.element_bytes,
@@ -52,7 +56,8 @@ Copy describe(const Box& box, const void* matrix, std::uint8_t* image) {
                                     .box = {box.span / box.element_bytes, box_lines},
                                     .swizzle_bytes = box.span,
                                     .layers = 3,
-                                    .layer_bytes = box.layer_bytes},
+                                    .layer_bytes = box.layer_bytes,
+                                    .roams = box.roams},
                                    copy.map));
   return copy;
 }
@@ -90,7 +95,11 @@ void load_box(const TG_GRID_CONSTANT Copy args) {
   }
   sync_cluster();
   if (block_index() != 2) {
-    if (leader && !multicast) tma_load(box, args.map, args.at, barrier, args.layer);
+    if (leader && args.roams_to != nullptr) {
+      if (tma_can_reach(args.roams_to)) tma_load(box, args.map, args.at, barrier, args.roams_to);
+    } else if (leader && !multicast) {
+      tma_load(box, args.map, args.at, barrier, args.layer);
+    }
     if (leader && block_index() == 1) tma_load_multicast(box, args.map, args.at, barrier, 0b1011, args.layer);
     if (leader) mbarrier_arrive_expecting(barrier, args.bytes);
     mbarrier_wait(barrier, 0);
@@ -129,7 +138,11 @@ TG_KERNEL(32, 1) void store_box(const TG_GRID_CONSTANT Copy args) {
   fence_for_tma();
   sync_block();
   if (thread_index() == 0) {
-    tma_store(args.map, args.at, box, args.layer);
+    if (args.roams_to != nullptr) {
+      tma_store(args.map, args.at, box, args.roams_to);
+    } else {
+      tma_store(args.map, args.at, box, args.layer);
+    }
     tma_store_commit();
     tma_store_commit();
     tma_store_wait<1>();
@@ -182,6 +195,11 @@ void test_layers() {
 
 void test_negative_coordinates() { expect_load({.at = {-32, -3}}); }
 
+template <void (*expect)(const Box&)>
+void test_roaming() {
+  expect({.at = {224, 30}, .layer = 1, .layer_bytes = 3 * pitch + 16, .roams = true});
+}
+
 }  // namespace
 
 InstructionTests tma_tests() {
@@ -194,6 +212,8 @@ InstructionTests tma_tests() {
           {"tma_load, from negative coordinates", 90, test_negative_coordinates},
           {"tma_load, from a later layer", 90, test_layers<expect_load>},
           {"tma_store, to a later layer", 90, test_layers<expect_store>},
+          {"tma_load, through a roaming map", 90, test_roaming<expect_load>},
+          {"tma_store, through a roaming map", 90, test_roaming<expect_store>},
           {"tma_load_multicast", 90, test_multicast},
           {"tma_store, 32-byte swizzle", 90, test_swizzle<expect_store, 32>},
           {"tma_store, 64-byte swizzle", 90, test_swizzle<expect_store, 64>},

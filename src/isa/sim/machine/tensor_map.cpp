@@ -53,7 +53,7 @@ using LineBuffer = std::array<std::byte, 128>;
 const char* broken_rule(const TensorMapSpec& spec) {
   const int size = spec.element_bytes;
   if (size != 1 && size != 2 && size != 4 && size != 8) return "an element has 1, 2, 4 or 8 bytes";
-  if (spec.data == nullptr || reinterpret_cast<std::uintptr_t>(spec.data) % 16 != 0) {
+  if (!spec.roams && (spec.data == nullptr || reinterpret_cast<std::uintptr_t>(spec.data) % 16 != 0)) {
     return "the data lies on a 16-byte boundary";
   }
   if (spec.extent.contiguous < 1 || spec.extent.strided < 1) return "the extent is at least 1 either way";
