@@ -22,7 +22,9 @@ class Dice {
 
   // Log-uniform: each value is as likely as its reciprocal says. `least` is at least 1.
   int spread(int least, int most) {
-    const auto octave_of = [](int value) { return static_cast<int>(std::bit_width(unsigned(value))) - 1; };
+    const auto octave_of = [](int value) {
+      return static_cast<int>(std::bit_width(static_cast<unsigned>(value))) - 1;
+    };
     while (true) {
       const int low = 1 << between(octave_of(least), octave_of(most));
       const int value = low + below(low);

@@ -49,8 +49,7 @@ Case AwkwardDraw::usually_aligned(const Case& gemm) {
 
 Case AwkwardDraw::sometimes_batched(const Case& gemm) {
   if (!dice_.one_in(4)) return gemm;
-  const Case batch =
-      gemm.batched(full_ ? dice_.between(2, 5) : 2, dice_.one_in(3) ? Form::arrays : Form::strided);
+  Case batch = gemm.batched(full_ ? dice_.between(2, 5) : 2, dice_.one_in(3) ? Form::arrays : Form::strided);
   if (dice_.one_in(2)) return batch;
   const Sides gaps{dice_.below(8), dice_.below(8), dice_.below(8)};
   return batch.with_gaps(gaps[0], gaps[1], gaps[2]);
