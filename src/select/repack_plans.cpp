@@ -1,6 +1,7 @@
 #include "select/repack_plans.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/alignment.hpp"
 #include "kernels/split_k/partial_sums.hpp"
@@ -9,7 +10,7 @@ namespace tgblas {
 namespace {
 
 // Measured on an H200.
-constexpr double copy_launch_cycles = 3000;
+constexpr double copy_launch_cycles = 4500;
 constexpr double copied_bytes_per_cycle = 1150;
 
 bool is_aligned(const Problem& problem, const Operand& operand) {
@@ -33,16 +34,26 @@ std::int64_t even_part(std::int64_t length, std::int64_t most, std::int64_t gran
   return ceil_div(granules, ceil_div(granules, most / granule)) * granule;
 }
 
-// Slices start at multiples of 64, so what is aligned in the first is aligned in all. Multiples of
-// 256 also end on the edge of a large tile.
-std::int64_t rows_that_fit(std::int64_t rows, double row_bytes, double budget) {
-  if (row_bytes == 0) return rows;
-  const auto most = static_cast<std::int64_t>(budget / row_bytes);
-  return even_part(rows, most, most >= 256 ? 256 : 64);
+// One of C's two sides, to be cut.
+struct Side {
+  std::int64_t rows;
+  double bytes;                // of its operand's copy
+  std::int64_t tile_rows;      // of the tile that a large slice is likely to get
+  std::int64_t tiles_abreast;  // along the other side
+};
+
+// Slices start at multiples of 64, so what is aligned in the first is aligned in all.
+std::int64_t rows_that_fit(const Side& side, double budget, std::int64_t sm_count) {
+  if (side.bytes <= budget) return side.rows;
+  const auto most = static_cast<std::int64_t>(budget / side.bytes * static_cast<double>(side.rows));
+  // A part-filled last wave would be paid for in every slice.
+  const std::int64_t waves = most / side.tile_rows * side.tiles_abreast / sm_count;
+  if (waves > 0) return std::max<std::int64_t>(1, waves * sm_count / side.tiles_abreast) * side.tile_rows;
+  return even_part(side.rows, most, most >= side.tile_rows ? side.tile_rows : 64);
 }
 
 // Sets the size of a slice, to 0 if none fits. Sizes are doubles here, since a product of three may overflow.
-void cut_into_slices(Repack& repack, const Problem& problem, double scratch) {
+void cut_into_slices(Repack& repack, const Problem& problem, double scratch, int sm_count) {
   const PackedOperand packed_a(problem, problem.a, problem.m);
   const PackedOperand packed_b(problem, problem.b, problem.n);
   const auto entry_bytes = [](const PackedOperand& packed) {
@@ -68,19 +79,22 @@ void cut_into_slices(Repack& repack, const Problem& problem, double scratch) {
   const double for_a = a <= b ? for_smaller : budget - for_smaller;
   const double for_b = a <= b ? budget - for_smaller : for_smaller;
   repack.batch = 1;
-  if (a > for_a) repack.m = rows_that_fit(problem.m, a / static_cast<double>(problem.m), for_a);
-  if (b > for_b) repack.n = rows_that_fit(problem.n, b / static_cast<double>(problem.n), for_b);
+  constexpr std::int64_t tile_m = 128;
+  constexpr std::int64_t tile_n = 256;
+  repack.m = rows_that_fit({problem.m, a, tile_m, ceil_div(problem.n, tile_n)}, for_a, sm_count);
+  repack.n = rows_that_fit({problem.n, b, tile_n, ceil_div(repack.m, tile_m)}, for_b, sm_count);
 }
 
+// A smaller slice at an edge counts for its share of a whole one, but for a whole launch.
 double total_cycles(const Repack& repack, const Problem& problem, double slice_cycles) {
-  const auto along_m = static_cast<double>(ceil_div(problem.m, repack.m));
-  const auto along_n = static_cast<double>(ceil_div(problem.n, repack.n));
-  const auto along_batch = static_cast<double>(ceil_div(problem.batch, repack.batch));
-  const double copies_of_a = along_m > 1 ? along_m * along_n : 1;
+  const double along_m = static_cast<double>(problem.m) / static_cast<double>(repack.m);
+  const double along_n = static_cast<double>(problem.n) / static_cast<double>(repack.n);
+  const double along_batch = static_cast<double>(problem.batch) / static_cast<double>(repack.batch);
+  const double copies_of_a = along_m > 1 ? along_m * std::ceil(along_n) : 1;
   const double bytes =
       copies_of_a * static_cast<double>(repack.a_bytes) + along_n * static_cast<double>(repack.b_bytes);
-  return along_batch *
-         (along_m * along_n * (copy_launch_cycles + slice_cycles) + bytes / copied_bytes_per_cycle);
+  return std::ceil(along_m) * std::ceil(along_n) * std::ceil(along_batch) * copy_launch_cycles +
+         along_batch * (along_m * along_n * slice_cycles + bytes / copied_bytes_per_cycle);
 }
 
 // Stands for the scratch, whose address is not known yet. Only its alignment matters.
@@ -101,7 +115,8 @@ std::optional<Plan> choose_repacking(const Problem& problem, const DeviceFacts& 
   if (!repack.copies()) return {};
 
   cut_into_slices(repack, problem,
-                  static_cast<double>(std::min(preferences.workspace_bytes, largest_copy_bytes)));
+                  static_cast<double>(std::min(preferences.workspace_bytes, largest_copy_bytes)),
+                  preferences.sm_count_target > 0 ? preferences.sm_count_target : device.sm_count);
   if (repack.m == 0 || repack.n == 0 || repack.batch == 0) return {};
   const Problem slice = slice_of(problem, repack, 0, 0, 0);
   repack.a_bytes = repack.a ? PackedOperand(slice, slice.a, slice.m).bytes() : 0;

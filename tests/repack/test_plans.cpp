@@ -118,6 +118,13 @@ TEST_CASE("only what is unaligned is copied") {
   CHECK_FALSE(choose_repacking(arrays, h200, plenty));
 }
 
+TEST_CASE("large slices are whole waves of tiles") {
+  const Repack repack =
+      choose_repacking(tight_nn(768, 50000, 4097), h200, {.workspace_bytes = kib << 17}).value().repack;
+  CHECK(repack.m == 768);
+  CHECK(repack.m * repack.n == std::int64_t{2} * h200.sm_count * 128 * 256);
+}
+
 TEST_CASE("a repacking plan stays within the scratch on offer, or there is none") {
   int plans = 0;
   for (const std::int64_t side : {3, 197, 4097, 50257, 2'000'000'001}) {
