@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "isa.hpp"
+#include "iterator/with_constant.hpp"
 #include "layout/batch_image.hpp"
 #include "layout/small_divisor.hpp"
 
@@ -17,19 +18,26 @@ struct StagedBatch {
   std::int64_t piece_bytes = 0;  // to the next piece of an entry that several blocks share
   BatchImage image;
   SmallDivisor runs_per_entry;
-  SmallDivisor chunks_per_run;  // at most
-  SmallDivisor chunks_per_entry;
-  int entries_at_once = 1;  // that the block's threads cover with a chunk each, or 1
-  int image_offset = 0;     // in shared memory
+
+  // The chunks of all runs are numbered in bytes, with room in each run for the most that it can have.
+  SmallDivisor run_room;
+  SmallDivisor entry_room;
+
+  // If not 0, threads find the chunks in this much room, and each goes on from its own by these steps.
+  unsigned step_room = 0;
+  int shared_step = 0;
+  std::int64_t global_step = 0;
+
+  int image_offset = 0;  // in shared memory
   int pointers_offset = 0;
   bool scattered = false;
 };
 
-// What one block takes of it. Entries that are all one matrix, or all one run, count as one.
+// What one block takes of it.
 struct BatchPart {
-  int entries = 0;
   int run_bytes = 0;
-  int runs = 0;
+  int span_bytes = 0;   // in the image, from the first run's start to the last one's end
+  unsigned room = 0;    // of all runs
   int ragged_runs = 0;  // 0 if all runs are known to be whole chunks, or else all
 };
 
@@ -118,87 +126,62 @@ class BatchIterator {
     return reinterpret_cast<std::uintptr_t>(pointer) % chunk;
   }
 
-  [[nodiscard]] TG_DEVICE isa::SharedAddress pointer_slot(int entry) const {
+  [[nodiscard]] TG_DEVICE isa::SharedAddress pointer_slot(unsigned entry) const {
     return shared_ + batch_.pointers_offset + entry * pointer_bytes;
   }
 
-  [[nodiscard]] TG_DEVICE Place locate_entry(unsigned entry) const {
-    std::byte* first = batch_.scattered ? isa::load_shared<std::byte*>(pointer_slot(entry)) : data_;
-
-    return {first + entry * (batch_.scattered ? 0 : batch_.entry_bytes),
-            shared_ + batch_.image_offset + phase_of(first) + entry * batch_.image.entry_bytes};
+  template <bool scattered>
+  [[nodiscard]] TG_DEVICE Place locate_run(unsigned entry, unsigned line) const {
+    std::byte* first = scattered ? isa::load_shared<std::byte*>(pointer_slot(entry)) : data_;
+    return {first + (scattered ? 0 : entry * batch_.entry_bytes) + line * batch_.pitch_bytes,
+            shared_ + batch_.image_offset + phase_of(first) + entry * batch_.image.entry_bytes +
+                line * batch_.image.pitch_bytes};
   }
 
-  [[nodiscard]] TG_DEVICE Place locate_run(int entry, unsigned line) const {
-    const Place start = locate_entry(entry);
-    return {start.global + line * batch_.pitch_bytes, start.shared + line * batch_.image.pitch_bytes};
-  }
-
-  // False where the run, by its length or its alignment, has fewer chunks than others may.
-  TG_DEVICE bool locate_chunk(Place start, int index, Place& at) const {
-    const int offset = static_cast<int>(-start.shared % chunk) + index * chunk;
+  // False where the run, by its length or its alignment, has fewer chunks than it has room for.
+  template <bool scattered>
+  TG_DEVICE bool locate_chunk(unsigned number, Place& at) const {
+    const auto [entry, in_entry] = batch_.entry_room.divide(number);
+    const auto [line, in_run] = batch_.run_room.divide(in_entry);
+    const Place start = locate_run<scattered>(entry, line);
+    const unsigned offset = -start.shared % chunk + in_run;
     at = start + offset;
-    return offset <= part_.run_bytes - chunk;
+    return static_cast<int>(offset) <= part_.run_bytes - chunk;
   }
 
-  // Finding a chunk costs far more than moving it, so a thread goes on by plain steps where it can:
-  // along the only run, or to the same chunk of another entry that has the same alignment.
   template <class Move>
   TG_DEVICE void for_each_chunk(const Move& move) const {
+    const unsigned first = isa::thread_index() * chunk;
     Place at{};
-    if (part_.runs == 1) {
-      const isa::SharedAddress last = locate_entry(0).shared + part_.run_bytes - chunk;
-      if (!locate_chunk(locate_entry(0), isa::thread_index(), at)) return;
+    if (batch_.step_room > 0) {
+      if (first >= std::min(batch_.step_room, part_.room) || !locate_chunk<false>(first, at)) return;
+      const isa::SharedAddress end = shared_ + batch_.image_offset + phase_of(data_) + part_.span_bytes;
       TG_NO_UNROLL
-      for (; at.shared <= last; at = at + threads * chunk) move(at);
-      return;
-    }
-    const int step = batch_.entries_at_once;
-
-    const auto [first_entry, first_position] = batch_.chunks_per_entry.divide(isa::thread_index());
-    if (first_entry >= std::min(step, part_.entries)) return;
-    const int positions = std::min(part_.runs, batch_.runs_per_entry.value()) * batch_.chunks_per_run.value();
-    TG_NO_UNROLL
-    for (int position = first_position; position < positions; position += threads) {
-      const auto [line, index] = batch_.chunks_per_run.divide(position);
-      Place run = locate_run(first_entry, line);
-      const auto for_each_entry = [&](Place place, const auto& visit) {
+      for (; at.shared + chunk <= end; at = {at.global + batch_.global_step, at.shared + batch_.shared_step})
+        move(at);
+    } else {
+      with_constant<2>(batch_.scattered ? 1 : 0, [&](auto scattered) {
         TG_NO_UNROLL
-        for (int entry = first_entry; entry < part_.entries; entry += step) {
-          visit(place, entry);
-          place = {place.global + step * batch_.entry_bytes, place.shared + step * batch_.image.entry_bytes};
+        for (unsigned number = first; number < part_.room; number += threads * chunk) {
+          if (locate_chunk < scattered == 1 > (number, at)) move(at);
         }
-      };
-      if (batch_.scattered) {
-        run.shared -= phase_of(isa::load_shared<std::byte*>(pointer_slot(first_entry)));
-        for_each_entry(run, [&](Place slot, int entry) {
-          auto* start = isa::load_shared<std::byte*>(pointer_slot(entry));
-          if (locate_chunk({start + line * batch_.pitch_bytes, slot.shared + phase_of(start)}, index, at))
-            move(at);
-        });
-      } else if (batch_.image.entry_bytes % chunk != 0) {
-        for_each_entry(run, [&](Place start, int) {
-          if (locate_chunk(start, index, at)) move(at);
-        });
-      } else if (locate_chunk(run, index, at)) {
-        for_each_entry(at, [&](Place place, int) { move(place); });
-      }
+      });
     }
   }
 
   TG_DEVICE void load_chunks_through_registers() const {
     constexpr int in_flight = 4;
     TG_NO_UNROLL
-    for (int first = isa::thread_index(); first < part_.runs * batch_.chunks_per_run.value();
-         first += in_flight * threads) {
+    for (unsigned first = isa::thread_index() * chunk; first < part_.room;
+         first += in_flight * threads * chunk) {
       std::array<Chunk, in_flight> chunks{};
       std::array<Place, in_flight> places{};
       std::array<bool, in_flight> exists{};
       TG_UNROLL
       for (int i = 0; i < in_flight; ++i) {
-        const auto [run, index] = batch_.chunks_per_run.divide(first + i * threads);
-        const auto [entry, line] = batch_.runs_per_entry.divide(run);
-        exists[i] = run < part_.runs && locate_chunk(locate_run(entry, line), index, places[i]);
+        const unsigned number = first + i * threads * chunk;
+        exists[i] = number < part_.room && (batch_.scattered ? locate_chunk<true>(number, places[i])
+                                                             : locate_chunk<false>(number, places[i]));
         if (exists[i]) chunks[i] = isa::load_global<Chunk>(places[i].global);
       }
       TG_UNROLL
@@ -213,7 +196,7 @@ class BatchIterator {
     TG_NO_UNROLL
     for (int run = isa::thread_index(); run < (grain < chunk ? part_.ragged_runs : 0); run += threads) {
       const auto [entry, line] = batch_.runs_per_entry.divide(run);
-      const Place start = locate_run(entry, line);
+      const Place start = batch_.scattered ? locate_run<true>(entry, line) : locate_run<false>(entry, line);
       if ((start.shared | part_.run_bytes) % chunk != 0) move(start);
     }
   }

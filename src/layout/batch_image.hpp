@@ -62,10 +62,12 @@ constexpr BatchImage batch_image(const BatchSpacing& global, bool skew_lines) {
     return {run, pitch, skewed_distance(congruent_distance(span + image_chunk_bytes - 1, 0)), span};
   }
   if (global.entry_bytes == 0 && global.read_only) return {run, pitch, 0, span};
-  const bool joins_entries = run == Run::entry && global.entry_bytes == global.lines * pitch;
-  const int entry =
-      skewed_distance(joins_entries ? global.lines * pitch : congruent_distance(span, global.entry_bytes));
-  return {joins_entries && entry == global.entry_bytes ? Run::batch : run, pitch, entry, span};
+
+  const bool is_even = global.entry_bytes == global.lines * global.pitch_bytes;
+  int entry = is_even ? global.lines * pitch : congruent_distance(span, global.entry_bytes);
+  // A warp works on several entries at once only if they are small.
+  if (entry <= 2048) entry = skewed_distance(entry);
+  return {run == Run::entry && is_even && entry == global.entry_bytes ? Run::batch : run, pitch, entry, span};
 }
 
 }  // namespace tgblas

@@ -4,29 +4,27 @@
 
 namespace tgblas {
 
-// Divides by one multiplication. Exact while the dividend times the divisor is below 2^31.
+// Divides by one multiplication. Exact while the dividend and the divisor are below 2^16.
 class SmallDivisor {
  public:
   struct Division {
-    int quotient;
-    int remainder;
+    unsigned quotient;
+    unsigned remainder;
   };
 
   constexpr SmallDivisor() = default;
-  constexpr explicit SmallDivisor(int value)
-      : value_(value), reciprocal_(0x7fffffffU / static_cast<std::uint32_t>(value) + 1) {}
+  constexpr explicit SmallDivisor(int value) : negated_(-value), reciprocal_(0xffffffffU / value) {}
 
-  [[nodiscard]] constexpr int value() const { return value_; }
+  [[nodiscard]] constexpr int value() const { return -negated_; }
 
-  [[nodiscard]] constexpr Division divide(int dividend) const {
-    const std::uint32_t doubled = 2 * dividend;
-    const auto quotient = static_cast<int>(std::uint64_t{doubled} * reciprocal_ >> 32);
-    return {quotient, dividend - quotient * value_};
+  [[nodiscard]] constexpr Division divide(unsigned dividend) const {
+    const auto quotient = static_cast<unsigned>(std::uint64_t{dividend + 1} * reciprocal_ >> 32);
+    return {quotient, dividend + quotient * negated_};
   }
 
  private:
-  int value_ = 1;
-  std::uint32_t reciprocal_ = 1U << 31;  // 2^31 / value, rounded up
+  int negated_ = -1;
+  std::uint32_t reciprocal_ = 0xffffffffU;  // just under 2^32 / value
 };
 
 }  // namespace tgblas

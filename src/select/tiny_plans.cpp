@@ -30,7 +30,7 @@ void add_tiny_schedules(Schedules& schedules, const KernelRow& kernel, const Pro
                         const DeviceFacts& device, int sm_count) {
   const double spread = bytes_moved(problem) / sm_count;
   std::int64_t before = 0;
-  for (const int kib : {20, 8, 13, 28, 44}) {
+  for (const int kib : {28, 20, 36, 52}) {
     const int bytes = static_cast<int>(std::min(kib * 1024.0, spread));
     const std::int64_t blocks = block_count(portion_of(kernel.config, problem, bytes), problem);
     if (blocks > std::numeric_limits<int>::max() || blocks == before) continue;

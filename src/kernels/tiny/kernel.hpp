@@ -106,14 +106,17 @@ class TinyKernel {
       return ImageOperand{address, operand.row_bytes, operand.k_bytes,  rows,
                           depth,   operand.crosswise, operand.conjugate};
     };
-    const auto [first_entry, first_tile] = part_.tiles.divide(Worker::index());
+    const SmallDivisor::Division first = part_.tiles.divide(Worker::index());
+    const auto first_entry = static_cast<int>(first.quotient);
     if (first_entry >= part_.entries_at_once) return;
     TG_NO_UNROLL
-    for (int tile = first_tile; tile < part_.tiles.value(); tile += tiny_workers(config)) {
+    for (auto tile = static_cast<int>(first.remainder); tile < part_.tiles.value();
+         tile += tiny_workers(config)) {
       const auto [column, row] = part_.tiles_per_column.divide(tile);
       TG_NO_UNROLL
       for (int entry = first_entry; entry < part_.entries; entry += part_.entries_at_once) {
-        Worker worker({row, column}, matrix(arguments_.a, a_.entry_address(entry), part_.extent.row),
+        Worker worker({static_cast<int>(row), static_cast<int>(column)},
+                      matrix(arguments_.a, a_.entry_address(entry), part_.extent.row),
                       matrix(arguments_.b, b_.entry_address(entry), part_.extent.column));
         store(worker, {c_.entry_address(entry), arguments_.c.image.pitch_bytes, part_.extent});
       }

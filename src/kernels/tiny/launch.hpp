@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "core/alignment.hpp"
 #include "kernels/tiny/arguments.hpp"
@@ -14,27 +15,56 @@ inline int run_bytes(const BatchSpacing& global, const BatchImage& image, int en
          (image.run == Run::batch ? (entries - 1) * image.entry_bytes : 0);
 }
 
+// Finding a chunk costs far more than moving it. But if the block's threads can cover whole runs or
+// entries that repeat evenly, alignment and all, then each finds only its first.
+inline void plan_steps(StagedBatch& batch, int entries) {
+  constexpr int block_room = tiny_threads * image_chunk_bytes;
+  const BatchImage& image = batch.image;
+  const auto step_by = [&](int room, std::int64_t global_bytes, int shared_bytes) {
+    int count = block_room / room;
+    if (shared_bytes % image_chunk_bytes != 0)
+      count &= -image_chunk_bytes >> std::countr_zero(static_cast<unsigned>(shared_bytes));
+    if (2 * count * room < block_room) return false;
+    batch.step_room = count * room;
+    batch.shared_step = count * shared_bytes;
+    batch.global_step = count * global_bytes;
+    return true;
+  };
+  if (batch.scattered) return;
+  const bool is_single = entries == 1 || image.entry_bytes == 0;
+  const int lines = batch.runs_per_entry.value();
+  if (image.run == Run::batch || (is_single && image.run == Run::entry)) {
+    step_by(image_chunk_bytes, image_chunk_bytes, image_chunk_bytes);
+  } else if (is_single || !step_by(batch.entry_room.value(), batch.entry_bytes, image.entry_bytes)) {
+    const bool lines_go_on =
+        batch.entry_bytes == lines * batch.pitch_bytes && image.entry_bytes == lines * image.pitch_bytes;
+    if (image.run == Run::line && (is_single || lines_go_on))
+      step_by(batch.run_room.value(), batch.pitch_bytes, image.pitch_bytes);
+  }
+}
+
 // Gives the batch the shared memory from `used_bytes` on.
 inline StagedBatch staged_batch(const void* data, const BatchSpacing& global, const BatchImage& image,
                                 int entries, std::int64_t piece_bytes, int& used_bytes) {
   const int runs = image.run == Run::line ? global.lines : 1;
-  const int chunks = std::max(1, run_bytes(global, image, entries) / image_chunk_bytes);
+  const int room = std::max(image_chunk_bytes, run_bytes(global, image, entries) & -image_chunk_bytes);
   const int image_offset = used_bytes;
   const int pointers_offset = image_offset + image.bytes(entries);
   used_bytes = pointers_offset + (global.scattered ? congruent_distance(entries * bytes_of<void*>, 0) : 0);
   // The iterator that loads is also the one that stores, so its pointer is not const.
-  return {.data = static_cast<std::byte*>(const_cast<void*>(data)),
-          .pitch_bytes = global.pitch_bytes,
-          .entry_bytes = global.entry_bytes,
-          .piece_bytes = piece_bytes,
-          .image = image,
-          .runs_per_entry = SmallDivisor(runs),
-          .chunks_per_run = SmallDivisor(chunks),
-          .chunks_per_entry = SmallDivisor(runs * chunks),
-          .entries_at_once = std::max(1, tiny_threads / (runs * chunks)),
-          .image_offset = image_offset,
-          .pointers_offset = pointers_offset,
-          .scattered = global.scattered};
+  StagedBatch batch{.data = static_cast<std::byte*>(const_cast<void*>(data)),
+                    .pitch_bytes = global.pitch_bytes,
+                    .entry_bytes = global.entry_bytes,
+                    .piece_bytes = piece_bytes,
+                    .image = image,
+                    .runs_per_entry = SmallDivisor(runs),
+                    .run_room = SmallDivisor(room),
+                    .entry_room = SmallDivisor(runs * room),
+                    .image_offset = image_offset,
+                    .pointers_offset = pointers_offset,
+                    .scattered = global.scattered};
+  plan_steps(batch, entries);
+  return batch;
 }
 
 // `entries` matrices of the size in `global`, where each block before has `usual_entries`.
@@ -47,7 +77,11 @@ inline BatchPart batch_part(const StagedBatch& batch, const BatchSpacing& global
   const std::int64_t steps = bytes | batch.piece_bytes | (image.run == Run::line ? global.pitch_bytes : 0) |
                              global.entry_bytes * (image.run == Run::batch ? usual_entries : 1);
   const bool whole_chunks = !global.scattered && lines_aligned(batch.data, steps, image_chunk_bytes);
-  return {.entries = distinct, .run_bytes = bytes, .runs = runs, .ragged_runs = whole_chunks ? 0 : runs};
+  return {.run_bytes = bytes,
+          .span_bytes =
+              (entries - 1) * image.entry_bytes + (global.lines - 1) * image.pitch_bytes + global.line_bytes,
+          .room = static_cast<unsigned>(runs * batch.run_room.value()),
+          .ragged_runs = whole_chunks ? 0 : runs};
 }
 
 // The schedule's `band` is the shared memory, in bytes, for portion_of().
