@@ -48,23 +48,45 @@ class OverlappedEpilogue {
         held_[group][matrix] = isa::round_pair<Output>(scale_(sums.at(i, j)), scale_(sums.at(i, j + 1)));
       }
     }
+    c_.select(layer, tile.row);
     tile_ = tile;
-    c_.select(layer);
+    const RowColumn extent = c_.matrix().extent;
+    const RowColumn left{extent.row - tile.row, extent.column - tile.column};
+    const int columns = left.row > 0 ? std::max(0, std::min(left.column, int{SumMap::tile_columns})) : 0;
     next_slice_ = 0;
+    end_slice_ = (columns + slice_columns - 1) / slice_columns;
+    by_tma_ = c_.takes_tma(left.row >= SumMap::tile_rows && columns % slice_columns == 0);
   }
 
-  TG_DEVICE void send(bool all) {
-    TG_NO_UNROLL
-    while (has_slices_left()) {
-      send_slice();
-      if (!all) break;
+  TG_DEVICE void send_one() {
+    if (next_slice_ >= end_slice_) return;
+    with_constant<slices>(next_slice_, [&](auto slice) { stage(slice); });
+    if (by_tma_) {
+      send_by_tma(next_slice_);
+    } else {
+      scatter(next_slice_);
     }
+    ++next_slice_;
+  }
+
+  // With a short K this is most of a tile's time, and each branch costs as much as a slice's stores.
+  TG_DEVICE void send_all() {
+    if (by_tma_ && next_slice_ == 0 && end_slice_ == slices) {
+      TG_UNROLL
+      for (int slice = 0; slice < slices; ++slice) {
+        stage(slice);
+        send_by_tma(slice);
+      }
+      next_slice_ = slices;
+    }
+    TG_NO_UNROLL
+    while (next_slice_ < end_slice_) send_one();
   }
 
   // Shared memory must outlive TMA's reads.
   TG_DEVICE void finish() {
-    send(true);
-    if (is_elected()) isa::tma_store_wait<0>();
+    send_all();
+    isa::tma_store_wait<0>();
   }
 
  private:
@@ -74,38 +96,41 @@ class OverlappedEpilogue {
     return {thread / warp_size * group_rows + lane / 8 % 2 * 8, lane / 16 * 8 + lane % 8};
   }
 
-  TG_DEVICE void send_slice() {
-    with_constant<slices>(next_slice_, [&](auto slice) {
-      TG_UNROLL
-      for (int group = 0; group < slice_groups; ++group) {
-        isa::stmatrix_transposed(ring_.stage() + Layout::moved(line_offset_, {0, group * group_rows}),
-                                 held_[slice * slice_groups + group]);
-      }
-    });
-
-    const bool by_tma = c_.takes_tma();
-    if (by_tma) isa::fence_for_tma();
-    if ((by_tma || Destination::mixes_stores) && is_elected()) isa::tma_store_wait<buffers - 2>();
-    isa::sync_group(barrier_, warpgroup_size);  // This buffer is written, and the next one is free.
-    if (by_tma) {
-      if (is_elected()) c_.template store_by_tma<Layout>(origin(), ring_.stage());
-    } else {
-      // An empty group keeps the wait's count in step with the buffers.
-      if (Destination::mixes_stores && is_elected()) isa::tma_store_commit();
-      ScatteringTileIterator<Layout, warpgroup_size>(c_.matrix(), origin(),
-                                                     isa::thread_index() % warpgroup_size)
-          .store(ring_.stage());
+  TG_DEVICE void stage(int slice) const {
+    TG_UNROLL
+    for (int group = 0; group < slice_groups; ++group) {
+      isa::stmatrix_transposed(ring_.stage() + Layout::moved(line_offset_, {0, group * group_rows}),
+                               held_[slice * slice_groups + group]);
     }
-    ring_.advance();
-    ++next_slice_;
   }
 
-  [[nodiscard]] TG_DEVICE bool is_elected() const { return in_first_warp_ && isa::elect_one(); }
-  [[nodiscard]] TG_DEVICE PitchLinear origin() const {
-    return {tile_.row, tile_.column + next_slice_ * slice_columns};
+  TG_DEVICE void send_by_tma(int slice) {
+    isa::fence_for_tma();
+    meet();
+    if (in_first_warp_ && isa::elect_one()) c_.template store_by_tma<Layout>(origin(slice), ring_.stage());
+    ring_.advance();
   }
-  [[nodiscard]] TG_DEVICE bool has_slices_left() const {
-    return next_slice_ < slices && c_.contains(origin());
+
+  TG_DEVICE void scatter(int slice) {
+    meet();
+    // An empty group keeps the wait's count in step with the buffers.
+    if constexpr (Destination::mixes_stores) isa::tma_store_commit();
+    const OutputMatrix c = c_.matrix();
+    ScatteringTileIterator<Layout, warpgroup_size>(
+        {c.data, c.ld * bytes_of<Output>, {c.extent.row, c.extent.column}}, origin(slice),
+        isa::thread_index() % warpgroup_size)
+        .store(ring_.stage());
+    ring_.advance();
+  }
+
+  // After this, the buffer is written and the next one is free. All wait, which saves a branch.
+  TG_DEVICE void meet() const {
+    isa::tma_store_wait<buffers - 2>();
+    isa::sync_group(barrier_, warpgroup_size);
+  }
+
+  [[nodiscard]] TG_DEVICE PitchLinear origin(int slice) const {
+    return {tile_.row, tile_.column + slice * slice_columns};
   }
 
   Destination c_;
@@ -116,7 +141,9 @@ class OverlappedEpilogue {
   bool in_first_warp_;
   std::array<isa::Registers<4>, std::size_t{slices} * slice_groups> held_{};
   RowColumn tile_;
-  int next_slice_ = slices;
+  int next_slice_ = 0;
+  int end_slice_ = 0;  // Those from here on lie outside C.
+  bool by_tma_ = false;
 };
 
 }  // namespace tgblas

@@ -1,6 +1,8 @@
 // The host cannot see the entries of a pointer array, so it cannot give each a tensor map. A roaming
 // map describes a matrix at every 16-byte boundary of memory: two more ranks step through the address
 // space, in small and in large strides. An instruction picks the matrix by its address.
+//
+// A box must lie wholly inside the matrix. With boxes outside it, an H200 reported illegal accesses.
 #pragma once
 
 #include <cstdint>

@@ -37,21 +37,18 @@ bool suits_hopper(const GemmConfig& config, const Problem& problem) {
          addressable(problem.b);
 }
 
-// As many as fill the chip, if each is worth its prologue and the workspace holds them. None is empty.
-int splits_for(const Shape& tile, const Problem& problem, std::int64_t tiles, int running_blocks,
-               std::int64_t workspace_bytes) {
+// Each split of K must be worth its prologue, and the workspace must hold them all.
+std::int64_t most_splits_for(const Shape& tile, const Problem& problem, std::int64_t workspace_bytes) {
   constexpr int fewest_k_tiles = 4;
-  if (!can_split(problem) || 2 * tiles > running_blocks) return 1;
-  const auto k_tiles = ceil_div<std::int64_t>(problem.k, tile.k);
-  const std::int64_t wanted = std::min(
-      {running_blocks / tiles, k_tiles / fewest_k_tiles, workspace_bytes / PartialSums(problem).bytes()});
-  return wanted < 2 ? 1 : static_cast<int>(ceil_div(k_tiles, ceil_div(k_tiles, wanted)));
+  const int worthwhile = ceil_div(static_cast<int>(problem.k), tile.k) / fewest_k_tiles;
+  if (worthwhile < 2 || !can_split(problem)) return 1;
+  return std::min<std::int64_t>(worthwhile, workspace_bytes / PartialSums(problem).bytes());
 }
 
 // Tiles that run at the same time should cover a square of C, which takes the fewest operand bytes.
-int band_for(const Shape& tile, Shape cluster, int running_blocks) {
-  const double side = std::sqrt(static_cast<double>(running_blocks) * tile.m * tile.n);
-  return std::max(1, static_cast<int>(std::lround(side / (tile.m * cluster.m))));
+int band_for(const Shape& tile, int running_blocks) {
+  return static_cast<int>(
+      std::sqrt(static_cast<float>(running_blocks * tile.n) / static_cast<float>(tile.m)));
 }
 
 }  // namespace
@@ -82,7 +79,7 @@ std::int64_t tile_count(const KernelRow& kernel, const Problem& problem, Shape c
 
 int usable_sms(const DeviceFacts& device, int sm_count, Shape cluster) {
   const int size = cluster.m * cluster.n;
-  return (size > 2 ? std::min(sm_count, device.sms_in_clusters_of_4) : sm_count) / size * size;
+  return (size > 2 ? std::min(sm_count, device.sms_in_clusters_of_4) : sm_count) & -size;
 }
 
 int resident_blocks(const KernelRow& kernel, const DeviceFacts& device) {
@@ -105,28 +102,40 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
 void Schedules::add_tiled(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device,
                           int sm_count, std::int64_t workspace_bytes) {
   const GemmConfig& config = kernel.config;
+  const Shape& tile = config.tile;
   const bool persistent = config.family == Family::hopper;
   const bool shares_chip = sm_count < device.sm_count;
+  const int resident = resident_blocks(kernel, device);
+  const int band = band_for(tile, sm_count * resident);
+  const std::int64_t down = ceil_div(static_cast<int>(problem.m), tile.m);
+  const std::int64_t across = ceil_div(static_cast<int>(problem.n), tile.n);
+  const std::int64_t most_splits =
+      down * across <= sm_count * resident / 2 ? most_splits_for(tile, problem, workspace_bytes) : 1;
+
   const auto add_cluster = [&](Shape cluster) {
-    const int running = usable_sms(device, sm_count, cluster) * resident_blocks(kernel, device);
-    const std::int64_t tiles = tile_count(kernel, problem, cluster);
+    const int running = usable_sms(device, sm_count, cluster) * resident;
+    // A cluster's sides are powers of two.
+    const std::int64_t per_entry =
+        ((down + cluster.m - 1) & -cluster.m) * ((across + cluster.n - 1) & -cluster.n);
+    const std::int64_t tiles = std::min(per_entry, int_limit) * problem.batch;
     if (running == 0 || tiles > int_limit - running) return;
     const auto blocks = static_cast<int>(persistent ? std::min<std::int64_t>(tiles, running) : tiles);
-    const int band = band_for(config.tile, cluster, running);
-    list_.at(count_++) = {cluster, blocks, band, 1, shares_chip};
-    if (const int splits = splits_for(config.tile, problem, tiles, running, workspace_bytes); splits > 1) {
-      list_.at(count_++) = {cluster, blocks * splits, band, splits, shares_chip};
-    }
+    const int clusters_in_band = std::max(1, (band + cluster.m / 2) / cluster.m);
+    add({cluster, blocks, clusters_in_band, 1, shares_chip});
+    if (most_splits < 2 || 2 * tiles > running) return;
+    // As many as fill the chip. None is empty.
+    const int k_tiles = ceil_div(static_cast<int>(problem.k), tile.k);
+    const int splits = ceil_div(
+        k_tiles, ceil_div(k_tiles, static_cast<int>(std::min<std::int64_t>(running / blocks, most_splits))));
+    add({cluster, blocks * splits, clusters_in_band, splits, shares_chip});
   };
   add_cluster({1, 1});
   // The SMs that others leave need not form whole clusters, and one that starts late doubles the time.
   if (!persistent || shares_chip || config.form == Form::gathering) return;
   for (const Shape cluster : {Shape{2, 1}, Shape{1, 2}, Shape{2, 2}, Shape{4, 1}, Shape{1, 4}}) {
-    // A block's share of B is whole runs of the swizzle's eight lines.
-    const bool divides = config.tile.n % (8 * cluster.m) == 0;
-    const bool has_work = problem.m > std::int64_t{config.tile.m} * (cluster.m - 1) &&
-                          problem.n > std::int64_t{config.tile.n} * (cluster.n - 1);
-    if (divides && has_work) add_cluster(cluster);
+    // A block's share of an operand is whole runs of the swizzle's eight lines.
+    const bool divides = ((tile.n & (8 * cluster.m - 1)) | (tile.m & (8 * cluster.n - 1))) == 0;
+    if (divides && down >= cluster.m && across >= cluster.n) add_cluster(cluster);
   }
 }
 

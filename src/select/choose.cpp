@@ -1,16 +1,16 @@
 #include "select/choose.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <array>
 
-#include "select/candidates.hpp"
+#include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
 #include "select/repack_plans.hpp"
 
 namespace tgblas {
 namespace {
 
-// Volta's and Turing's kernels have code for later chips only so that they can be tested there.
+// The kernels of older chips have code for later ones only so that they can be tested there.
 bool is_superseded(const GemmConfig& config, const DeviceFacts& device) {
   if (config.form == Form::skinny && config.arch < 90 && device.arch == 90) return true;
   if (config.form == Form::skinny) return config.arch < 80 && device.arch >= 80;
@@ -27,9 +27,115 @@ bool must_bound_drift(const Problem& problem, const DeviceFacts& device) {
 
 bool is_eligible(const Kernel& kernel, const Problem& problem, const DeviceFacts& device,
                  std::string_view forced) {
-  if (!accepts(kernel, problem) || !runs_on(kernel, device)) return false;
-  return forced.empty() ? !is_superseded(kernel.config, device) : matches(kernel, forced);
+  if (forced.empty() ? is_superseded(kernel.config, device) : !matches(kernel, forced)) return false;
+  return accepts(kernel, problem) && runs_on(kernel, device);
 }
+
+// Accuracy comes before time.
+bool is_better(const Plan& plan, const std::optional<Plan>& best) {
+  return !best || std::pair{plan.drifts, plan.cycles} < std::pair{best->drifts, best->cycles};
+}
+
+// Rows that can serve any shape are tried kind by kind, and the first kind that has a plan is the
+// fastest of them. Those made for certain shapes compete with that plan.
+enum class Kind : std::uint8_t { hopper, gathering, lockstep, skinny, tiny, grouped };
+
+constexpr Kind kind_of(const GemmConfig& config) {
+  if (config.family == Family::tiny) return Kind::tiny;
+  if (config.form == Form::skinny) return Kind::skinny;
+  if (config.family == Family::hopper) return config.form == Form::tiled ? Kind::hopper : Kind::gathering;
+  return config.grouped ? Kind::grouped : Kind::lockstep;
+}
+
+// Nothing is cached, so a new shape costs the host what a repeated one does. This is kept short by
+// asking in full only about the rows that have a chance.
+class Search {
+ public:
+  Search(const Problem& problem, const DeviceFacts& device, const Preferences& preferences)
+      : problem_(&problem),
+        device_(&device),
+        preferences_(&preferences),
+        rows_(kernels_for(problem.input, problem.a.major, problem.b.major)),
+        sm_count_(preferences.sm_count_target > 0 ? std::min(preferences.sm_count_target, device.sm_count)
+                                                  : device.sm_count),
+        bounds_drift_(must_bound_drift(problem, device)),
+        hopper_(problem) {}
+
+  std::optional<Plan> run() {
+    const std::int64_t short_side = std::min(problem_->m, problem_->n);
+    const bool is_forced = !preferences_->kernel.empty();
+    if (is_forced || (short_side <= 64 && problem_->k <= 64)) try_all(Kind::tiny);
+    if (is_forced || short_side <= 256) try_all(Kind::skinny);
+    if (!try_hopeful() && !try_all(Kind::gathering)) try_all(Kind::lockstep);
+    return best_;
+  }
+
+ private:
+  [[nodiscard]] bool can_use(const Kernel& kernel) const {
+    return is_eligible(kernel, *problem_, *device_, preferences_->kernel);
+  }
+
+  // Each split of K starts its sums afresh.
+  [[nodiscard]] bool drifts(const Kernel& kernel, const Schedule& schedule) const {
+    if (!bounds_drift_ || !sums_drift(kernel.config) || kernel.bounds_drift) return false;
+    Problem split = *problem_;
+    split.k = ceil_div<std::int64_t>(split.k, std::int64_t{schedule.splits} * schedule.cluster.k);
+    return drift_would_show(split);
+  }
+
+  // These three tell whether their rows have a plan that does not drift.
+  bool try_row(const Kernel& kernel) {
+    bool found = false;
+    for (const Schedule& schedule :
+         Schedules(kernel, *problem_, *device_, sm_count_, preferences_->workspace_bytes)) {
+      const Plan plan{.kernel = &kernel,
+                      .schedule = schedule,
+                      .cycles = estimate_cycles(kernel, schedule, *problem_, *device_, sm_count_, hopper_),
+                      .drifts = drifts(kernel, schedule)};
+      if (is_better(plan, best_)) best_ = plan;
+      found = found || !plan.drifts;
+    }
+    return found;
+  }
+
+  bool try_all(Kind kind) {
+    bool found = false;
+    for (const Kernel* kernel : rows_) {
+      if (kind_of(kernel->config) == kind && can_use(*kernel)) found = try_row(*kernel) || found;
+    }
+    return found;
+  }
+
+  // The tiled hopper rows have up to twelve schedules each, so only the most hopeful few are tried.
+  bool try_hopeful() {
+    if (bounds_drift_ || !preferences_->kernel.empty()) return try_all(Kind::hopper);
+    const bool may_split = can_split(*problem_) && preferences_->workspace_bytes > 0;
+    std::array<std::pair<float, const Kernel*>, 3> shortlist{};
+    for (const Kernel* kernel : rows_) {
+      if (kind_of(kernel->config) != Kind::hopper) continue;
+      if (shortlist[0].second == nullptr && !can_use(*kernel))
+        return false;  // They all take the same problems.
+      std::pair entry{hopper_.hope(*kernel, sm_count_, may_split), kernel};
+      for (auto& listed : shortlist) {
+        if (entry.second != nullptr && (listed.second == nullptr || entry.first < listed.first))
+          std::swap(entry, listed);
+      }
+    }
+    for (const auto& [hope, kernel] : shortlist) {
+      if (kernel != nullptr && (!best_ || hope < best_->cycles)) try_row(*kernel);
+    }
+    return shortlist[0].second != nullptr && best_;
+  }
+
+  const Problem* problem_;
+  const DeviceFacts* device_;
+  const Preferences* preferences_;
+  std::span<const Kernel* const> rows_;
+  int sm_count_;
+  bool bounds_drift_;
+  HopperModel hopper_;
+  std::optional<Plan> best_;
+};
 
 }  // namespace
 
@@ -37,44 +143,21 @@ std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
                            const Preferences& preferences) {
   const std::optional<Plan> in_place = choose_in_place(problem, device, preferences);
   const std::optional<Plan> repacking = choose_repacking(problem, device, preferences);
-  return repacking && (!in_place || repacking->cycles < in_place->cycles) ? repacking : in_place;
+  return repacking && is_better(*repacking, in_place) ? repacking : in_place;
 }
 
 std::optional<Plan> choose_in_place(const Problem& problem, const DeviceFacts& device,
                                     const Preferences& preferences) {
-  const int sm_count = preferences.sm_count_target > 0
-                           ? std::min(preferences.sm_count_target, device.sm_count)
-                           : device.sm_count;
-  std::optional<Plan> best;
-  // Accuracy comes before time. So does hopper, whose measured estimates do not compare with the others'.
-  std::tuple<bool, bool, double> best_rank;
-  for (const Kernel* row : kernels_for(problem.input, problem.a.major, problem.b.major)) {
-    const Kernel& kernel = *row;
-    if (kernel.config.grouped || !is_eligible(kernel, problem, device, preferences.kernel)) continue;
-    const bool drifts =
-        sums_drift(kernel.config) && !kernel.bounds_drift && must_bound_drift(problem, device);
-    for (const Schedule& schedule :
-         Schedules(kernel, problem, device, sm_count, preferences.workspace_bytes)) {
-      const std::tuple rank{drifts,
-                            kernel.config.family != Family::hopper && kernel.config.family != Family::tiny &&
-                                kernel.config.form != Form::skinny,
-                            estimate_cycles(kernel, schedule, problem, device, sm_count)};
-      if (!best || rank < best_rank) {
-        best = Plan{.kernel = &kernel, .schedule = schedule, .cycles = std::get<double>(rank)};
-        best_rank = rank;
-      }
-    }
-  }
-  return best;
+  return Search(problem, device, preferences).run();
 }
 
 // There is one tile for each type, so this only picks tensor cores over none.
 const Kernel* choose_for_groups(const Problem& sample, const DeviceFacts& device,
                                 const Preferences& preferences) {
   const Kernel* best = nullptr;
-  for (const Kernel& kernel : kernel_table()) {
-    if (!kernel.config.grouped || !is_eligible(kernel, sample, device, preferences.kernel)) continue;
-    if (best == nullptr || best->config.family == Family::simt) best = &kernel;
+  for (const Kernel* kernel : kernels_for(sample.input, sample.a.major, sample.b.major)) {
+    if (!kernel->config.grouped || !is_eligible(*kernel, sample, device, preferences.kernel)) continue;
+    if (best == nullptr || best->config.family == Family::simt) best = kernel;
   }
   return best;
 }

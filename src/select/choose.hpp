@@ -15,7 +15,8 @@ struct Plan {
   const Kernel* kernel = nullptr;
   Schedule schedule;
   Repack repack{};
-  double cycles = 0;  // as estimated
+  double cycles = 0;    // as estimated
+  bool drifts = false;  // more than cuBLAS would; see kernels/common/drift.hpp
 };
 
 struct Preferences {

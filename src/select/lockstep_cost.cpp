@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/alignment.hpp"
+#include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
 
 namespace tgblas {
@@ -22,8 +24,9 @@ double peak_rate(const GemmConfig& config, int arch) {
   return half_rate * 2 / size_of(config.input) * (config.sum == DataType::f32 ? float_sums : 1);
 }
 
-// Bytes that one SM can take from L2 in a cycle while all the others do too.
+// Bytes that one SM can take from L2, and from DRAM, in a cycle while all the others do too.
 constexpr double l2_bytes_per_cycle = 32;
+constexpr double dram_bytes_per_cycle = 17;
 
 }  // namespace
 
@@ -58,7 +61,16 @@ double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const 
   const double epilogue = 1.0 * tile.m * tile.n * (config.warps.k + 3) / l2_bytes_per_cycle;
   const double per_block =
       k_tiles * std::max(busy, waiting / together) + epilogue + 3 * memory_latency / together;
-  return 4000 + blocks_per_sm * per_block;
+  const auto [m, n, k] = std::array{static_cast<double>(problem.m), static_cast<double>(problem.n),
+                                    static_cast<double>(problem.k)};
+  const double dram = static_cast<double>(problem.batch) *
+                      ((m + n) * k * element_bytes + m * n * size_of(problem.output)) /
+                      (dram_bytes_per_cycle * device.sm_count);
+  // A split K adds a second launch, and the partial sums' trip to L2 and back.
+  const double adding =
+      schedule.splits == 1 ? 0
+                           : 4000 + static_cast<double>(schedule.splits * PartialSums(problem).bytes()) / 700;
+  return 4000 + std::max(blocks_per_sm * per_block, dram) + adding;
 }
 
 }  // namespace tgblas

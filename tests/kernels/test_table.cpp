@@ -58,10 +58,10 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
   }
   if (kernel.config.form == Form::gathering) {
     cases.push_back({.size = {m, 17, k}, .batch = 3, .pointer_arrays = true});
-    cases.push_back({.size = {m, n, k}, .batch = 2, .pointer_arrays = true});
+    cases.push_back({.size = {m + 8, n + 32, k + 8}, .batch = 2, .pointer_arrays = true});
     cases.push_back({.size = {m - 2, n - 2, 2 * k - 2}, .operand_alignment = 8});
     // A block goes from an entry that TMA reaches to one that it does not, and back.
-    cases.push_back({.size = {40, 40, 8}, .batch = 17, .pointer_arrays = true, .entry_skew = 1});
+    cases.push_back({.size = {m, n, k}, .batch = 9, .pointer_arrays = true, .entry_skew = 1});
   }
   if (is_complex(kernel.config.input)) add_complex_cases(cases, kernel.config.tile);
   if (kernel.bounds_drift)
@@ -91,9 +91,9 @@ bool has_countable_accesses(const KernelRow& kernel, const ExactCase& shape) {
   if (shape.operand_alignment < 16 || shape.entry_skew != 0 || kernel.config.form == Form::skinny)
     return false;
   if (kernel.config.family != Family::hopper) return true;
-  const auto [m, n, k] = shape.size;
-  if (kernel.config.form == Form::gathering) return (m | n | k) % 8 == 0;
-  return shape.beta != 0 || (shape.output_alignment == 16 && m % 8 == 0);
+  if (kernel.config.form == Form::gathering) return shape.size == kernel.config.tile;
+  return shape.beta != 0 ||
+         (shape.output_alignment == 16 && shape.size.m % 8 == 0 && kernel.config.tile.m % 64 == 0);
 }
 
 void check_edges(Family family) {

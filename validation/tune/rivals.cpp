@@ -97,7 +97,8 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
     for (const Schedule& schedule : Schedules(*kernel, problem, device, device.sm_count, scratch_bytes)) {
       const Plan plan{.kernel = kernel,
                       .schedule = schedule,
-                      .cycles = estimate_cycles(*kernel, schedule, problem, device, device.sm_count)};
+                      .cycles = estimate_cycles(*kernel, schedule, problem, device, device.sm_count,
+                                                HopperModel(problem))};
       double& best = best_of_kind.try_emplace(kind_of(plan), plan.cycles).first->second;
       best = std::min(best, plan.cycles);
       plans.push_back({plan});
@@ -114,11 +115,6 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
     return rival.plan.cycles >
            std::min(slowest_of_its_kind * best_of_kind[kind_of(rival.plan)], slowest_of_all * chosen.cycles);
   });
-  if (chosen.kernel->config.family == Family::hopper && chosen.schedule.blocks < 115 &&
-      !chosen.repack.copies()) {  // EXPLORING
-    plans.push_back({chosen});
-    plans.back().plan.schedule.shares_chip = true;
-  }
   if (const std::optional<Plan> repacking = choose_repacking(problem, device, preferences))
     plans.push_back({*repacking, true});
 

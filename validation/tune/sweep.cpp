@@ -58,7 +58,7 @@ void print(const BenchCase& named, const TimedPlan& timed, bool chosen, double c
             << schedule.cluster.k << ',' << schedule.splits << ',' << schedule.blocks << ',' << schedule.band
             << ',' << schedule.stages << ',' << timed.repacks << ',' << chosen << ',' << timed.plan.cycles
             << ',' << timed.seconds * 1e6 << ',' << cublas_seconds * 1e6 << ','
-            << usable_sms(device, device.sm_count, schedule.cluster) << ',' << schedule.shares_chip << '\n';
+            << usable_sms(device, device.sm_count, schedule.cluster) << '\n';
 }
 
 void sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCase& named,
@@ -102,7 +102,7 @@ void sweep_all(const std::vector<BenchCase>& cases) {
 
   std::cout << "name,types,ops,m,n,k,batch,pointer_arrays,kernel,cluster_m,cluster_n,cluster_k,splits,blocks,"
                "band,stages,"
-               "repacks,chosen,estimate,us,cublas_us,sms,plain\n";
+               "repacks,chosen,estimate,us,cublas_us,sms\n";
   for (const BenchCase& named : cases) {
     sweep(*gpu, *context, cublas, named, arena.operands_for(named.gemm).sets, scratch.get());
   }

@@ -1,5 +1,6 @@
 #include "tma.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "isa/roaming_map.hpp"
@@ -38,6 +39,12 @@ BoxCopy checked_copy(const TensorMap& map, PitchLinear at, int layer, SharedAddr
   if (copy.map.roams) {
     if (!tma_can_reach(matrix))
       fail(this_thread(), "misaligned ", instruction, ": a roaming map has no matrix there");
+    const TensorMapSpec& spec = copy.map;
+    if (std::min(at.contiguous, at.strided) < 0 ||
+        at.contiguous + spec.box.contiguous > spec.extent.contiguous ||
+        at.strided + spec.box.strided > spec.extent.strided) {
+      fail(this_thread(), "out-of-bounds ", instruction, ": a roaming map takes only whole boxes");
+    }
     copy.map.data = matrix;
   }
   check_box(this_thread(), copy, instruction, store);

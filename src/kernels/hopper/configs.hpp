@@ -13,7 +13,7 @@ constexpr GemmConfig hopper_config(DataType input, Shape tile, int stages, int b
           .sum = DataType::f32,
           .instruction = {wgmma_rows, tile.n, 16},
           .tile = tile,
-          .warps = {tile.m / wgmma_rows, 1, 1},
+          .warps = {ceil_div(tile.m, wgmma_rows), 1, 1},
           .stages = stages,
           .blocks_per_sm = blocks_per_sm,
           .needs_alignment = true};
@@ -42,6 +42,7 @@ std::span<const KernelRow> narrow_rows() {
       //                   tile        stages  blocks
       hopper_config(input, {128,  96,  64}, 7),
       hopper_config(input, {128,  64,  64}, 8),
+      hopper_config(input, { 96,  64, 128}, 5),
       hopper_config(input, { 64, 256,  64}, 5),
       hopper_config(input, { 64, 128,  64}, 4, 2),
       hopper_config(input, { 64,  96, 128}, 5),

@@ -42,11 +42,12 @@ class GatheringProducer {
       const Readable readable_b = readable(gemm.b, matrix_b, gemm.layers.b_bytes);
       TilesOfA a = tiles_of_a(matrix_a, walk);
       TilesOfB b = tiles_of_b(matrix_b, walk);
-      const bool a_by_tma = arguments_->has_a_map && is_reached(matrix_a);
-      const bool b_by_tma = arguments_->has_b_map && is_reached(matrix_b);
+
       int k = walk.layer() * gemm.layers.split_k;
       TG_NO_UNROLL
       for (int left = k_tiles_of(gemm, walk.layer()); left > 0; --left, k += config.tile.k) {
+        const bool a_by_tma = arguments_->has_a_map && is_reached(matrix_a, a.is_whole());
+        const bool b_by_tma = arguments_->has_b_map && is_reached(matrix_b, b.is_whole());
         const isa::SharedAddress landed = stages_.acquire_for_copies();
         if (!a_by_tma) a.copy_async(target_of_a(), readable_a);
         if (!b_by_tma) b.copy_async(target_of_b(), readable_b);
@@ -135,8 +136,8 @@ class GatheringProducer {
   }
 
   // By the operand's tensor map, if it has one.
-  [[nodiscard]] TG_DEVICE bool is_reached(const GlobalMatrix& entry) const {
-    return !arguments_->gemm.layers.pointer_arrays || isa::tma_can_reach(entry.data);
+  [[nodiscard]] TG_DEVICE bool is_reached(const GlobalMatrix& entry, bool tile_is_whole) const {
+    return !arguments_->gemm.layers.pointer_arrays || (tile_is_whole && isa::tma_can_reach(entry.data));
   }
 
   // Gives the bytes that will land.

@@ -47,21 +47,28 @@ struct HopperKernel {
     stages.outlive_consumers();
   }
 
-  // One stage's wgmma is always queued behind the one that runs. `meanwhile` gets the time between.
-  template <class Meanwhile>
+  // For a tile that has nothing to store while it multiplies.
+  struct NoBacklog {
+    TG_DEVICE void send_one() {}
+    TG_DEVICE void send_all() {}
+  };
+
+  // One stage's wgmma is always queued behind the one that runs. The tile before leaves in between.
+  template <class Backlog>
   static TG_DEVICE void multiply_tiles(Accumulators& sums, const Warpgroup& warpgroup, Stages& stages,
-                                       int k_tiles, Meanwhile meanwhile) {
+                                       int k_tiles, Backlog&& backlog) {
     isa::pin_sums(sums.registers);
-    int tile = 0;
     TG_NO_UNROLL
-    do {
+    for (int tile = 0;;) {
       stages.wait_until_full();
       warpgroup.multiply_async(sums, stages.stage(), tile == 0);
       isa::wgmma_wait<1>();
       if (tile > 0) stages.release_previous();
       stages.advance();
-      meanwhile(tile == k_tiles - 1);
-    } while (++tile < k_tiles);
+      if (++tile == k_tiles) break;
+      backlog.send_one();
+    }
+    backlog.send_all();
     isa::wgmma_wait<0>();
     stages.release_previous();
     isa::pin_sums(sums.registers);
@@ -79,31 +86,32 @@ struct HopperKernel {
     const auto k_tiles = [&] { return k_tiles_of(arguments.gemm, walk.layer()); };
     isa::wait_for_prior_grid();
     const Scale<float> scale(arguments.gemm.scale);
+    HopperOutput<config> output(arguments, index);
     Accumulators sums{};
 
     if (arguments.overlaps_epilogue && scale.reads_operands() && !scale.reads_c()) {
-      typename Resources::FastEpilogue epilogue(HopperOutput<Resources::gathers>(arguments), scale, team);
+      typename Resources::FastEpilogue epilogue(output, scale, team);
       for (; !walk.done(); walk.advance()) {
-        multiply_tiles(sums, warpgroup, stages, k_tiles(), [&](bool is_last) { epilogue.send(is_last); });
+        multiply_tiles(sums, warpgroup, stages, k_tiles(), epilogue);
         epilogue.take(sums, origin(), walk.layer());
       }
       epilogue.finish();
     } else {
       const auto store = [&](const Accumulators& finished) {
-        typename Resources::GeneralEpilogue(output_of(arguments.gemm, walk.layer()), scale, team)
-            .store(finished, origin());
+        output.select(walk.layer(), origin().row);
+        typename Resources::GeneralEpilogue(output.matrix(), scale, team).store(finished, origin());
       };
       for (; !walk.done(); walk.advance()) {
         if constexpr (Resources::bounds_drift) {
           constexpr int piece = longest_tensor_core_sum / config.tile.k;
           Accumulators totals{};
           for (int left = scale.reads_operands() ? k_tiles() : 0; left > 0; left -= piece) {
-            multiply_tiles(sums, warpgroup, stages, std::min(left, int{piece}), [](bool) {});
+            multiply_tiles(sums, warpgroup, stages, std::min(left, int{piece}), NoBacklog{});
             add_sums(totals.registers, sums.registers);
           }
           store(totals);
         } else {
-          if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles(), [](bool) {});
+          if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles(), NoBacklog{});
           store(sums);
         }
       }

@@ -1,38 +1,45 @@
-// Where a hopper block's overlapped epilogue sends its slices: one layer of C at a time.
+// One consumer's part of C, in one tile of one layer at a time.
 #pragma once
 
+#include "iterator/warpgroup_tile_iterator.hpp"
 #include "kernels/common/layers.hpp"
 #include "kernels/hopper/arguments.hpp"
 
 namespace tgblas {
 
-template <bool takes_pointer_arrays>
+template <GemmConfig config>
 class HopperOutput {
+  static constexpr bool takes_pointer_arrays = config.form == Form::gathering;
+
+  // Then the last consumer's wgmma runs on past the tile of A, and those sums are dropped.
+  static constexpr bool last_is_short = config.tile.m % wgmma_rows != 0;
+
  public:
   // With pointer arrays, TMA may reach one entry and not the next.
   static constexpr bool mixes_stores = takes_pointer_arrays;
 
-  TG_DEVICE explicit HopperOutput(const HopperArguments& arguments) : arguments_(&arguments) {}
+  TG_DEVICE HopperOutput(const HopperArguments& arguments, int consumer)
+      : arguments_(&arguments),
+        rows_(last_is_short ? std::min(config.tile.m - consumer * wgmma_rows, int{wgmma_rows}) : wgmma_rows) {
+  }
 
-  TG_DEVICE void select(int layer) {
+  TG_DEVICE void select(int layer, int first_row) {
     layer_ = layer;
+    first_row_ = first_row;
     if constexpr (takes_pointer_arrays) data_ = output_of(arguments_->gemm, layer).data;
   }
 
-  [[nodiscard]] TG_DEVICE bool contains(PitchLinear at) const {
-    const RowColumn& extent = arguments_->gemm.c.extent;
-    return at.contiguous < extent.row && at.strided < extent.column;
-  }
-
-  [[nodiscard]] TG_DEVICE GlobalMatrix matrix() const {
+  [[nodiscard]] TG_DEVICE OutputMatrix matrix() const {
     const GemmArguments& gemm = arguments_->gemm;
-    return {takes_pointer_arrays ? data_ : gemm.c.data + layer_ * gemm.layers.c_bytes,
-            gemm.c.ld * 2,
-            {gemm.c.extent.row, gemm.c.extent.column}};
+    OutputMatrix c = gemm.c;
+    c.data = takes_pointer_arrays ? data_ : c.data + layer_ * gemm.layers.c_bytes;
+    if constexpr (last_is_short) c.extent.row = std::min(c.extent.row, first_row_ + rows_);
+    return c;
   }
 
-  [[nodiscard]] TG_DEVICE bool takes_tma() const {
-    return arguments_->has_c_map && (!is_an_entry() || isa::tma_can_reach(data_));
+  [[nodiscard]] TG_DEVICE bool takes_tma(bool slices_are_whole) const {
+    return arguments_->has_c_map && rows_ == wgmma_rows &&
+           (!is_an_entry() || (slices_are_whole && isa::tma_can_reach(data_)));
   }
 
   template <class Layout>
@@ -50,7 +57,9 @@ class HopperOutput {
   }
 
   const HopperArguments* arguments_;
+  int rows_;
   int layer_ = 0;
+  int first_row_ = 0;
   std::byte* data_ = nullptr;
 };
 

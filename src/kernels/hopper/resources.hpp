@@ -60,7 +60,7 @@ struct HopperResources {
   static constexpr int barriers_offset = staging_offset + consumers * staging_bytes;
   static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;
 
-  using FastEpilogue = OverlappedEpilogue<Input, typename Warpgroup::SumMap, buffers, HopperOutput<gathers>>;
+  using FastEpilogue = OverlappedEpilogue<Input, typename Warpgroup::SumMap, buffers, HopperOutput<config>>;
   using GeneralEpilogue = StagedEpilogue<Input, typename Warpgroup::SumMap, config.order>;
   static_assert(GeneralEpilogue::shared_bytes <= staging_bytes);
 };

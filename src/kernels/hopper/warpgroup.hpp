@@ -17,7 +17,7 @@ class HopperWarpgroup {
 
   using SumMap = MmaSumMap<Shape{wgmma_rows, config.tile.n, config.tile.k}, Shape{4, 1, 1}>;
   static constexpr int sums_per_thread = config.tile.n / 2;
-  static_assert(config.tile.m == config.warps.m * wgmma_rows);
+  static_assert(ceil_div(config.tile.m, wgmma_rows) == config.warps.m);
 
   struct Accumulators {
     std::array<float, sums_per_thread> registers;

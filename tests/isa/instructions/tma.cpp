@@ -197,7 +197,7 @@ void test_negative_coordinates() { expect_load({.at = {-32, -3}}); }
 
 template <void (*expect)(const Box&)>
 void test_roaming() {
-  expect({.at = {224, 30}, .layer = 1, .layer_bytes = 3 * pitch + 16, .roams = true});
+  expect({.at = {160, 24}, .layer = 1, .layer_bytes = 3 * pitch + 16, .roams = true});
 }
 
 }  // namespace
