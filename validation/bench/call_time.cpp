@@ -19,10 +19,14 @@ constexpr int new_shapes = 7;
 // The median leaves out the odd one that loads another.
 Case neighbour(const Case& gemm, int step) {
   std::array sides{gemm.m(), gemm.n(), gemm.k()};
-  const bool single = gemm.batch() == 1;
-  if (single) *std::ranges::max_element(sides) += std::int64_t{16} * step;
-  return as_benchmarked({gemm.types, gemm.ops(), sides[0], sides[1], sides[2]},
-                        single ? 1 : gemm.batch() + step, gemm.entry_point.takes_arrays());
+  std::int64_t batch = gemm.batch();
+  if (is_tiny_batch(gemm)) {
+    batch += step;
+  } else {
+    *std::ranges::max_element(sides) += std::int64_t{16} * step;
+  }
+  return as_benchmarked({gemm.types, gemm.ops(), sides[0], sides[1], sides[2]}, batch,
+                        gemm.entry_point.takes_arrays());
 }
 
 CallSeconds time_library(Machine& machine, const Case& gemm, const std::function<double(const Case&)>& call) {

@@ -1,6 +1,7 @@
 // Reads a benchmark's cases. docs/validation.md describes the format, which later releases must keep reading.
 #pragma once
 
+#include <algorithm>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -15,6 +16,10 @@ struct BenchCase {
   std::string name;
   Case gemm;
 };
+
+inline bool is_tiny_batch(const Case& gemm) {
+  return gemm.batch() > 1 && std::max({gemm.m(), gemm.n(), gemm.k()}) <= 32;
+}
 
 // The call that a row of a case file means. `gemm` is a single call with tight leading dimensions.
 Case as_benchmarked(Case gemm, std::int64_t batch, bool pointer_arrays);

@@ -72,9 +72,7 @@ struct Split {
 };
 
 constexpr std::array splits{
-    Split{
-        "tiny",
-        [](const Case& gemm) { return gemm.batch() > 1 && std::max({gemm.m(), gemm.n(), gemm.k()}) <= 32; }},
+    Split{"tiny", is_tiny_batch},
     Split{"16-bit", [](const Case& gemm) { return bytes_of(gemm.types.input) == 2; }},
 };
 
