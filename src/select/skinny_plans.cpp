@@ -1,157 +1,210 @@
+// With dependent launch, the next kernel's blocks take whatever places this one leaves. If those are
+// enough for only some of them, they crowd onto a few SMs, which then finish last. So a grid either
+// fills at most half of the places, or all of them.
 #include "select/skinny_plans.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
-#include <vector>
 
-#include "core/alignment.hpp"
-#include "kernels/skinny/arguments.hpp"
+#include "kernels/skinny/geometry.hpp"
 #include "kernels/split_k/partial_sums.hpp"
+#include "select/cost_model.hpp"
+#include "select/skinny_cost.hpp"
 
 namespace tgblas {
 namespace {
 
-int stage_bytes(const GemmConfig& config) {
-  return (config.tile.m + config.tile.n) * config.tile.k * size_of(config.input);
-}
+constexpr int widest_side = 128;
+constexpr int most_tiles = 1 << 27;
+constexpr int largest_cluster = 8;
+constexpr int reserved_bytes = 1024;  // of shared memory, for each block
 
-int inbox_bytes(const GemmConfig& config, int cluster) {
-  return cluster > 1 ? config.tile.m * config.tile.n * 4 + 144 : 0;
-}
+// Fewer stages than this keep too few bytes in flight for an SM that has one block.
+constexpr int stages_for_a_lone_block = 4;
+
+constexpr bool nearly_fills(int blocks, int places) { return blocks >= places - places / 7; }
+
+class Planner {
+ public:
+  Planner(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count, int tiles)
+      : kernel_(&kernel),
+        device_(&device),
+        sm_count_(sm_count),
+        rows_(static_cast<int>(is_transposed(kernel.config) ? problem.n : problem.m)),
+        tiles_(tiles),
+        k_tiles_(std::max(1, ceil_div(static_cast<int>(problem.k), kernel.config.tile.k))),
+        is_hopper_(kernel.config.family == Family::hopper),
+        most_ranks_(kernel.config.arch >= 90 && sm_count == device.sm_count ? largest_cluster : 1) {}
+
+  // The plan of one launch.
+  [[nodiscard]] Schedule in_clusters() const {
+    if (tiles_ > half_places()) return filling();
+    const Schedule half = leaving_room();
+    const int k_tiles = ceil_div(k_tiles_, half.cluster.k);
+    // Twice the blocks keep more bytes in flight, which pays only if each has many to fetch.
+    if (k_tiles <= (is_hopper_ ? 2 * half.stages : 3 * kernel_->config.stages)) return half;
+    // Nor does it where wide sums make each block's epilogue long.
+    if (is_hopper_ && width() >= 64 && nearly_fills(half.blocks, sm_count_)) return half;
+    const Schedule full = filling();
+    const bool is_better = nearly_fills(full.blocks, full_capacity() * sm_count_) ||
+                           (3 * half.blocks < 2 * sm_count_ && full.blocks > half.blocks);
+    return is_better ? full : half;
+  }
+
+  // Whether clusters alone would leave many SMs idle for long, and whether most.
+  [[nodiscard]] bool wants_splits() const {
+    return 3 * tiles_ * most_ranks_ <= 2 * half_places() &&
+           k_tiles_ > (most_ranks_ > 1 ? 8 * most_ranks_ : 3);
+  }
+  [[nodiscard]] bool needs_splits() const { return 3 * tiles_ * most_ranks_ <= sm_count_; }
+
+  // Each cluster's sums go to scratch memory, which has room for `most_splits`.
+  [[nodiscard]] Schedule in_splits(int most_splits) const {
+    // Plain multiply-adds need every warp that fits.
+    const bool fills = kernel_->config.family == Family::simt || kernel_->config.arch < 90;
+    int blocks = fills ? full_capacity() * sm_count_ : sm_count_;
+    // Clusters shorten the second kernel, but part the blocks that would read the same operands.
+    int cluster = tiles_ <= 2 ? 2 : 1;
+    const bool is_brief = !fills && tiles_ == 1 && width() < 64 && k_tiles_ <= 32 * sm_count_;
+    if (is_brief || most_splits < blocks / (tiles_ * cluster)) cluster = largest_cluster;
+    cluster = std::min(cluster, most_ranks_);
+    if (cluster == largest_cluster) blocks = blocks / sm_count_ * device_->sms_in_clusters_of_4;
+    const int splits =
+        std::max(1, std::min({blocks / (tiles_ * cluster), k_tiles_ / (2 * cluster), most_splits}));
+    Schedule schedule = schedule_of(cluster, tiles_ * cluster * splits, splits);
+    schedule.stages = stages_with_room(schedule);
+    return schedule;
+  }
+
+ private:
+  [[nodiscard]] int width() const { return std::min(kernel_->config.tile.m, kernel_->config.tile.n); }
+
+  // A skinny_hopper block can be given more stages or fewer, so that two or three fit.
+  [[nodiscard]] int full_capacity() const {
+    if (!is_hopper_) return resident_blocks(*kernel_, *device_);
+    return tiles_ > 2 * sm_count_ && tiles_ <= 3 * sm_count_ ? 3 : 2;
+  }
+
+  [[nodiscard]] int half_places() const {
+    return is_hopper_ ? sm_count_ : std::max(2, full_capacity()) * sm_count_ / 2;
+  }
+
+  [[nodiscard]] Schedule schedule_of(int cluster, int blocks, int splits = 1) const {
+    return {.cluster = {1, 1, cluster},
+            .blocks = blocks,
+            .splits = splits,
+            .shares_chip = sm_count_ < device_->sm_count};
+  }
+
+  // Clusters of 5 to 7 pack badly, and pay only if each block then has a single tile of K.
+  [[nodiscard]] int cluster_within(int blocks) const {
+    const int cluster = std::clamp(blocks / tiles_, 1, std::min(most_ranks_, k_tiles_));
+    return cluster > 4 && cluster < largest_cluster && cluster < k_tiles_ ? 4 : cluster;
+  }
+
+  // As near to `places` as cutting the tiles short can come.
+  [[nodiscard]] int blocks_for(int cluster, int places) const {
+    if (!cuts_tiles(kernel_->config)) return tiles_ * cluster;
+    const int whole = ceil_div(rows_, std::max(kernel_->config.tile.m, kernel_->config.tile.n));
+    const int per_row_of_tiles = tiles_ / whole * cluster;
+    const int wanted = std::min(places / per_row_of_tiles, 2 * whole);
+    return per_row_of_tiles *
+           (wanted > whole ? std::max(whole, ceil_div(rows_, rows_in_each(rows_, wanted))) : whole);
+  }
+
+  [[nodiscard]] Schedule leaving_room() const {
+    const int cluster = cluster_within(half_places());
+    Schedule schedule = schedule_of(
+        cluster, cluster <= 2 && k_tiles_ > 2 * cluster ? blocks_for(cluster, sm_count_) : tiles_ * cluster);
+    schedule.stages = stages_with_room(schedule);
+    return schedule;
+  }
+
+  [[nodiscard]] Schedule filling() const {
+    const int capacity = full_capacity();
+    int cluster = cluster_within(capacity * sm_count_);
+    if (tiles_ * cluster > places_for(cluster, capacity, *device_, sm_count_))
+      cluster = cluster_within(tiles_ * (cluster - 1));
+    const int places = places_for(cluster, capacity, *device_, sm_count_);
+    const int waves = ceil_div(tiles_ * cluster, places);
+    // Many waves of small blocks even themselves out.
+    constexpr int many_waves = 4;
+    Schedule schedule =
+        schedule_of(cluster, waves < many_waves ? blocks_for(cluster, waves * places) : tiles_ * cluster);
+    if (!is_hopper_) return schedule;
+    const int k_tiles = ceil_div(k_tiles_, cluster);
+    if (waves > 1) {
+      schedule.stages = std::min(k_tiles, waves < many_waves ? stages_that_fit(capacity, cluster) : 2);
+    } else if (nearly_fills(schedule.blocks, capacity * sm_count_) &&
+               k_tiles > stages_that_fit(2 * capacity, cluster)) {
+      schedule.stages = stages_that_fit(capacity, cluster);
+    } else {
+      schedule.stages = stages_with_room(schedule);
+    }
+    return schedule;
+  }
+
+  [[nodiscard]] int stages_that_fit(int per_sm, int cluster) const {
+    const Shape& tile = kernel_->config.tile;
+    const int bytes =
+        device_->shared_bytes_per_sm / per_sm - reserved_bytes - skinny_hopper_bytes(tile, 0, cluster);
+    return std::min(bytes / skinny_stage_bytes(tile), kernel_->config.stages);
+  }
+
+  // So few that the whole of the next grid fits beside this one, if that is enough.
+  [[nodiscard]] int stages_with_room(const Schedule& schedule) const {
+    if (!is_hopper_) return 0;
+    const int fewest = schedule.blocks <= sm_count_ ? stages_for_a_lone_block : 2;
+    const int stages =
+        std::max(fewest, stages_that_fit(ceil_div(2 * schedule.blocks, sm_count_), schedule.cluster.k));
+    return std::min(stages, ceil_div(k_tiles_, schedule.cluster.k * schedule.splits));
+  }
+
+  const KernelRow* kernel_;
+  const DeviceFacts* device_;
+  int sm_count_;
+  int rows_;  // of the long operand
+  int tiles_;
+  int k_tiles_;
+  bool is_hopper_;
+  int most_ranks_;  // in a cluster
+};
 
 }  // namespace
 
 void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                           const DeviceFacts& device, int sm_count, std::int64_t workspace_bytes) {
-  static const int page = std::getenv("SKINNY_PAGE") != nullptr ? std::atoi(std::getenv("SKINNY_PAGE")) : 0;
-  const GemmConfig config = compiled(kernel.config);
-  const Shape& tile = config.tile;
-  const std::int64_t rows = is_transposed(kernel.config) ? problem.n : problem.m;
-  const std::int64_t side = is_transposed(kernel.config) ? problem.m : problem.n;
-  if (side > 8 * tile.n || side > 256) return;
+  const Shape& tile = kernel.config.tile;
+  const std::int64_t side = tile.m == tile.n  ? std::min(problem.m, problem.n)
+                            : tile.m < tile.n ? problem.m
+                                              : problem.n;
+  if (side > widest_side) return;
+  // Each further tile across reads the long operand again, which only a small problem can afford.
   const std::int64_t tiles = tile_count(kernel, problem, {});
-  if (tiles > 1 << 27) return;
-  const std::int64_t down = ceil_div<std::int64_t>(rows, tile.m);
-  const bool shares_chip = sm_count < device.sm_count;
-  const bool is_hopper = config.family == Family::hopper;
-  const auto k_tiles = std::max<std::int64_t>(1, ceil_div<std::int64_t>(problem.k, tile.k));
-  const bool clusters = config.arch >= 90 && !shares_chip;
-  const bool small = rows * problem.k * problem.batch < 6000000;
-  const bool plausible = (side > tile.n / 2 || tile.n == 16 || !is_hopper) &&
-                         (side <= tile.n || small || tiles < 32 || (tile.n >= 32 && side <= 2 * tile.n)) &&
-                         side <= rows;
-  std::vector<Schedule> all;
-  const auto add = [&](int cluster, std::int64_t splits, std::int64_t tiles_down) {
-    if (cluster * splits > k_tiles || (cluster > 1 && !clusters)) return;
-    const auto blocks = static_cast<int>(tiles / down * tiles_down * cluster * splits);
-    const int per_sm = std::min(ceil_div(blocks, sm_count), config.blocks_per_sm);
-    const auto fits = [&](int resident) {
-      return (228 * 1024 / resident - 1024 - inbox_bytes(config, cluster)) / (stage_bytes(config) + 16);
-    };
-    const int each = static_cast<int>(ceil_div(rows, tiles_down)) * tile.k * 2;
-    const int enough = std::clamp(ceil_div(7000000 / each, blocks), 2, std::max(2, fits(per_sm)));
-    const int roomy = std::min(2 * per_sm, config.blocks_per_sm);
-    for (int stages :
-         {std::max(2, fits(roomy)), enough, fits(std::max(2, per_sm)), blocks > 2 * sm_count ? fits(2) : 0}) {
-      stages = is_hopper
-                   ? static_cast<int>(std::min<std::int64_t>(stages, ceil_div(k_tiles, cluster * splits)))
-                   : 1;
-      if (stages < 1) continue;
-      const Schedule schedule{.cluster = {1, 1, cluster},
-                              .blocks = blocks,
-                              .splits = static_cast<int>(splits),
-                              .shares_chip = shares_chip,
-                              .stages = stages};
-      if (std::ranges::find(all, schedule) == all.end()) all.push_back(schedule);
-    }
-  };
-  const bool very_long =
-      can_split(problem) && tiles * (clusters ? 8 : 1) < sm_count && k_tiles >= (clusters ? 64 : 8);
-  if (very_long) {
-    for (const int per_sm : {1, 2, 3, 4}) {
-      for (const int cluster : {1, 2, 4, 8}) {
-        const std::int64_t splits =
-            std::min({per_sm * (cluster >= 4 ? sm_count * 120 / 132 : sm_count) / (tiles * cluster),
-                      k_tiles / cluster / 2, workspace_bytes / PartialSums(problem).bytes()});
-        if (splits > 1 && per_sm <= (is_hopper ? 2 : config.blocks_per_sm) &&
-            ((per_sm == 1 && cluster == 2) || plausible))
-          add(cluster, splits, down);
-      }
+  if (tiles > (side <= 2 * std::min(tile.m, tile.n) ? most_tiles : 2 * sm_count)) return;
+
+  const Planner planner(kernel, problem, device, sm_count, static_cast<int>(tiles));
+  if (tiles < sm_count && can_split(problem) && planner.wants_splits()) {
+    const std::int64_t room =
+        std::min<std::int64_t>(workspace_bytes / PartialSums(problem).bytes(), most_tiles);
+    if (const Schedule schedule = planner.in_splits(static_cast<int>(room)); schedule.splits > 1) {
+      schedules.add(schedule);
+      if (kernel.config.arch >= 90 && planner.needs_splits()) return;
     }
   }
-  int best = 1;
-  for (int cluster = 2; cluster <= 8 && clusters; ++cluster) {
-    if (cluster <= k_tiles && tiles * cluster <= sm_count) best = cluster;
-  }
-  add(best, 1, down);
-  if (plausible && !very_long) {
-    for (const int cluster : {1, 2, 4, 8, 3, 6}) {
-      for (const int per_sm : {1, 2, 3, 4, 6, 8}) {
-        const std::int64_t wanted =
-            per_sm * (cluster > 2 ? sm_count * (cluster % 4 == 0 ? 120 : 126) / 132 : sm_count) /
-            (cluster * (tiles / down));
-        if (!is_hopper || config.a != Major::crosswise || wanted <= down || wanted > 2 * down ||
-            (cluster % 3 == 0 && per_sm > 1) || (cluster > 2 && per_sm > 2))
-          continue;
-        add(cluster, 1, ceil_div(rows, rows_in_each(rows, wanted)));
-      }
-      if ((cluster == 1 || tiles * cluster <= (cluster <= 2 ? 8 : 4.1) * sm_count) &&
-          (cluster * 4 >= best || k_tiles <= 8))
-        add(cluster, 1, down);
-    }
-  }
-  std::ranges::stable_sort(
-      all, {}, [&](const Schedule& one) { return skinny_cycles(kernel, one, problem, device, sm_count); });
-  for (std::size_t i = 12U * page; i < std::min<std::size_t>(all.size(), 12U * page + 12); ++i)
-    schedules.add(all[i]);
-  if (page > 0 && schedules.begin() == schedules.end()) schedules.add(all[0]);
+  schedules.add(planner.in_clusters());
 }
 
+// No chip without clusters has been timed, so their rows are estimated like the tiled ones beside them.
 double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
                      const DeviceFacts& device, int sm_count) {
-  const GemmConfig config = compiled(kernel.config);
-  const Shape& tile = config.tile;
-  const auto m = static_cast<double>(is_transposed(kernel.config) ? problem.n : problem.m);
-  const auto n = static_cast<double>(is_transposed(kernel.config) ? problem.m : problem.n);
-  const bool is_hopper = config.family == Family::hopper;
-  const int bytes = size_of(config.input);
-  const int parts = schedule.cluster.k * schedule.splits;
-  const double k_tiles = std::ceil(std::ceil(static_cast<double>(problem.k) / tile.k) / parts);
-  const int stages = is_hopper ? schedule.stages : config.stages - 1;
-  const int shared = is_hopper ? stages * stage_bytes(config) + inbox_bytes(config, schedule.cluster.k)
-                               : kernel.shared_bytes;
-  const int resident = std::clamp(device.shared_bytes_per_sm / (shared + 1024), 1, config.blocks_per_sm);
-  const double load = static_cast<double>(schedule.blocks) /
-                      (schedule.cluster.k > 3 && resident == 1 ? sm_count * 0.9 : sm_count);
-  const double per_sm = std::ceil(load);
-  const double waves = std::ceil(per_sm / resident);
-  const double rows =
-      m / (schedule.blocks / (parts * std::ceil(n / tile.n) * static_cast<double>(problem.batch))) +
-      std::min<double>(n, tile.n);
-  const double rate = is_hopper ? 1700
-                      : config.family == Family::simt
-                          ? (is_complex(config.input) ? 160 / bytes : 75) * (per_sm > 1 ? 1 : 0.7)
-                      : bytes == 8 ? 80
-                                   : 700 / bytes;
-  const bool aligned = lines_aligned(problem.a.data, problem.a.ld * bytes, 16) &&
-                       lines_aligned(problem.b.data, problem.b.ld * bytes, 16);
-  const double stage = std::max(rows * tile.k * bytes /
-                                    (is_hopper ? 48
-                                     : aligned ? 35
-                                               : 12),
-                                tile.m * tile.n * tile.k / rate);
-  const double dram = static_cast<double>(problem.batch) *
-                      ((m + n) * static_cast<double>(problem.k) + 2.0 * m * n) * bytes / 2600 *
-                      (load > 1 ? 1 + 0.35 * (per_sm / load - 1) : 1);
-  const double latency = waves * (k_tiles / stages * 1400 + 1000) - 2000;
-  const double epilogue = per_sm / resident * tile.m * tile.n * (schedule.cluster.k > 1 ? 0.4 : 0.25);
-  return 2600 + (resident > per_sm ? 0 : 500) + std::max({dram, latency, per_sm * k_tiles * stage}) +
-         0.08 * per_sm * k_tiles * stage + epilogue +
-         (schedule.splits > 1
-              ? 2200 + static_cast<double>(schedule.splits * PartialSums(problem).bytes()) / 600
-              : 0) +
-         (is_hopper ? 0 : 600);
+  const GemmConfig& config = kernel.config;
+  if (config.arch < 90) return lockstep_cycles(kernel, schedule, problem, device, sm_count);
+  const int bytes = config.family == Family::hopper
+                        ? skinny_hopper_bytes(config.tile, schedule.stages, schedule.cluster.k)
+                        : kernel.shared_bytes;
+  const int capacity =
+      std::clamp(device.shared_bytes_per_sm / (bytes + reserved_bytes), 1, config.blocks_per_sm);
+  return skinny_cost::cycles(kernel, schedule, capacity, problem, device, sm_count);
 }
 
 }  // namespace tgblas

@@ -4,7 +4,7 @@
 
 #include "../kernels/exact_gemm.hpp"
 #include "control.hpp"
-#include "kernels/skinny/arguments.hpp"
+#include "kernels/skinny/geometry.hpp"
 #include "select/candidates.hpp"
 
 namespace tgblas::test {
@@ -89,7 +89,7 @@ TEST_CASE("the complex skinny rows conjugate either operand", "[parts]") {
 TEST_CASE("more blocks than tiles cut the tiles of a crosswise long operand short", "[parts]") {
   for_skinny_rows([](const Kernel& kernel) {
     const GemmConfig config = compiled(kernel.config);
-    if (config.family != Family::hopper || config.a != Major::crosswise) return;
+    if (!cuts_tiles(config)) return;
     const int rows = 2 * config.tile.m - 3;  // in two whole tiles, or three short ones
     const int width = config.tile.n - 1;
     const int k = 3 * config.tile.k;

@@ -1,35 +1,10 @@
 // A Problem as a skinny kernel receives it, and each block's part of it.
-//
-// The kernel's A is always the long operand. For a short m it computes the transpose of C, from B and A.
 #pragma once
 
-#include <utility>
-
 #include "kernels/common/layers.hpp"
+#include "kernels/skinny/geometry.hpp"
 
 namespace tgblas {
-
-// A row for a short m names the tile and the ops as the caller sees them.
-constexpr bool is_transposed(const GemmConfig& config) { return config.tile.m < config.tile.n; }
-
-constexpr GemmConfig transposed(GemmConfig config) {
-  std::swap(config.tile.m, config.tile.n);
-  std::swap(config.warps.m, config.warps.n);
-  std::swap(config.a, config.b);
-  return config;
-}
-
-// The config of the compiled kernel that serves a row.
-constexpr GemmConfig compiled(const GemmConfig& config) {
-  return is_transposed(config) ? transposed(config) : config;
-}
-
-// A schedule with more blocks than whole tiles need cuts the tiles short, so that each SM gets the same
-// bytes. Only skinny_hopper can, and only a crosswise A. Tiles still start on whole vectors of C.
-constexpr std::int64_t rows_in_each(std::int64_t rows, std::int64_t tiles_down) {
-  constexpr std::int64_t vector = 4;
-  return ceil_div(rows, tiles_down * vector) * vector;
-}
 
 struct SkinnyArguments {
   GemmArguments gemm;  // of which only C is never transposed
@@ -61,7 +36,7 @@ inline SkinnyArguments skinny_arguments(const GemmConfig& config, Problem proble
   const int tiles_down = schedule.blocks / (parts * tiles.column * static_cast<int>(problem.batch));
   if (tiles_down > tiles.row) {
     tiles.row = tiles_down;
-    arguments.tile_rows = static_cast<int>(rows_in_each(problem.m, tiles_down));
+    arguments.tile_rows = rows_in_each(static_cast<int>(problem.m), tiles_down);
   }
   return arguments;
 }

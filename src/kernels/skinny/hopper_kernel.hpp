@@ -36,7 +36,9 @@ struct SkinnyHopperKernel {
   using Stages = StageQueue<stage_bytes>;
   using Epilogue =
       ClusterEpilogue<TypeOf<config.input>, MmaSumMap<config.tile, Shape{consumer_warps, 1, 1}>, float, true>;
-  static constexpr int fewest_stages = ceil_div(Epilogue::staging_bytes, stage_bytes);
+  static_assert(Epilogue::staging_bytes <= stage_bytes);
+  static_assert(Stages::bytes_for(1) == skinny_stage_bytes(config.tile) &&
+                Epilogue::inbox_bytes == skinny_inbox_bytes(config.tile));
 
   static TG_DEVICE void produce(const Arguments& arguments, Stages stages, const SkinnyPart& part) {
     const int first_k = part.first_k_tile * config.tile.k;

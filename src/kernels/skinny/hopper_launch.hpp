@@ -30,7 +30,7 @@ MaybeError launch_skinny_hopper(const KernelRow& row, const Problem& problem, co
                                 isa::Stream stream) {
   using Kernel = SkinnyHopperKernel<config>;
   SkinnyHopperArguments arguments{.skinny = skinny_arguments(row.config, problem, schedule),
-                                  .stages = std::max(schedule.stages, Kernel::fewest_stages)};
+                                  .stages = schedule.stages};
   const GemmArguments& gemm = arguments.skinny.gemm;
   if (auto error =
           describe_rows<typename Kernel::LayoutA>(gemm.a, arguments.skinny.tile_rows, gemm.order.layers,
@@ -42,8 +42,7 @@ MaybeError launch_skinny_hopper(const KernelRow& row, const Problem& problem, co
   return isa::launch(row.entry(),
                      {.blocks = schedule.blocks,
                       .threads = row.threads,
-                      .shared_bytes = Kernel::Stages::bytes_for(arguments.stages) +
-                                      (schedule.cluster.k > 1 ? Kernel::Epilogue::inbox_bytes : 0),
+                      .shared_bytes = skinny_hopper_bytes(config.tile, schedule.stages, schedule.cluster.k),
                       .cluster_size = schedule.cluster.k,
                       .dependent = !schedule.shares_chip},
                      &arguments, stream);
@@ -54,7 +53,7 @@ struct SkinnyHopper {
   static constexpr KernelRow row() {
     return {.config = config,
             .threads = SkinnyHopperKernel<config>::threads,
-            .shared_bytes = 227 * 1024,  // at most
+            .shared_bytes = skinny_hopper_bytes(config.tile, config.stages, largest_cluster),
             .alignment_bytes = tma_alignment_bytes,
             .bounds_drift = true,
             .entry = isa::entry_of<gemm<SkinnyHopperKernel<config>>>,
@@ -62,7 +61,8 @@ struct SkinnyHopper {
   }
 };
 
-constexpr GemmConfig skinny_hopper_config(DataType input, Shape tile, int blocks_per_sm) {
+// A launch may have fewer stages, and so more blocks to an SM, up to what the registers allow.
+constexpr GemmConfig skinny_hopper_config(DataType input, Shape tile, int stages, int blocks_per_sm) {
   return {.family = Family::hopper,
           .form = Form::skinny,
           .arch = 90,
@@ -71,7 +71,7 @@ constexpr GemmConfig skinny_hopper_config(DataType input, Shape tile, int blocks
           .instruction = {wgmma_rows, tile.n, 16},
           .tile = tile,
           .warps = {tile.m / wgmma_rows, 1, 1},
-          .stages = 12,  // at most
+          .stages = stages,
           .blocks_per_sm = blocks_per_sm,
           .needs_alignment = true};
 }
@@ -80,14 +80,10 @@ template <DataType input>
 std::span<const KernelRow> skinny_hopper_rows() {
   // clang-format off
   return skinny_rows<SkinnyHopper,
-      //                          tile          blocks
-      skinny_hopper_config(input, { 64,  16, 128}, 5),
-      skinny_hopper_config(input, { 64,  32, 128}, 4),
-      skinny_hopper_config(input, { 64,  64,  64}, 3),
-      skinny_hopper_config(input, {128,  16, 128}, 2),
-      skinny_hopper_config(input, {128,  32,  64}, 2),
-      skinny_hopper_config(input, { 64,  64, 128}, 3),
-      skinny_hopper_config(input, {128,  64,  64}, 2)>();
+      //                          tile      stages  blocks
+      skinny_hopper_config(input, {64, 16, 128}, 7, 6),
+      skinny_hopper_config(input, {64, 32, 128}, 7, 5),
+      skinny_hopper_config(input, {64, 64, 128}, 6, 4)>();
   // clang-format on
 }
 

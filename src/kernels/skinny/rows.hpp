@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/common/unit.hpp"
-#include "kernels/skinny/arguments.hpp"
+#include "kernels/skinny/geometry.hpp"
 
 namespace tgblas {
 
