@@ -31,21 +31,24 @@ std::int64_t output_ld(OutputOrder order, Shape size, DataType type, int alignme
   return padded(pitch_linear(order, {size.m, size.n}).contiguous, type, alignment_bytes);
 }
 
+int alignment_of_b(const ExactCase& shape) {
+  return shape.b_alignment > 0 ? shape.b_alignment : shape.operand_alignment;
+}
+
 Problem problem_without_data(const GemmConfig& config, const ExactCase& shape) {
   const auto [m, n, k] = shape.size;
   const bool keeps_type = size_of(config.input) == 2 && !is_complex(config.input) &&
                           (!shape.wide_output || config.sum == DataType::f16);
   const DataType output = keeps_type ? config.input : config.sum;
-  const auto operand = [&](Major major, int rows, bool conjugate) {
+  const auto operand = [&](Major major, int rows, int alignment, bool conjugate) {
     const int length = pitch_linear(major, rows, shape.size.k).contiguous;
-    return Operand{
-        .ld = padded(length, config.input, shape.operand_alignment), .major = major, .conjugate = conjugate};
+    return Operand{.ld = padded(length, config.input, alignment), .major = major, .conjugate = conjugate};
   };
   return {.m = m,
           .n = n,
           .k = k,
-          .a = operand(config.a, m, shape.conjugate_a),
-          .b = operand(config.b, n, shape.conjugate_b),
+          .a = operand(config.a, m, shape.operand_alignment, shape.conjugate_a),
+          .b = operand(config.b, n, alignment_of_b(shape), shape.conjugate_b),
           .ldc = output_ld(config.order, shape.size, output, shape.output_alignment),
           .scalars = {.on_device = shape.device_scalars},
           .input = config.input,
@@ -118,7 +121,7 @@ std::string describe(const ExactCase& shape) {
 ExactGemm::ExactGemm(const GemmConfig& config, const ExactCase& shape)
     : problem_(problem_without_data(config, shape)),
       a_(operand_matrix(problem_, problem_.a, shape.size.m, shape.operand_alignment)),
-      b_(operand_matrix(problem_, problem_.b, shape.size.n, shape.operand_alignment)),
+      b_(operand_matrix(problem_, problem_.b, shape.size.n, alignment_of_b(shape))),
       c_(output_matrix(problem_, config.order, shape)),
       expected_(output_matrix(problem_, config.order, shape)),
       scalars_(scalar_type(problem_.compute), 2, size_of(scalar_type(problem_.compute))) {

@@ -17,6 +17,7 @@ struct ExactCase {
   bool device_scalars = false;
   bool wide_output = false;    // f32 from 16-bit inputs
   int operand_alignment = 16;  // in bytes: exactly this, or the element's size if that is more
+  int b_alignment = 0;         // if not that of A
   int output_alignment = 16;
   int batch = 1;
   bool pointer_arrays = false;  // always, for a grouped kernel

@@ -71,6 +71,20 @@ TEST_CASE("a repacking plan is exact for every pair of ops, whole and in slices"
   CHECK((along_all.m < 151 && along_all.n < 141 && along_all.batch == 1));
 }
 
+TEST_CASE("an aligned operand stays in place while the other is copied in slices") {
+  const isa::sim::ScopedSettings chip({.arch = 90});
+  const GemmConfig config = with_majors(f16, GENERATE(congruous, crosswise), GENERATE(congruous, crosswise));
+  constexpr Preferences little{.workspace_bytes = 24 * kib};
+  const Repack a =
+      run(config, {.size = {301, 40, 61}, .operand_alignment = 2, .b_alignment = 16, .batch = 2}, little)
+          .repack;
+  CHECK((a.a && !a.b && a.m < 301));
+  const Repack b =
+      run(config, {.size = {40, 301, 61}, .operand_alignment = 16, .b_alignment = 8, .batch = 2}, little)
+          .repack;
+  CHECK((!b.a && b.b && b.n < 301));
+}
+
 TEST_CASE("a repacking plan shares the scratch with split K") {
   const isa::sim::ScopedSettings chip({.arch = 90});
   const Plan plan = run(f16, {.size = {61, 15, 8191}, .beta = 1, .operand_alignment = 2},

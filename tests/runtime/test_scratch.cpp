@@ -167,6 +167,7 @@ TEST_CASE_METHOD(Fixture, "threads that fight over too little scratch never hold
   std::atomic<int> overwritten = 0;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(6);
     for (int thread = 0; thread < 6; ++thread) {
       threads.emplace_back([&, thread] {
         std::minstd_rand random(thread + 1);
