@@ -6,27 +6,23 @@
 
 namespace tgblas {
 
-struct ImageOutput {
-  isa::SharedAddress address = 0;
-  int pitch_bytes = 0;
-  RowColumn extent;
-};
-
 template <class Output, bool reads_c>
 class ImageEpilogue {
  public:
   using Value = Widened<Output>;
 
-  TG_DEVICE ImageEpilogue(const ImageOutput& c, const Scale<Value>& scale) : c_(c), scale_(scale) {}
+  TG_DEVICE ImageEpilogue(isa::SharedAddress address, int pitch_bytes, RowColumn extent,
+                          const Scale<Value>& scale)
+      : address_(address), pitch_bytes_(pitch_bytes), extent_(extent), scale_(scale) {}
 
   [[nodiscard]] TG_DEVICE bool contains(RowColumn at) const {
-    return at.row < c_.extent.row && at.column < c_.extent.column;
+    return at.row < extent_.row && at.column < extent_.column;
   }
 
   // Whether C's columns are whole, aligned vectors of `count` elements.
   template <int count>
   [[nodiscard]] TG_DEVICE bool takes_vectors() const {
-    return (c_.address | c_.pitch_bytes | c_.extent.row * bytes_of<Output>) % (count * sizeof(Output)) == 0;
+    return (address_ | pitch_bytes_ | extent_.row * bytes_of<Output>) % (count * sizeof(Output)) == 0;
   }
 
   template <std::size_t count>
@@ -59,11 +55,49 @@ class ImageEpilogue {
 
  private:
   [[nodiscard]] TG_DEVICE isa::SharedAddress address_of(RowColumn at) const {
-    return c_.address + at.column * c_.pitch_bytes + at.row * bytes_of<Output>;
+    return address_ + at.column * pitch_bytes_ + at.row * bytes_of<Output>;
   }
 
-  ImageOutput c_;
+  isa::SharedAddress address_;
+  int pitch_bytes_;
+  RowColumn extent_;
   Scale<Value> scale_;
+};
+
+// What all the matrices of C have in common. Their elements are `Narrow` or else `Value`.
+template <class Narrow, class Value>
+struct ImageOutput {
+  Scale<Value> scale;
+  int element_bytes = 0;
+  int pitch_bytes = 0;
+  RowColumn extent;
+  int offset = 0;
+
+  // The part from `origin` on, for a thread that will store to many entries.
+  [[nodiscard]] TG_DEVICE ImageOutput from(RowColumn origin) const {
+    return {scale,
+            element_bytes,
+            pitch_bytes,
+            {isa::pinned(extent.row - origin.row), isa::pinned(extent.column - origin.column)},
+            isa::pinned(offset + origin.column * pitch_bytes + origin.row * element_bytes)};
+  }
+
+  // Calls `use` with the ImageEpilogue for one entry.
+  template <class Use>
+  TG_DEVICE void with_epilogue(isa::SharedAddress entry, const Use& use) const {
+    const auto use_for = [&]<class Output>(Output) {
+      if (scale.reads_c()) {
+        use(ImageEpilogue<Output, true>(entry + offset, pitch_bytes, extent, scale));
+      } else {
+        use(ImageEpilogue<Output, false>(entry + offset, pitch_bytes, extent, scale));
+      }
+    };
+    if (std::is_same_v<Narrow, Value> || element_bytes == bytes_of<Narrow>) {
+      use_for(Narrow{});
+    } else {
+      use_for(Value{});
+    }
+  }
 };
 
 }  // namespace tgblas

@@ -41,18 +41,31 @@ struct BatchPart {
   int ragged_runs = 0;  // 0 if all runs are known to be whole chunks, or else all
 };
 
+// Finds entries in the image. Each starts at its slot, or in a scattered batch `phase` bytes later.
+struct ImageCursor {
+  isa::SharedAddress first = 0;
+  int entry_bytes = 0;
+  isa::SharedAddress pointers = 0;
+
+  [[nodiscard]] TG_DEVICE isa::SharedAddress slot(int entry) const { return first + entry * entry_bytes; }
+
+  [[nodiscard]] TG_DEVICE std::uint32_t phase(int entry) const {
+    return isa::load_shared<std::uint32_t>(pointers + entry * bytes_of<std::byte*>) % image_chunk_bytes;
+  }
+};
+
 // A run is whole chunks, which the block's threads share, and two ends, which one thread moves in
 // ever narrower accesses. Every address and length is a multiple of `grain` bytes.
 template <int grain, int threads, bool has_cp_async>
 class BatchIterator {
  public:
-  TG_DEVICE BatchIterator(const StagedBatch& batch, const BatchPart& part, unsigned first_entry,
-                          unsigned piece)
+  TG_DEVICE BatchIterator(const StagedBatch& batch, const BatchPart& part, isa::SharedAddress shared,
+                          unsigned first_entry, unsigned piece)
       : batch_(batch),
         part_(part),
         data_(batch.data + first_entry * (batch.scattered ? pointer_bytes : batch.entry_bytes)),
         piece_bytes_(piece * batch.piece_bytes),
-        shared_(isa::shared_base()) {
+        shared_(shared) {
     if (!batch.scattered) data_ += piece_bytes_;
   }
 
@@ -66,11 +79,9 @@ class BatchIterator {
                       reinterpret_cast<std::uintptr_t>(pointer) + batch_.entry_bytes + piece_bytes_);
   }
 
-  // Where an entry starts in the image.
-  [[nodiscard]] TG_DEVICE isa::SharedAddress entry_address(int entry) const {
-    std::uint32_t phase = phase_of(data_);
-    if (batch_.scattered) phase = isa::load_shared<std::uint32_t>(pointer_slot(entry)) % chunk;
-    return shared_ + batch_.image_offset + phase + entry * batch_.image.entry_bytes;
+  [[nodiscard]] TG_DEVICE ImageCursor cursor() const {
+    return {shared_ + batch_.image_offset + (batch_.scattered ? 0 : phase_of(data_)),
+            batch_.image.entry_bytes, pointer_slot(0)};
   }
 
   TG_DEVICE void load_chunks() const {

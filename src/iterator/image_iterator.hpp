@@ -9,7 +9,6 @@ namespace tgblas {
 
 // A as M x K, or B as N x K.
 struct ImageOperand {
-  isa::SharedAddress address = 0;
   int row_bytes = 0;  // from one row to the next
   int k_bytes = 0;
   int rows = 0;
@@ -47,10 +46,11 @@ class ImageElementIterator {
     return rows;
   }
 
-  TG_DEVICE ImageElementIterator(const ImageOperand& operand, const std::array<int, count>& rows)
+  TG_DEVICE ImageElementIterator(const ImageOperand& operand, isa::SharedAddress address,
+                                 const std::array<int, count>& rows)
       : k_bytes_(operand.k_bytes), conjugate_(operand.conjugate) {
     TG_UNROLL
-    for (int i = 0; i < count; ++i) rows_[i] = operand.address + rows[i] * operand.row_bytes;
+    for (int i = 0; i < count; ++i) rows_[i] = address + rows[i] * operand.row_bytes;
   }
 
   [[nodiscard]] TG_DEVICE std::array<Value, count> load(int k) const {
@@ -77,9 +77,8 @@ class ImageVectorIterator {
   static constexpr int count = 4;
   static constexpr int depth = 4;
 
-  static TG_DEVICE bool can_read(const ImageOperand& operand) {
-    return (operand.rows | operand.depth) % 4 == 0 &&
-           (operand.address | operand.pitch_bytes()) % sizeof(Vector) == 0;
+  static TG_DEVICE bool can_read(const ImageOperand& operand, isa::SharedAddress address) {
+    return (operand.rows | operand.depth) % 4 == 0 && (address | operand.pitch_bytes()) % sizeof(Vector) == 0;
   }
 
   static TG_DEVICE std::array<int, count> rows_of(int first, int extent) {
@@ -90,8 +89,9 @@ class ImageVectorIterator {
     return rows;
   }
 
-  TG_DEVICE ImageVectorIterator(const ImageOperand& operand, const std::array<int, count>& rows)
-      : address_(operand.address + rows[0] * operand.row_bytes),
+  TG_DEVICE ImageVectorIterator(const ImageOperand& operand, isa::SharedAddress address,
+                                const std::array<int, count>& rows)
+      : address_(address + rows[0] * operand.row_bytes),
         line_step_(major == Major::congruous ? operand.k_bytes : (rows[1] - rows[0]) * operand.row_bytes) {}
 
   // The rows at k, then the rows at k + 1, and so on.
@@ -120,61 +120,86 @@ class ImageVectorIterator {
 };
 
 // A warp's fragments of 16-bit elements, `side` x `side`, in the order of mma.sync's first operand:
-// register i has rows 8 (i % 2) on and k from 8 (i / 2) on. Past the end of K they hold zeros.
-template <int side>
+// register i has rows 8 (i % 2) on and k from 8 (i / 2) on. It reads `count` of them, one below the
+// other, from any number of matrices. They come by ldmatrix, which needs aligned lines, or else
+// element by element.
+template <int side, int count, bool by_lines>
 class ImageFragmentIterator {
  public:
-  TG_DEVICE ImageFragmentIterator(const ImageOperand& operand, int lane) : operand_(operand), lane_(lane) {}
-
-  // ldmatrix needs aligned lines, and is not worth a branch for a single register.
-  [[nodiscard]] TG_DEVICE bool can_load_lines() const {
-    return side == 16 && (operand_.address | operand_.pitch_bytes()) % 16 == 0;
+  TG_DEVICE ImageFragmentIterator(const ImageOperand& operand, int first_row, int lane)
+      : k_bytes_(operand.k_bytes), crosswise_(operand.crosswise) {
+    const int line = lane % 8;
+    const int lane_row = by_lines ? lane / 8 % 2 * 8 + (crosswise_ ? line : 0) : lane / 4;
+    const int lane_k = by_lines ? lane / 16 * 8 + (crosswise_ ? 0 : line) : lane % 4 * 2;
+    TG_UNROLL
+    for (int i = 0; i < count * accesses; ++i) {
+      const int row = first_row + i * side / accesses + lane_row;
+      row_offsets_[i] = isa::pinned((row < operand.rows ? row : 0) * operand.row_bytes);
+    }
+    k_offset_ = lane_k * k_bytes_;
+    TG_UNROLL
+    for (int i = 0; i < k_accesses; ++i) {
+      const int k = last_step(operand.depth) + lane_k + k_of(i);
+      last_k_offsets_[i] = isa::pinned((k < operand.depth ? k : 0) * k_bytes_);
+    }
+    TG_UNROLL
+    for (int i = 0; i < halves; ++i) {
+      const int left = operand.depth - (last_step(operand.depth) + 8 * i + lane % 4 * 2);
+      last_masks_[i] = left > 1 ? 0xffffffffU : left == 1 ? 0xffffU : 0;
+    }
   }
 
-  template <bool by_lines, bool is_last>
-  [[nodiscard]] TG_DEVICE isa::Registers<4> load(int first_row, int first_k) const {
-    return by_lines ? load_lines<is_last>(first_row, first_k) : gather<is_last>(first_row, first_k);
+  // The k at which the last fragment starts.
+  static TG_DEVICE int last_step(int depth) { return (depth - 1) & -side; }
+
+  // For any step but the last.
+  [[nodiscard]] TG_DEVICE isa::Registers<4> load(isa::SharedAddress matrix, int fragment, int k) const {
+    std::array<int, k_accesses> k_offsets;
+    TG_UNROLL
+    for (int i = 0; i < k_accesses; ++i) k_offsets[i] = k_offset_ + (k + k_of(i)) * k_bytes_;
+    return load_at(matrix, fragment, k_offsets);
+  }
+
+  // With zeros past the end of K.
+  [[nodiscard]] TG_DEVICE isa::Registers<4> load_last(isa::SharedAddress matrix, int fragment) const {
+    isa::Registers<4> registers = load_at(matrix, fragment, last_k_offsets_);
+    TG_UNROLL
+    for (int i = 0; i < halves * halves; ++i) registers[i] &= last_masks_[i / 2];
+    return registers;
   }
 
  private:
-  [[nodiscard]] TG_DEVICE int offset_of(int row, int k) const {
-    return (row < operand_.rows ? row : 0) * operand_.row_bytes + k * operand_.k_bytes;
-  }
+  static constexpr int halves = side / 8;
+  static constexpr int accesses = by_lines ? 1 : halves;  // along the rows of a fragment
+  static constexpr int k_accesses = by_lines ? 1 : 2 * halves;
+  static_assert(side == 16 || (side == 8 && !by_lines));
 
-  // The first of the two that register i of this lane holds.
-  [[nodiscard]] TG_DEVICE int k_of(int i, int first_k) const { return first_k + i / 2 * 8 + lane_ % 4 * 2; }
+  static constexpr int k_of(int access) { return access / 2 * 8 + access % 2; }
 
-  template <bool is_last>
-  [[nodiscard]] TG_DEVICE isa::Registers<4> load_lines(int first_row, int first_k) const {
-    const int row = first_row + lane_ / 8 % 2 * 8 + (operand_.crosswise ? lane_ % 8 : 0);
-    const int k = first_k + lane_ / 16 * 8 + (operand_.crosswise ? 0 : lane_ % 8);
-    const isa::SharedAddress line = operand_.address + offset_of(row, is_last && k >= operand_.depth ? 0 : k);
-    isa::Registers<4> fragment = operand_.crosswise ? isa::ldmatrix<false>(line) : isa::ldmatrix<true>(line);
-    TG_UNROLL
-    for (int i = 0; i < (is_last ? 4 : 0); ++i) {
-      const int left = operand_.depth - k_of(i, first_k);
-      fragment[i] &= left > 1 ? 0xffffffffU : left == 1 ? 0xffffU : 0;
+  [[nodiscard]] TG_DEVICE isa::Registers<4> load_at(isa::SharedAddress matrix, int fragment,
+                                                    const std::array<int, k_accesses>& k_offsets) const {
+    if constexpr (by_lines) {
+      const isa::SharedAddress line = matrix + row_offsets_[fragment] + k_offsets[0];
+      return crosswise_ ? isa::ldmatrix<false>(line) : isa::ldmatrix<true>(line);
+    } else {
+      isa::Registers<4> registers{};
+      TG_UNROLL
+      for (int i = 0; i < halves * halves; ++i) {
+        const isa::SharedAddress row = matrix + row_offsets_[fragment * halves + i % 2];
+        registers[i] =
+            isa::permute_bytes(isa::load_shared<std::uint16_t>(row + k_offsets[i / 2 * 2]),
+                               isa::load_shared<std::uint16_t>(row + k_offsets[i / 2 * 2 + 1]), 0x5410);
+      }
+      return registers;
     }
-    return fragment;
   }
 
-  template <bool is_last>
-  [[nodiscard]] TG_DEVICE isa::Registers<4> gather(int first_row, int first_k) const {
-    isa::Registers<4> fragment{};
-    TG_UNROLL
-    for (int i = 0; i < side * side / 64; ++i) {
-      const auto element = [&](int k) -> std::uint32_t {
-        if (is_last && k >= operand_.depth) return 0;
-        return isa::load_shared<std::uint16_t>(operand_.address +
-                                               offset_of(first_row + i % 2 * 8 + lane_ / 4, k));
-      };
-      fragment[i] = isa::permute_bytes(element(k_of(i, first_k)), element(k_of(i, first_k) + 1), 0x5410);
-    }
-    return fragment;
-  }
-
-  ImageOperand operand_;
-  int lane_;
+  std::array<int, count * accesses> row_offsets_;
+  std::array<int, k_accesses> last_k_offsets_;
+  std::array<std::uint32_t, halves> last_masks_;
+  int k_offset_;
+  int k_bytes_;
+  bool crosswise_;
 };
 
 }  // namespace tgblas

@@ -42,19 +42,22 @@ void add_tiny_schedules(Schedules& schedules, const KernelRow& kernel, const Pro
   }
 }
 
-double tiny_cycles(const KernelRow& kernel, const Schedule&, const Problem& problem, const DeviceFacts&,
-                   int sm_count) {
+double tiny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
+                   const DeviceFacts&, int sm_count) {
   const Shape& tile = kernel.config.tile;
   const auto tiles = static_cast<double>(ceil_div<std::int64_t>(problem.m, tile.m) *
                                          ceil_div<std::int64_t>(problem.n, tile.n) * problem.batch);
   const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, tile.k));
-  const double per_tile =
+  const double products = is_complex(problem.input) ? 4 : 1;
+  const double per_round =
       uses_tensor_cores(kernel.config)
-          ? (60 + tile.m * tile.n / 8.0 + steps * (tile.m + tile.n)) / 4
-          : (60 + 4 * tile.m * tile.n + steps * (tile.m * tile.n + 2 * (tile.m + tile.n))) / 128;
+          ? 40 + tile.m * tile.n / 8.0 + steps * 1.5 * (tile.m + tile.n)
+          : 60 + 6 * tile.m * tile.n + steps * (products * tile.m * tile.n + 2.5 * (tile.m + tile.n));
   const double memory = bytes_moved(problem) / 18;
-  const double compute = tiles * per_tile;
-  return (kernel.config.arch >= 90 ? 2500 : 4000) + (std::max(memory, compute) + 0.1 * compute) / sm_count;
+  const double compute =
+      400.0 * schedule.blocks + tiles / tiny_workers(kernel.config) * per_round + memory / 8;
+  return (kernel.config.arch >= 90 ? 2500 : 4000) +
+         (std::max(memory, compute) + 0.2 * std::min(memory, compute)) / sm_count;
 }
 
 }  // namespace tgblas

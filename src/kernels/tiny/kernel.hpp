@@ -5,8 +5,8 @@
 #pragma once
 
 #include "epilogue/image_epilogue.hpp"
-#include "iterator/with_constant.hpp"
 #include "kernels/common/entry.hpp"
+#include "kernels/tiny/entry_walk.hpp"
 #include "kernels/tiny/launch.hpp"
 
 namespace tgblas {
@@ -23,8 +23,9 @@ class TinyKernel {
     const unsigned group = arguments.pieces == 1 ? index : index / arguments.pieces;
     const unsigned piece = index - group * arguments.pieces;
     const bool is_last = static_cast<int>(arguments.pieces == 1 ? index : piece) == arguments.last_part;
-    const TinyKernel block(arguments, arguments.parts[is_last ? 1 : 0], group * arguments.parts[0].entries,
-                           piece);
+    const TinyKernel block(arguments, arguments.parts[is_last ? 1 : 0],
+                           isa::pinned(static_cast<int>(isa::shared_base())),
+                           group * arguments.parts[0].entries, piece);
     if constexpr (config.arch >= 90) {
       isa::release_next_grid();
       isa::wait_for_prior_grid();
@@ -42,12 +43,13 @@ class TinyKernel {
   using NarrowOutput = std::conditional_t<sizeof(Input) == 2 && !is_complex_v<Input>, Input, Value>;
   static constexpr bool has_cp_async = config.arch >= 80;
 
-  TG_DEVICE TinyKernel(const Arguments& arguments, const TinyPart& part, unsigned first_entry, unsigned piece)
+  TG_DEVICE TinyKernel(const Arguments& arguments, const TinyPart& part, isa::SharedAddress shared,
+                       unsigned first_entry, unsigned piece)
       : arguments_(arguments),
         part_(part),
-        a_(arguments.a.batch, part.a, first_entry, piece),
-        b_(arguments.b.batch, part.b, first_entry, piece),
-        c_(arguments.c, part.c, first_entry, piece) {}
+        a_(arguments.a.batch, part.a, shared, first_entry, piece),
+        b_(arguments.b.batch, part.b, shared, first_entry, piece),
+        c_(arguments.c, part.c, shared, first_entry, piece) {}
 
   TG_DEVICE void load(const Scale<Value>& scale) const {
     if (arguments_.c.scattered) {
@@ -85,55 +87,27 @@ class TinyKernel {
     }
   }
 
-  TG_DEVICE void multiply(const Scale<Value>& scale) const {
-    // Tensor cores are left with so little to do that these choices must be made outside the loop.
-    if constexpr (uses_tensor_cores(config)) {
-      with_epilogue(scale, [&](auto make) {
-        for_each_tile(scale, [&](Worker& worker, const ImageOutput& c) { worker.store(make(c)); });
-      });
-    } else {
-      for_each_tile(scale, [&](Worker& worker, const ImageOutput& c) {
-        with_epilogue(scale, [&](auto make) { worker.store(make(c)); });
-      });
-    }
-  }
-
   // A worker keeps to one place in the entries for as long as it can, and so works out its offsets once.
-  template <class Store>
-  TG_DEVICE void for_each_tile(const Scale<Value>& scale, const Store& store) const {
-    const int depth = scale.reads_operands() ? arguments_.k : 0;
-    const auto matrix = [&](const TinyOperand& operand, isa::SharedAddress address, int rows) {
-      return ImageOperand{address, operand.row_bytes, operand.k_bytes,  rows,
-                          depth,   operand.crosswise, operand.conjugate};
+  TG_DEVICE void multiply(const Scale<Value>& scale) const {
+    const auto shape_of = [&](const TinyOperand& operand, int rows) {
+      return ImageOperand{
+          operand.row_bytes, operand.k_bytes,  rows, scale.reads_operands() ? arguments_.k : 0,
+          operand.crosswise, operand.conjugate};
     };
+    const ImageOutput<NarrowOutput, Value> c{scale, arguments_.output_bytes, arguments_.c.image.pitch_bytes,
+                                             part_.extent};
     const SmallDivisor::Division first = part_.tiles.divide(Worker::index());
-    const auto first_entry = static_cast<int>(first.quotient);
-    if (first_entry >= part_.entries_at_once) return;
+    const EntryWalk entries{
+        a_.cursor(),           b_.cursor(),   c_.cursor(),           static_cast<int>(first.quotient),
+        part_.entries_at_once, part_.entries, arguments_.c.scattered};
+    if (entries.first >= std::min(entries.step, entries.end)) return;
     TG_NO_UNROLL
     for (auto tile = static_cast<int>(first.remainder); tile < part_.tiles.value();
          tile += tiny_workers(config)) {
       const auto [column, row] = part_.tiles_per_column.divide(tile);
-      TG_NO_UNROLL
-      for (int entry = first_entry; entry < part_.entries; entry += part_.entries_at_once) {
-        Worker worker({static_cast<int>(row), static_cast<int>(column)},
-                      matrix(arguments_.a, a_.entry_address(entry), part_.extent.row),
-                      matrix(arguments_.b, b_.entry_address(entry), part_.extent.column));
-        store(worker, {c_.entry_address(entry), arguments_.c.image.pitch_bytes, part_.extent});
-      }
+      Worker::work({static_cast<int>(row), static_cast<int>(column)}, entries,
+                   shape_of(arguments_.a, part_.extent.row), shape_of(arguments_.b, part_.extent.column), c);
     }
-  }
-
-  // Calls `use` with a function that makes the epilogue for an entry of C.
-  template <class Use>
-  TG_DEVICE void with_epilogue(const Scale<Value>& scale, const Use& use) const {
-    constexpr int kinds = sizeof(NarrowOutput) < sizeof(Value) ? 4 : 2;
-    with_constant<kinds>(
-        (arguments_.output_bytes > bytes_of<NarrowOutput> ? 2 : 0) + (scale.reads_c() ? 1 : 0),
-        [&](auto kind) {
-          using Epilogue =
-              ImageEpilogue<std::conditional_t<kind / 2 == 0, NarrowOutput, Value>, kind % 2 == 1>;
-          use([&](const ImageOutput& c) { return Epilogue(c, scale); });
-        });
   }
 
   const Arguments& arguments_;

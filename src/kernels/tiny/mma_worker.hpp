@@ -14,31 +14,73 @@ class TinyMmaWorker {
   static constexpr int rows = config.tile.m / side;
   static constexpr int columns = config.tile.n / side;
   static constexpr int halves = side / 8;
-  using Fragments = ImageFragmentIterator<side>;
+  using Sums = std::array<std::array<isa::SumRegisters<float, 4>, halves * rows>, columns>;
 
  public:
   static TG_DEVICE int index() { return isa::broadcast(isa::thread_index() / warp_size); }
 
-  TG_DEVICE TinyMmaWorker(RowColumn tile, const ImageOperand& a, const ImageOperand& b)
-      : origin_{tile.row * config.tile.m, tile.column * config.tile.n} {
-    const Fragments of_a(a, lane());
-    const Fragments of_b(b, lane());
-    if (a.depth == 0) return;
-    if (of_a.can_load_lines() && of_b.can_load_lines()) {
-      multiply<true>(of_a, of_b, a.depth);
-    } else {
-      multiply<false>(of_a, of_b, a.depth);
+  template <class Output>
+  static TG_DEVICE void work(RowColumn tile, const EntryWalk& entries, const ImageOperand& a,
+                             const ImageOperand& b, const Output& c) {
+    const RowColumn origin{tile.row * config.tile.m, tile.column * config.tile.n};
+    const Output own = c.from({origin.row + lane() % 4 * 2, origin.column + lane() / 4});
+    if constexpr (side == 16) {
+      if ((a.pitch_bytes() | b.pitch_bytes()) % 16 == 0 && entries.operands_aligned())
+        return work_by<true>(origin, entries, a, b, own);
+    }
+    work_by<false>(origin, entries, a, b, own);
+  }
+
+ private:
+  static TG_DEVICE int lane() { return isa::thread_index() % warp_size; }
+
+  // The step that the end of K may cut short goes first, so the loop tests no edge.
+  template <bool by_lines, class Output>
+  static TG_DEVICE void work_by(RowColumn origin, const EntryWalk& entries, const ImageOperand& a,
+                                const ImageOperand& b, const Output& c) {
+    const ImageFragmentIterator<side, rows, by_lines> of_a(a, origin.row, lane());
+    const ImageFragmentIterator<side, columns, by_lines> of_b(b, origin.column, lane());
+    const int last_step = isa::broadcast(of_a.last_step(a.depth));
+    entries.for_each([&](EntryAddresses at) {
+      Sums sums{};
+      if (last_step >= 0) {
+        multiply(
+            sums, [&](int i) { return of_a.load_last(at.a, i); },
+            [&](int j) { return of_b.load_last(at.b, j); });
+      }
+      TG_NO_UNROLL
+      for (int k = 0; k < last_step; k += side) {
+        multiply(
+            sums, [&](int i) { return of_a.load(at.a, i, k); }, [&](int j) { return of_b.load(at.b, j, k); });
+      }
+      c.with_epilogue(at.c, [&](const auto& epilogue) { store(sums, epilogue); });
+    });
+  }
+
+  template <class LoadA, class LoadB>
+  static TG_DEVICE void multiply(Sums& sums, const LoadA& load_a, const LoadB& load_b) {
+    std::array<isa::Registers<4>, rows> a;
+    TG_UNROLL
+    for (int i = 0; i < rows; ++i) a[i] = load_a(i);
+    TG_UNROLL
+    for (int j = 0; j < columns; ++j) {
+      const isa::Registers<4> b = load_b(j);
+      TG_UNROLL
+      for (int i = 0; i < halves * rows; ++i) {
+        isa::mma<16, 16, Input, float>(sums[j][i], b,
+                                       {a[i / halves][i % halves], a[i / halves][i % halves + 2]});
+      }
     }
   }
 
   template <class Epilogue>
-  TG_DEVICE void store(const Epilogue& epilogue) const {
+  static TG_DEVICE void store(const Sums& sums, const Epilogue& epilogue) {
     if (epilogue.template takes_vectors<2>()) {
-      for_each_pair([&](RowColumn at, std::array<float, 2> pair) {
+      for_each_pair(sums, [&](RowColumn at, std::array<float, 2> pair) {
         if (epilogue.contains(at)) epilogue.store_vector(at, pair);
       });
     } else {
-      for_each_pair([&](RowColumn at, std::array<float, 2> pair) {
+      for_each_pair(sums, [&](RowColumn at, std::array<float, 2> pair) {
         const RowColumn below{at.row + 1, at.column};
         if (epilogue.contains(at)) epilogue.put(at, epilogue.scaled(at, pair[0]));
         if (epilogue.contains(below)) epilogue.put(below, epilogue.scaled(below, pair[1]));
@@ -46,49 +88,18 @@ class TinyMmaWorker {
     }
   }
 
- private:
-  static TG_DEVICE int lane() { return isa::thread_index() % warp_size; }
-
-  // The step that the end of K may cut short goes first, so the loop tests no edge.
-  template <bool by_lines>
-  TG_DEVICE void multiply(const Fragments& a, const Fragments& b, int depth) {
-    const int last_k = (depth - 1) & -side;
-    multiply_step<by_lines, true>(a, b, last_k);
-    TG_NO_UNROLL
-    for (int k = 0; k < last_k; k += side) multiply_step<by_lines, false>(a, b, k);
-  }
-
-  template <bool by_lines, bool is_last>
-  TG_DEVICE void multiply_step(const Fragments& a, const Fragments& b, int k) {
-    std::array<isa::Registers<4>, rows> of_a;
-    TG_UNROLL
-    for (int i = 0; i < rows; ++i) of_a[i] = a.template load<by_lines, is_last>(origin_.row + i * side, k);
-    TG_UNROLL
-    for (int j = 0; j < columns; ++j) {
-      const isa::Registers<4> of_b = b.template load<by_lines, is_last>(origin_.column + j * side, k);
-      TG_UNROLL
-      for (int i = 0; i < halves * rows; ++i) {
-        const isa::Registers<4>& fragment = of_a[i / halves];
-        isa::mma<16, 16, Input, float>(sums_[j][i], of_b, {fragment[i % halves], fragment[i % halves + 2]});
-      }
-    }
-  }
-
+  // Places count from the lane's first sum.
   template <class Visit>
-  TG_DEVICE void for_each_pair(const Visit& visit) const {
+  static TG_DEVICE void for_each_pair(const Sums& sums, const Visit& visit) {
     TG_UNROLL
     for (int j = 0; j < halves * columns; ++j) {
       TG_UNROLL
       for (int i = 0; i < halves * rows; ++i) {
-        const auto& sums = sums_[j / halves][i];
-        visit({origin_.row + 8 * i + lane() % 4 * 2, origin_.column + 8 * j + lane() / 4},
-              {sums[j % halves * 2], sums[j % halves * 2 + 1]});
+        const auto& four = sums[j / halves][i];
+        visit({8 * i, 8 * j}, {four[j % halves * 2], four[j % halves * 2 + 1]});
       }
     }
   }
-
-  RowColumn origin_;
-  std::array<std::array<isa::SumRegisters<float, 4>, halves * rows>, columns> sums_{};
 };
 
 constexpr GemmConfig tiny_mma_config(int arch, DataType input, int side, int blocks_per_sm) {

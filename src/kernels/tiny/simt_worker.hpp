@@ -22,15 +22,25 @@ class TinySimtWorker {
  public:
   static TG_DEVICE int index() { return isa::thread_index(); }
 
-  TG_DEVICE TinySimtWorker(RowColumn tile, const ImageOperand& a, const ImageOperand& b) {
+  template <class Output>
+  static TG_DEVICE void work(RowColumn tile, const EntryWalk& entries, const ImageOperand& a,
+                             const ImageOperand& b, const Output& c) {
+    entries.for_each([&](EntryAddresses at) {
+      TinySimtWorker worker(tile, at, a, b);
+      c.with_epilogue(at.c, [&](const auto& epilogue) { worker.store(epilogue); });
+    });
+  }
+
+ private:
+  TG_DEVICE TinySimtWorker(RowColumn tile, EntryAddresses at, const ImageOperand& a, const ImageOperand& b) {
     if constexpr (has_vectors) {
-      if (Vectors<Major::congruous>::can_read(a) && Vectors<Major::congruous>::can_read(b)) {
+      if (Vectors<Major::congruous>::can_read(a, at.a) && Vectors<Major::congruous>::can_read(b, at.b)) {
         with_constant<4>((a.crosswise ? 2 : 0) + (b.crosswise ? 1 : 0), [&](auto majors) {
           using VectorsOfA = Vectors<majors / 2 == 1 ? Major::crosswise : Major::congruous>;
           using VectorsOfB = Vectors<majors % 2 == 1 ? Major::crosswise : Major::congruous>;
           rows_ = VectorsOfA::rows_of(tile.row, a.rows);
           columns_ = VectorsOfB::rows_of(tile.column, b.rows);
-          multiply(VectorsOfA(a, rows_), VectorsOfB(b, columns_), a.depth);
+          multiply(VectorsOfA(a, at.a, rows_), VectorsOfB(b, at.b, columns_), a.depth);
         });
         rows_are_vector_ = !a.crosswise || a.rows == rows;
         return;
@@ -38,7 +48,7 @@ class TinySimtWorker {
     }
     rows_ = ElementsOfA::rows_of(tile.row, a.rows);
     columns_ = ElementsOfB::rows_of(tile.column, b.rows);
-    multiply(ElementsOfA(a, rows_), ElementsOfB(b, columns_), a.depth);
+    multiply(ElementsOfA(a, at.a, rows_), ElementsOfB(b, at.b, columns_), a.depth);
   }
 
   template <class Epilogue>
@@ -54,7 +64,6 @@ class TinySimtWorker {
     for_each_sum([&](RowColumn at, Value sum) { epilogue.put(at, sum); });
   }
 
- private:
   template <class IteratorA, class IteratorB>
   TG_DEVICE void multiply(const IteratorA& a, const IteratorB& b, int depth) {
     TG_NO_UNROLL
