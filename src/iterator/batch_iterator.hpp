@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "isa.hpp"
-#include "iterator/with_constant.hpp"
 #include "layout/batch_image.hpp"
 #include "layout/small_divisor.hpp"
 
@@ -22,9 +21,11 @@ struct StagedBatch {
   // The chunks of all runs are numbered in bytes, with room in each run for the most that it can have.
   SmallDivisor run_room;
   SmallDivisor entry_room;
+  unsigned entries_at_once = 1;  // that the threads cover with a chunk each, or 1
 
   // If not 0, threads find the chunks in this much room, and each goes on from its own by these steps.
   unsigned step_room = 0;
+
   int shared_step = 0;
   std::int64_t global_step = 0;
 
@@ -35,6 +36,7 @@ struct StagedBatch {
 
 // What one block takes of it.
 struct BatchPart {
+  unsigned entries = 0;  // 1 if they are all one matrix, or all one run
   int run_bytes = 0;
   int span_bytes = 0;   // in the image, from the first run's start to the last one's end
   unsigned room = 0;    // of all runs
@@ -141,43 +143,80 @@ class BatchIterator {
     return shared_ + batch_.pointers_offset + entry * pointer_bytes;
   }
 
-  template <bool scattered>
+  [[nodiscard]] TG_DEVICE std::byte* kept_pointer(unsigned entry) const {
+    return isa::load_shared<std::byte*>(pointer_slot(entry));
+  }
+
+  // The entry starts `skipped_bytes` after `anchor`, which gives the image its alignment.
+  [[nodiscard]] TG_DEVICE Place run_at(std::byte* anchor, unsigned entry, unsigned line,
+                                       std::int64_t skipped_bytes) const {
+    return {anchor + (skipped_bytes + line * batch_.pitch_bytes),
+            shared_ + batch_.image_offset + line * batch_.image.pitch_bytes +
+                entry * batch_.image.entry_bytes + phase_of(anchor)};
+  }
+
   [[nodiscard]] TG_DEVICE Place locate_run(unsigned entry, unsigned line) const {
-    std::byte* first = scattered ? isa::load_shared<std::byte*>(pointer_slot(entry)) : data_;
-    return {first + (scattered ? 0 : entry * batch_.entry_bytes) + line * batch_.pitch_bytes,
-            shared_ + batch_.image_offset + phase_of(first) + entry * batch_.image.entry_bytes +
-                line * batch_.image.pitch_bytes};
+    return batch_.scattered ? run_at(kept_pointer(entry), entry, line, 0)
+                            : run_at(data_, entry, line, entry * batch_.entry_bytes);
   }
 
   // False where the run, by its length or its alignment, has fewer chunks than it has room for.
-  template <bool scattered>
-  TG_DEVICE bool locate_chunk(unsigned number, Place& at) const {
-    const auto [entry, in_entry] = batch_.entry_room.divide(number);
-    const auto [line, in_run] = batch_.run_room.divide(in_entry);
-    const Place start = locate_run<scattered>(entry, line);
+  TG_DEVICE bool chunk_in_run(Place start, unsigned in_run, Place& at) const {
     const unsigned offset = -start.shared % chunk + in_run;
     at = start + offset;
     return static_cast<int>(offset) <= part_.run_bytes - chunk;
   }
 
+  TG_DEVICE bool locate_chunk(unsigned number, Place& at) const {
+    const auto [entry, in_entry] = batch_.entry_room.divide(number);
+    const auto [line, in_run] = batch_.run_room.divide(in_entry);
+    return chunk_in_run(locate_run(entry, line), in_run, at);
+  }
+
   template <class Move>
   TG_DEVICE void for_each_chunk(const Move& move) const {
-    const unsigned first = isa::thread_index() * chunk;
-    Place at{};
-    if (batch_.step_room > 0) {
-      if (first >= std::min(batch_.step_room, part_.room) || !locate_chunk<false>(first, at)) return;
-      const isa::SharedAddress end = shared_ + batch_.image_offset + phase_of(data_) + part_.span_bytes;
-      TG_NO_UNROLL
-      for (; at.shared + chunk <= end; at = {at.global + batch_.global_step, at.shared + batch_.shared_step})
-        move(at);
-    } else {
-      with_constant<2>(batch_.scattered ? 1 : 0, [&](auto scattered) {
-        TG_NO_UNROLL
-        for (unsigned number = first; number < part_.room; number += threads * chunk) {
-          if (locate_chunk < scattered == 1 > (number, at)) move(at);
-        }
+    if (batch_.scattered) {
+      find_each_chunk(
+          move, [&](unsigned entry, unsigned line) { return run_at(kept_pointer(entry), entry, line, 0); });
+    } else if (batch_.step_room == 0) {
+      find_each_chunk(move, [&](unsigned entry, unsigned line) {
+        return run_at(data_, entry, line, entry * batch_.entry_bytes);
       });
+    } else {
+      step_through_chunks(move);
     }
+  }
+
+  // A thread takes the same chunk of several entries.
+  template <class Move, class FindRun>
+  TG_DEVICE void find_each_chunk(const Move& move, const FindRun& find_run) const {
+    const unsigned room = std::min(part_.room, batch_.entries_at_once * batch_.entry_room.value());
+    TG_NO_UNROLL
+    for (unsigned number = isa::thread_index() * chunk; number < room; number += threads * chunk) {
+      const auto [first_entry, in_entry] = batch_.entry_room.divide(number);
+      const auto [line, in_run] = batch_.run_room.divide(in_entry);
+      TG_NO_UNROLL
+      for (unsigned entry = first_entry; entry < part_.entries; entry += batch_.entries_at_once) {
+        if (Place at{}; chunk_in_run(find_run(entry, line), in_run, at)) move(at);
+      }
+    }
+  }
+
+  template <class Move>
+  TG_DEVICE void step_through_chunks(const Move& move) const {
+    // The threads are rotated so that in a long run each eight of them share a cache line.
+    const unsigned lead = (reinterpret_cast<std::uintptr_t>(data_) + chunk - 1) & (128 - chunk);
+    const unsigned number = (isa::thread_index() * chunk - lead) % (threads * chunk);
+    const auto [entry, in_entry] = batch_.entry_room.divide(number);
+    const auto [line, in_run] = batch_.run_room.divide(in_entry);
+    Place at{};
+    if (!chunk_in_run(run_at(data_, entry, line, entry * batch_.entry_bytes), in_run, at) ||
+        number >= std::min(batch_.step_room, part_.room))
+      return;
+    const isa::SharedAddress last =
+        shared_ + batch_.image_offset + phase_of(data_) + part_.span_bytes - chunk;
+    TG_NO_UNROLL
+    for (; at.shared <= last; at = {at.global + batch_.global_step, at.shared + batch_.shared_step}) move(at);
   }
 
   TG_DEVICE void load_chunks_through_registers() const {
@@ -191,8 +230,7 @@ class BatchIterator {
       TG_UNROLL
       for (int i = 0; i < in_flight; ++i) {
         const unsigned number = first + i * threads * chunk;
-        exists[i] = number < part_.room && (batch_.scattered ? locate_chunk<true>(number, places[i])
-                                                             : locate_chunk<false>(number, places[i]));
+        exists[i] = number < part_.room && locate_chunk(number, places[i]);
         if (exists[i]) chunks[i] = isa::load_global<Chunk>(places[i].global);
       }
       TG_UNROLL
@@ -207,7 +245,7 @@ class BatchIterator {
     TG_NO_UNROLL
     for (int run = isa::thread_index(); run < (grain < chunk ? part_.ragged_runs : 0); run += threads) {
       const auto [entry, line] = batch_.runs_per_entry.divide(run);
-      const Place start = batch_.scattered ? locate_run<true>(entry, line) : locate_run<false>(entry, line);
+      const Place start = locate_run(entry, line);
       if ((start.shared | part_.run_bytes) % chunk != 0) move(start);
     }
   }

@@ -19,7 +19,10 @@ double bytes_moved(const Problem& problem) {
 }  // namespace
 
 // The operand with the short side must leave room in shared memory for a piece of the other.
-bool tiny_accepts(const KernelRow&, const Problem& problem) {
+bool tiny_accepts(const KernelRow& kernel, const Problem& problem) {
+  if (uses_tensor_cores(kernel.config) && problem.batch > 5000 &&
+      std::max(problem.m, problem.n) * 2 <= kernel.config.tile.m)
+    return false;  // EXPLORING
   constexpr int longest = 64;
   const std::int64_t short_side = std::min(problem.m, problem.n);
   return problem.k <= longest && short_side <= longest &&
@@ -29,16 +32,19 @@ bool tiny_accepts(const KernelRow&, const Problem& problem) {
 void add_tiny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                         const DeviceFacts& device, int sm_count) {
   const double spread = bytes_moved(problem) / sm_count;
-  std::int64_t before = 0;
-  for (const int kib : {28, 20, 36, 52}) {
-    const int bytes = static_cast<int>(std::min(kib * 1024.0, spread));
+  const int share =
+      std::min(device.shared_bytes_per_sm / kernel.config.blocks_per_sm, tiny_shared_bytes) - 2048;
+  for (const double part : {1.0, 0.6}) {
+    const int bytes = static_cast<int>(std::min(part * share, spread));
     const std::int64_t blocks = block_count(portion_of(kernel.config, problem, bytes), problem);
-    if (blocks > std::numeric_limits<int>::max() || blocks == before) continue;
-    schedules.add({.cluster = {},
-                   .blocks = static_cast<int>(blocks),
-                   .band = bytes,
-                   .shares_chip = sm_count < device.sm_count});
-    before = blocks;
+    if (blocks > std::numeric_limits<int>::max()) continue;
+    for (const int ahead : {0, 2, 4, 7}) {
+      schedules.add({.cluster = {},
+                     .blocks = static_cast<int>(blocks),
+                     .band = bytes,
+                     .shares_chip = sm_count < device.sm_count,
+                     .stages = ahead * sm_count});
+    }
   }
 }
 

@@ -29,7 +29,9 @@ void check_exact(const Kernel& kernel, const SpacedBatch& shape) {
   REQUIRE_FALSE(isa::query_current_device(device));
   const Problem problem = problem_of(kernel.config, shape);
   REQUIRE(accepts(kernel, problem));
-  CHECK(run(kernel, *Schedules(kernel, problem, device, device.sm_count).begin(), shape) == "exact");
+  Schedule schedule = *Schedules(kernel, problem, device, device.sm_count).begin();
+  schedule.stages = 1;  // Even a few blocks then look ahead.
+  CHECK(run(kernel, schedule, shape) == "exact");
 }
 
 class Dice {

@@ -3,11 +3,13 @@
 
 #include "epilogue/scale.hpp"
 #include "iterator/batch_iterator.hpp"
+#include "iterator/look_ahead.hpp"
 
 namespace tgblas {
 
 struct TinyOperand {
   StagedBatch batch;
+  LookAhead ahead;
   int row_bytes = 0;  // in the image
   int k_bytes = 0;
   bool crosswise = false;

@@ -59,6 +59,12 @@ class TinyKernel {
     if (scale.reads_operands()) {
       a_.load_chunks();
       b_.load_chunks();
+      if constexpr (config.arch >= 90) {
+        if (isa::thread_index() == threads - 1) {
+          arguments_.a.ahead.prefetch(isa::block_index());
+          arguments_.b.ahead.prefetch(isa::block_index());
+        }
+      }
     }
     if (scale.reads_c()) {
       c_.load_chunks();

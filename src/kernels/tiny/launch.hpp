@@ -52,17 +52,19 @@ inline StagedBatch staged_batch(const void* data, const BatchSpacing& global, co
   const int pointers_offset = image_offset + image.bytes(entries);
   used_bytes = pointers_offset + (global.scattered ? congruent_distance(entries * bytes_of<void*>, 0) : 0);
   // The iterator that loads is also the one that stores, so its pointer is not const.
-  StagedBatch batch{.data = static_cast<std::byte*>(const_cast<void*>(data)),
-                    .pitch_bytes = global.pitch_bytes,
-                    .entry_bytes = global.entry_bytes,
-                    .piece_bytes = piece_bytes,
-                    .image = image,
-                    .runs_per_entry = SmallDivisor(runs),
-                    .run_room = SmallDivisor(room),
-                    .entry_room = SmallDivisor(runs * room),
-                    .image_offset = image_offset,
-                    .pointers_offset = pointers_offset,
-                    .scattered = global.scattered};
+  StagedBatch batch{
+      .data = static_cast<std::byte*>(const_cast<void*>(data)),
+      .pitch_bytes = global.pitch_bytes,
+      .entry_bytes = global.entry_bytes,
+      .piece_bytes = piece_bytes,
+      .image = image,
+      .runs_per_entry = SmallDivisor(runs),
+      .run_room = SmallDivisor(room),
+      .entry_room = SmallDivisor(runs * room),
+      .entries_at_once = static_cast<unsigned>(std::max(1, tiny_threads * image_chunk_bytes / (runs * room))),
+      .image_offset = image_offset,
+      .pointers_offset = pointers_offset,
+      .scattered = global.scattered};
   plan_steps(batch, entries);
   return batch;
 }
@@ -77,11 +79,26 @@ inline BatchPart batch_part(const StagedBatch& batch, const BatchSpacing& global
   const std::int64_t steps = bytes | batch.piece_bytes | (image.run == Run::line ? global.pitch_bytes : 0) |
                              global.entry_bytes * (image.run == Run::batch ? usual_entries : 1);
   const bool whole_chunks = !global.scattered && lines_aligned(batch.data, steps, image_chunk_bytes);
-  return {.run_bytes = bytes,
+  return {.entries = static_cast<unsigned>(distinct),
+          .run_bytes = bytes,
           .span_bytes =
               (entries - 1) * image.entry_bytes + (global.lines - 1) * image.pitch_bytes + global.line_bytes,
           .room = static_cast<unsigned>(runs * batch.run_room.value()),
           .ragged_runs = whole_chunks ? 0 : runs};
+}
+
+// None unless the blocks' shares are one stream: of entries, of pointers to them, or of pieces.
+inline LookAhead look_ahead(const StagedBatch& batch, const BatchSpacing& global, const Portion& portion,
+                            int blocks, int distance) {
+  const int bytes = global.scattered ? bytes_of<void*> : global.lines * global.line_bytes;
+  const bool is_stream =
+      global.scattered ? portion.pieces == 1
+                       : global.pitch_bytes == global.line_bytes &&
+                             (portion.pieces == 1 ? global.entry_bytes == bytes
+                                                  : portion.pieces == blocks && batch.piece_bytes == bytes);
+  const int block_bytes = bytes * portion.entries;
+  if (!is_stream || distance == 0 || distance >= blocks - 1 || block_bytes < image_chunk_bytes) return {};
+  return {batch.data + std::int64_t{distance} * block_bytes, block_bytes, blocks - 1 - distance};
 }
 
 // The schedule's `band` is the shared memory, in bytes, for portion_of().
@@ -93,6 +110,7 @@ inline MaybeError launch_tiny(const KernelRow& row, const Problem& problem, cons
   const RowColumn step{portion.extent.row < problem.m ? portion.extent.row : 0,
                        portion.extent.column < problem.n ? portion.extent.column : 0};
 
+  const auto blocks = static_cast<int>(block_count(portion, problem));
   int shared_bytes = 0;
   const auto staged = [&](std::size_t index, const void* data, std::int64_t piece_bytes) {
     return staged_batch(data, images.global[index], images.shared[index], portion.entries, piece_bytes,
@@ -102,14 +120,16 @@ inline MaybeError launch_tiny(const KernelRow& row, const Problem& problem, cons
     const int bytes = size_of(problem.input);
     const int pitch = images.shared[index].pitch_bytes;
     const bool crosswise = matrix.major == Major::crosswise;
-    return TinyOperand{
-        .batch = staged(index, matrix.data, rows_per_piece * (crosswise ? matrix.ld : 1) * bytes),
-        .row_bytes = crosswise ? pitch : bytes,
-        .k_bytes = crosswise ? bytes : pitch,
-        .crosswise = crosswise,
-        .conjugate = matrix.conjugate};
+    const StagedBatch batch =
+        staged(index, matrix.data, rows_per_piece * (crosswise ? matrix.ld : 1) * bytes);
+    return TinyOperand{.batch = batch,
+                       .ahead = look_ahead(batch, images.global[index], portion, blocks, schedule.stages),
+                       .row_bytes = crosswise ? pitch : bytes,
+                       .k_bytes = crosswise ? bytes : pitch,
+                       .crosswise = crosswise,
+                       .conjugate = matrix.conjugate};
   };
-  const auto blocks = static_cast<int>(block_count(portion, problem));
+
   TinyArguments arguments{
       .a = operand(0, problem.a, step.row),
       .b = operand(1, problem.b, step.column),
