@@ -73,6 +73,4 @@ tgblas_command = executable(
   install: true,
 )
 
-if build_gpu
-  subdir('tune')
-endif
+subdir('tune')

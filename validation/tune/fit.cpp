@@ -1,22 +1,23 @@
-#include "fit.hpp"
-
+// Usage: fit TIMES.csv
+// Tells how well the selector does on the times that the sweep measured, and where it does worst.
+// Then it fits HopperCosts to them. It needs no GPU.
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <iostream>
+
+#include "select/cost_model.hpp"
+#include "times.hpp"
 
 namespace tgblas::validation {
 namespace {
 
 constexpr double cycles_per_second = 1.755e9;
 
-// Most of an error that all of a problem's plans share is forgiven: it changes no choice.
-constexpr double shared_error_forgiven = 0.85;
+// An error that all of a problem's plans share changes no choice among them, only that of the family.
+constexpr double shared_error_forgiven = 0.6;
 
-double estimate(const Problem& problem, const Plan& plan, const DeviceFacts& device,
-                const HopperCosts& costs) {
-  return hopper_cycles(*plan.kernel, plan.schedule, problem,
-                       usable_sms(device, device.sm_count, plan.schedule.cluster), costs);
-}
+using CostList = std::array<float, sizeof(HopperCosts) / sizeof(float)>;
 
 double fastest(const TimedProblem& timed) {
   return std::ranges::min(timed.plans, {}, &TimedPlan::seconds).seconds;
@@ -24,37 +25,49 @@ double fastest(const TimedProblem& timed) {
 
 // The mean error of the logarithms, in which the fastest plans count most.
 double misfit(const TimedProblem& timed, const DeviceFacts& device, const HopperCosts& costs) {
+  const HopperModel model(timed.problem, costs);
   const double best = fastest(timed);
-  const auto weight = [&](const TimedPlan& plan) { return best * best / (plan.seconds * plan.seconds); };
+  const auto weight = [&](const TimedPlan& plan) { return std::pow(best / plan.seconds, 4); };
   std::vector<double> errors;
   double shared = 0;
   double weights = 0;
-  for (const TimedPlan& plan : timed.plans) {
-    errors.push_back(
-        std::log(estimate(timed.problem, plan.plan, device, costs) / (plan.seconds * cycles_per_second)));
-    shared += weight(plan) * errors.back();
-    weights += weight(plan);
+  for (const TimedPlan& timed_plan : timed.plans) {
+    const Plan& plan = timed_plan.plan;
+    const double cycles =
+        model.cycles(*plan.kernel, plan.schedule, usable_sms(device, device.sm_count, plan.schedule.cluster));
+    errors.push_back(std::log(cycles / (timed_plan.seconds * cycles_per_second)));
+    shared += weight(timed_plan) * errors.back();
+    weights += weight(timed_plan);
   }
   double sum = 0;
   for (std::size_t i = 0; i < errors.size(); ++i) {
-    sum += weight(timed.plans[i]) * std::hypot(errors[i] - shared_error_forgiven * shared / weights, 0.02);
+    const double error = errors[i] - shared_error_forgiven * shared / weights;
+    // A plan that is slower than expected gets chosen, so that error is the worse.
+    sum += weight(timed.plans[i]) * std::sqrt(error * error + 0.0009) * (error < 0 ? 1.3 : 1);
   }
   return sum / weights;
 }
 
-}  // namespace
-
 // Coordinate descent, by ever smaller factors.
-HopperCosts fit_costs(const std::vector<TimedProblem>& problems, const DeviceFacts& device) {
+CostList fit_costs(Times times) {
+  for (TimedProblem& timed : times.problems) {
+    std::erase_if(timed.plans, [](const TimedPlan& timed_plan) {
+      const GemmConfig& config = timed_plan.plan.kernel->config;
+      return timed_plan.repacks || config.family != Family::hopper || config.form == tgblas::Form::skinny;
+    });
+  }
+  std::erase_if(times.problems, [](const TimedProblem& timed) { return timed.plans.empty(); });
   const auto total_misfit = [&](const CostList& list) {
     double sum = 0;
-    for (const TimedProblem& timed : problems) sum += misfit(timed, device, std::bit_cast<HopperCosts>(list));
-    return sum;
+    for (const TimedProblem& timed : times.problems)
+      sum += misfit(timed, times.device, std::bit_cast<HopperCosts>(list));
+    return sum / static_cast<double>(times.problems.size());
   };
   auto best = std::bit_cast<CostList>(HopperCosts{});
   double least = total_misfit(best);
-  for (int pass = 0; pass < 60; ++pass) {
-    const double step = 1 + 0.2 * std::pow(0.95, pass);
+  std::cout << "The misfit of HopperCosts is " << least;
+  for (int pass = 0; pass < 90; ++pass) {
+    const auto step = static_cast<float>(1 + 0.25 * std::pow(0.96, pass));
     for (std::size_t i = 0; i < 2 * best.size(); ++i) {
       CostList trial = best;
       trial.at(i / 2) *= i % 2 == 0 ? step : 1 / step;
@@ -64,19 +77,49 @@ HopperCosts fit_costs(const std::vector<TimedProblem>& problems, const DeviceFac
       }
     }
   }
-  return std::bit_cast<HopperCosts>(best);
+  std::cout << ", and " << least << " with these:\n";
+  return best;
 }
 
-double share_of_best(const std::vector<TimedProblem>& problems, const DeviceFacts& device,
-                     const HopperCosts& costs) {
+void judge_choices(const Times& times) {
   double logarithms = 0;
-  for (const TimedProblem& timed : problems) {
-    const auto chosen = std::ranges::min_element(timed.plans, {}, [&](const TimedPlan& plan) {
-      return estimate(timed.problem, plan.plan, device, costs);
+  int judged = 0;
+  for (const TimedProblem& timed : times.problems) {
+    const std::optional<Plan> plan =
+        choose(timed.problem, times.device, {.workspace_bytes = sweep_scratch_bytes});
+    const auto chosen = std::ranges::find_if(timed.plans, [&](const TimedPlan& rival) {
+      if (!plan || rival.repacks != plan->repack.copies()) return false;
+      return rival.repacks || (rival.plan.kernel == plan->kernel && rival.plan.schedule == plan->schedule);
     });
-    logarithms += std::log(fastest(timed) / chosen->seconds);
+    if (chosen == timed.plans.end()) continue;
+    const TimedPlan best = std::ranges::min(timed.plans, {}, &TimedPlan::seconds);
+    if (chosen->seconds > 1.08 * best.seconds) {
+      std::cout << timed.name << ": " << plan->kernel->name << " takes " << chosen->seconds * 1e6 << " us, "
+                << best.plan.kernel->name << ' ' << best.seconds * 1e6 << ", cuBLAS "
+                << timed.cublas_seconds * 1e6 << '\n';
+    }
+    logarithms += std::log(best.seconds / chosen->seconds);
+    ++judged;
   }
-  return std::exp(logarithms / static_cast<double>(problems.size()));
+  std::cout << "In the " << judged << " of " << times.problems.size()
+            << " cases where the chosen plan was timed, it has " << std::exp(logarithms / judged)
+            << " of the best one's speed.\n";
 }
 
+}  // namespace
 }  // namespace tgblas::validation
+
+int main(int count, char** words) {
+  using namespace tgblas::validation;
+  try {
+    if (count != 2) throw std::runtime_error("usage: fit TIMES.csv");
+    const Times times = read_times(words[1]);
+    judge_choices(times);
+    for (const float constant : fit_costs(times)) std::cout << ' ' << constant;
+    std::cout << '\n';
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "fit: " << error.what() << '\n';
+    return 2;
+  }
+}

@@ -82,9 +82,8 @@ Problem problem_of(const Case& gemm, Pointers pointers) {
           .c_entries = {gemm.c.stride()}};
 }
 
-std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& device,
-                                   std::int64_t scratch_bytes) {
-  const Preferences preferences{.workspace_bytes = scratch_bytes};
+std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& device) {
+  const Preferences preferences{.workspace_bytes = sweep_scratch_bytes};
   const Plan chosen = choose(problem, device, preferences).value();
   const auto kind_of = [](const Plan& plan) {
     return std::pair{plan.kernel->config.family, plan.kernel->config.form};
@@ -94,7 +93,8 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
   std::map<std::pair<Family, tgblas::Form>, double> best_of_kind;
   for (const Kernel* kernel : kernels_for(problem.input, problem.a.major, problem.b.major)) {
     if (kernel->config.grouped || !accepts(*kernel, problem) || !runs_on(*kernel, device)) continue;
-    for (const Schedule& schedule : Schedules(*kernel, problem, device, device.sm_count, scratch_bytes)) {
+    for (const Schedule& schedule :
+         Schedules(*kernel, problem, device, device.sm_count, sweep_scratch_bytes)) {
       const Plan plan{.kernel = kernel,
                       .schedule = schedule,
                       .cycles = estimate_cycles(*kernel, schedule, problem, device, device.sm_count,

@@ -9,6 +9,8 @@
 
 namespace tgblas::validation {
 
+inline constexpr std::int64_t sweep_scratch_bytes = std::int64_t{128} << 20;
+
 struct TimedPlan {
   Plan plan;
   bool repacks = false;
@@ -19,7 +21,6 @@ struct TimedPlan {
 Problem problem_of(const Case& gemm, Pointers pointers);
 
 // The plans that are not hopeless. The first is the one that the selector chooses.
-std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& device,
-                                   std::int64_t scratch_bytes);
+std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& device);
 
 }  // namespace tgblas::validation

@@ -16,7 +16,6 @@
 namespace tgblas::validation {
 namespace {
 
-constexpr std::int64_t scratch_bytes = std::int64_t{512} << 20;
 constexpr double graph_cycles = 5e5;
 constexpr int most_calls_in_graph = 48;
 constexpr int rounds = 3;
@@ -53,7 +52,7 @@ void print(const BenchCase& named, const TimedPlan& timed, bool chosen, double c
   const Case& gemm = named.gemm;
   const Schedule& schedule = timed.plan.schedule;
   std::cout << named.name << ',' << gemm.types.name << ',' << gemm.ops() << ',' << gemm.m() << ',' << gemm.n()
-            << ',' << gemm.k() << ',' << gemm.batch() << ',' << gemm.entry_point.takes_arrays() << ','
+            << ',' << gemm.k() << ',' << gemm.batch() << ',' << pointer_arrays_field(gemm) << ','
             << timed.plan.kernel->name << ',' << schedule.cluster.m << ',' << schedule.cluster.n << ','
             << schedule.cluster.k << ',' << schedule.splits << ',' << schedule.blocks << ',' << schedule.band
             << ',' << schedule.stages << ',' << timed.repacks << ',' << chosen << ',' << timed.plan.cycles
@@ -65,7 +64,7 @@ void sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCa
            const std::vector<Pointers>& sets, void* scratch) {
   const Case& gemm = named.gemm;
   const Problem first = problem_of(gemm, sets.front());
-  std::vector<TimedPlan> plans = rival_plans(first, context.device(), scratch_bytes);
+  std::vector<TimedPlan> plans = rival_plans(first, context.device());
 
   std::vector<Enqueue> contenders;
   contenders.reserve(plans.size() + 1);
@@ -98,7 +97,7 @@ void sweep_all(const std::vector<BenchCase>& cases) {
   for (const BenchCase& named : cases) gemms.push_back(named.gemm);
   Arena arena(*gpu, gemms);
 
-  const Memory scratch = gpu->allocate(scratch_bytes);
+  const Memory scratch = gpu->allocate(sweep_scratch_bytes);
 
   std::cout << "name,types,ops,m,n,k,batch,pointer_arrays,kernel,cluster_m,cluster_n,cluster_k,splits,blocks,"
                "band,stages,"

@@ -1,0 +1,53 @@
+#include "times.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+
+#include "bench/case_file.hpp"
+#include "bench/delimited.hpp"
+
+namespace tgblas::validation {
+
+Times read_times(const std::string& path) {
+  const std::ifstream file(path);
+  std::ostringstream contents;
+  contents << file.rdbuf();
+  const std::string text = contents.str();
+  RecordReader reader(text, ',');
+  const std::optional<Record> header = reader.next();
+  if (!header) throw std::runtime_error(path + " is missing or empty");
+
+  // Each line is also a line of a case file.
+  const std::vector<BenchCase> cases = parse_cases(text, path);
+  Times times{.device = {90, 0, 227 * 1024, 228 * 1024, 0}, .problems = {}};
+  for (const BenchCase& named : cases) {
+    const Record record = reader.next().value();
+    const auto field = [&](std::string_view column) {
+      return record.fields.at(std::ranges::find(header->fields, column) - header->fields.begin());
+    };
+    const auto number = [&](std::string_view column) { return std::stoi(field(column)); };
+    if (number("chosen") == 1) {
+      times.problems.push_back({named.name + ' ' + named.gemm.name(),
+                                problem_of(named.gemm, {}),
+                                {},
+                                std::stod(field("cublas_us")) / 1e6});
+    }
+    const auto kernel = std::ranges::find(kernel_table(), field("kernel"), &Kernel::name);
+    if (kernel == kernel_table().end() || times.problems.empty()) continue;
+    const Schedule schedule{.cluster = {number("cluster_m"), number("cluster_n"), number("cluster_k")},
+                            .blocks = number("blocks"),
+                            .band = number("band"),
+                            .splits = number("splits"),
+                            .stages = number("stages")};
+    times.problems.back().plans.push_back(
+        {{.kernel = &*kernel, .schedule = schedule}, number("repacks") == 1, std::stod(field("us")) / 1e6});
+    int& sms = schedule.cluster.m * schedule.cluster.n == 4 ? times.device.sms_in_clusters_of_4
+                                                            : times.device.sm_count;
+    sms = std::max(sms, number("sms"));
+  }
+  return times;
+}
+
+}  // namespace tgblas::validation
