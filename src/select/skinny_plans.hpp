@@ -1,9 +1,20 @@
 // The schedules of the skinny rows, and their times. docs/skinny.md gives the reasons.
 #pragma once
 
+#include <algorithm>
+
 #include "select/candidates.hpp"
 
 namespace tgblas {
+
+// A quick test for the search. A row has no chance if its narrow side lies along C's long one, or if
+// a skinny_hopper row of half its width would do.
+constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& problem) {
+  const Shape& tile = config.tile;
+  if (tile.m != tile.n && (tile.m < tile.n) != (problem.m < problem.n)) return false;
+  const int width = std::min(tile.m, tile.n);
+  return config.family != Family::hopper || width == 16 || 2 * std::min(problem.m, problem.n) > width;
+}
 
 // Two at most, and none if the problem is too wide for the row.
 void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
