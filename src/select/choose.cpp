@@ -38,11 +38,12 @@ bool is_better(const Plan& plan, const std::optional<Plan>& best) {
 
 // Rows that can serve any shape are tried kind by kind, and the first kind that has a plan is the
 // fastest of them. Those made for certain shapes compete with that plan.
-enum class Kind : std::uint8_t { hopper, gathering, lockstep, skinny, tiny, grouped };
+enum class Kind : std::uint8_t { hopper, gathering, lockstep, skinny_hopper, skinny_lockstep, tiny, grouped };
 
 constexpr Kind kind_of(const GemmConfig& config) {
   if (config.family == Family::tiny) return Kind::tiny;
-  if (config.form == Form::skinny) return Kind::skinny;
+  if (config.form == Form::skinny)
+    return config.family == Family::hopper ? Kind::skinny_hopper : Kind::skinny_lockstep;
   if (config.family == Family::hopper) return config.form == Form::tiled ? Kind::hopper : Kind::gathering;
   return config.grouped ? Kind::grouped : Kind::lockstep;
 }
@@ -65,14 +66,21 @@ class Search {
     const std::int64_t short_side = std::min(problem_->m, problem_->n);
     const bool is_forced = !preferences_->kernel.empty();
     if (is_forced || (short_side <= 64 && problem_->k <= 64)) try_all(Kind::tiny);
-    if (is_forced || short_side <= 256) try_all(Kind::skinny);
+    if (is_forced || short_side <= 128) {
+      const bool streams = try_all(Kind::skinny_hopper);
+      if (!streams) try_all(Kind::skinny_lockstep);
+      // No tile is narrow enough to beat it.
+      if (streams && short_side <= 32 && problem_->k >= 128) return best_;
+    }
     if (!try_hopeful() && !try_all(Kind::gathering)) try_all(Kind::lockstep);
     return best_;
   }
 
  private:
   [[nodiscard]] bool can_use(const Kernel& kernel) const {
-    return is_eligible(kernel, *problem_, *device_, preferences_->kernel);
+    const bool is_hopeless = kernel.config.form == Form::skinny && preferences_->kernel.empty() &&
+                             !skinny_has_chance(kernel.config, *problem_);
+    return !is_hopeless && is_eligible(kernel, *problem_, *device_, preferences_->kernel);
   }
 
   // Each split of K starts its sums afresh.
