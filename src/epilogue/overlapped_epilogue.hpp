@@ -58,8 +58,20 @@ class OverlappedEpilogue {
     by_tma_ = c_.takes_tma(left.row >= SumMap::tile_rows && columns % slice_columns == 0);
   }
 
-  TG_DEVICE void send_one() {
-    if (next_slice_ >= end_slice_) return;
+  [[nodiscard]] TG_DEVICE bool has_slices() const { return next_slice_ < end_slice_; }
+
+  // One slice or, when there is nothing to wait for between them, as many as is quickest.
+  TG_DEVICE void send(bool hurries) {
+    // With a short K this is most of a tile's time, and each branch costs as much as a slice's stores.
+    if (hurries && by_tma_ && next_slice_ == 0 && end_slice_ == slices) {
+      TG_UNROLL
+      for (int slice = 0; slice < slices; ++slice) {
+        stage(slice);
+        send_by_tma(slice);
+      }
+      next_slice_ = slices;
+      return;
+    }
     with_constant<slices>(next_slice_, [&](auto slice) { stage(slice); });
     if (by_tma_) {
       send_by_tma(next_slice_);
@@ -69,23 +81,10 @@ class OverlappedEpilogue {
     ++next_slice_;
   }
 
-  // With a short K this is most of a tile's time, and each branch costs as much as a slice's stores.
-  TG_DEVICE void send_all() {
-    if (by_tma_ && next_slice_ == 0 && end_slice_ == slices) {
-      TG_UNROLL
-      for (int slice = 0; slice < slices; ++slice) {
-        stage(slice);
-        send_by_tma(slice);
-      }
-      next_slice_ = slices;
-    }
-    TG_NO_UNROLL
-    while (next_slice_ < end_slice_) send_one();
-  }
-
   // Shared memory must outlive TMA's reads.
   TG_DEVICE void finish() {
-    send_all();
+    TG_NO_UNROLL
+    while (has_slices()) send(true);
     isa::tma_store_wait<0>();
   }
 
@@ -115,10 +114,11 @@ class OverlappedEpilogue {
     meet();
     // An empty group keeps the wait's count in step with the buffers.
     if constexpr (Destination::mixes_stores) isa::tma_store_commit();
+    // Or ptxas would work out the addresses ahead of the main loop, and spill them.
+    const int thread = isa::pinned(isa::thread_index()) & (warpgroup_size - 1);
     const OutputMatrix c = c_.matrix();
     ScatteringTileIterator<Layout, warpgroup_size>(
-        {c.data, c.ld * bytes_of<Output>, {c.extent.row, c.extent.column}}, origin(slice),
-        isa::thread_index() % warpgroup_size)
+        {c.data, c.ld * bytes_of<Output>, {c.extent.row, c.extent.column}}, origin(slice), thread)
         .store(ring_.stage());
     ring_.advance();
   }

@@ -21,11 +21,13 @@ struct Schedule {
   constexpr bool operator==(const Schedule&) const = default;
 };
 
-// Whether k is so long that the tensor cores' drift would stand out from the rounding of the types.
-constexpr bool drift_would_show(const Problem& problem) {
+// In a longer sum, the tensor cores' drift would stand out from the rounding of the types.
+constexpr int longest_unnoticed_sum(const Problem& problem) {
   const bool keeps_24_bits = problem.output == DataType::f32 && problem.compute == Compute::f32;
-  return problem.k > (keeps_24_bits ? longest_tensor_core_sum : 32 * longest_tensor_core_sum);
+  return keeps_24_bits ? longest_tensor_core_sum : 32 * longest_tensor_core_sum;
 }
+
+constexpr bool drift_would_show(const Problem& problem) { return problem.k > longest_unnoticed_sum(problem); }
 
 // As many as fit in a kernel's 4 KiB of arguments.
 inline constexpr int groups_per_launch = 16;

@@ -39,8 +39,7 @@ bool suits_hopper(const GemmConfig& config, const Problem& problem) {
 
 // Each split of K must be worth its prologue, and the workspace must hold them all.
 std::int64_t most_splits_for(const Shape& tile, const Problem& problem, std::int64_t workspace_bytes) {
-  constexpr int fewest_k_tiles = 4;
-  const int worthwhile = ceil_div(static_cast<int>(problem.k), tile.k) / fewest_k_tiles;
+  const int worthwhile = ceil_div(static_cast<int>(problem.k), tile.k) / fewest_k_tiles_in_split;
   if (worthwhile < 2 || !can_split(problem)) return 1;
   return std::min<std::int64_t>(worthwhile, workspace_bytes / PartialSums(problem).bytes());
 }

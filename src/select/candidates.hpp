@@ -10,6 +10,9 @@ namespace tgblas {
 // Whether the kernel takes the problem's types, ops, alignment and sizes, at the precision asked.
 bool accepts(const KernelRow& kernel, const Problem& problem);
 
+// Fewer are not worth a split's prologue.
+inline constexpr int fewest_k_tiles_in_split = 4;
+
 // The ways to run one kernel, which differ in their clusters and in whether they split K.
 class Schedules {
  public:

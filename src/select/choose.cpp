@@ -19,10 +19,13 @@ bool is_superseded(const GemmConfig& config, const DeviceFacts& device) {
 }
 
 // When C is too small to fill the chip, cuBLAS splits K, and so drifts less. We must not be worse.
-bool must_bound_drift(const Problem& problem, const DeviceFacts& device) {
-  constexpr int outputs_per_sm = 128 * 256;
-  return drift_would_show(problem) &&
-         problem.m * problem.n < std::int64_t{device.sm_count} * outputs_per_sm / problem.batch;
+int splits_against_drift(const Problem& problem, const DeviceFacts& device) {
+  constexpr double outputs_per_sm = 128 * 256;
+  if (!drift_would_show(problem)) return 1;
+  const double outputs =
+      static_cast<double>(problem.m) * static_cast<double>(problem.n) * static_cast<double>(problem.batch);
+  if (outputs >= device.sm_count * outputs_per_sm) return 1;
+  return static_cast<int>(ceil_div<std::int64_t>(problem.k, longest_unnoticed_sum(problem)));
 }
 
 bool is_eligible(const Kernel& kernel, const Problem& problem, const DeviceFacts& device,
@@ -59,13 +62,17 @@ class Search {
         rows_(kernels_for(problem.input, problem.a.major, problem.b.major)),
         sm_count_(preferences.sm_count_target > 0 ? std::min(preferences.sm_count_target, device.sm_count)
                                                   : device.sm_count),
-        bounds_drift_(must_bound_drift(problem, device)),
+        splits_against_drift_(splits_against_drift(problem, device)),
         hopper_(problem) {}
 
   std::optional<Plan> run() {
     const std::int64_t short_side = std::min(problem_->m, problem_->n);
     const bool is_forced = !preferences_->kernel.empty();
-    if (is_forced || (short_side <= 64 && problem_->k <= 64)) try_all(Kind::tiny);
+    if (is_forced || (short_side <= 64 && problem_->k <= 64)) {
+      const bool fills_chip = std::max({problem_->m, problem_->n, problem_->k}) <= 32 &&
+                              problem_->batch > std::int64_t{8} * sm_count_;
+      if (try_all(Kind::tiny) && fills_chip) return best_;
+    }
     if (is_forced || short_side <= 128) {
       const bool streams = try_all(Kind::skinny_hopper);
       if (!streams) try_all(Kind::skinny_lockstep);
@@ -83,25 +90,27 @@ class Search {
     return !is_hopeless && is_eligible(kernel, *problem_, *device_, preferences_->kernel);
   }
 
-  // Each split of K starts its sums afresh.
-  [[nodiscard]] bool drifts(const Kernel& kernel, const Schedule& schedule) const {
-    if (!bounds_drift_ || !sums_drift(kernel.config) || kernel.bounds_drift) return false;
-    Problem split = *problem_;
-    split.k = ceil_div<std::int64_t>(split.k, std::int64_t{schedule.splits} * schedule.cluster.k);
-    return drift_would_show(split);
+  // Each split of K starts its sums afresh, so enough of them bound the drift of any row.
+  [[nodiscard]] int fewest_splits(const Kernel& kernel) const {
+    return sums_drift(kernel.config) && !kernel.bounds_drift ? splits_against_drift_ : 1;
+  }
+
+  [[nodiscard]] bool is_worth_trying(double hope) const {
+    return !best_ || best_->drifts || 1.005 * hope < best_->cycles;
   }
 
   // These three tell whether their rows have a plan that does not drift.
-  bool try_row(const Kernel& kernel) {
+  bool try_row(const Kernel& kernel, double hope = 0) {
     bool found = false;
     for (const Schedule& schedule :
          Schedules(kernel, *problem_, *device_, sm_count_, preferences_->workspace_bytes)) {
       const Plan plan{.kernel = &kernel,
                       .schedule = schedule,
                       .cycles = estimate_cycles(kernel, schedule, *problem_, *device_, sm_count_, hopper_),
-                      .drifts = drifts(kernel, schedule)};
+                      .drifts = schedule.splits * schedule.cluster.k < fewest_splits(kernel)};
       if (is_better(plan, best_)) best_ = plan;
       found = found || !plan.drifts;
+      if (!is_worth_trying(hope)) break;
     }
     return found;
   }
@@ -116,23 +125,25 @@ class Search {
 
   // The tiled hopper rows have up to twelve schedules each, so only the most hopeful few are tried.
   bool try_hopeful() {
-    if (bounds_drift_ || !preferences_->kernel.empty()) return try_all(Kind::hopper);
+    if (!preferences_->kernel.empty()) return try_all(Kind::hopper);
     const bool may_split = can_split(*problem_) && preferences_->workspace_bytes > 0;
     std::array<std::pair<float, const Kernel*>, 3> shortlist{};
     for (const Kernel* kernel : rows_) {
       if (kind_of(kernel->config) != Kind::hopper) continue;
       if (shortlist[0].second == nullptr && !can_use(*kernel))
         return false;  // They all take the same problems.
-      std::pair entry{hopper_.hope(*kernel, sm_count_, may_split), kernel};
+      std::pair entry{hopper_.hope(*kernel, sm_count_, may_split, fewest_splits(*kernel)), kernel};
       for (auto& listed : shortlist) {
         if (entry.second != nullptr && (listed.second == nullptr || entry.first < listed.first))
           std::swap(entry, listed);
       }
     }
+    if (shortlist[0].second == nullptr) return false;
+
     for (const auto& [hope, kernel] : shortlist) {
-      if (kernel != nullptr && (!best_ || hope < best_->cycles)) try_row(*kernel);
+      if (kernel != nullptr && is_worth_trying(hope)) try_row(*kernel, hope);
     }
-    return shortlist[0].second != nullptr && best_;
+    return (best_ && !best_->drifts) || try_all(Kind::hopper);
   }
 
   const Problem* problem_;
@@ -140,7 +151,7 @@ class Search {
   const Preferences* preferences_;
   std::span<const Kernel* const> rows_;
   int sm_count_;
-  bool bounds_drift_;
+  int splits_against_drift_;
   HopperModel hopper_;
   std::optional<Plan> best_;
 };
@@ -150,6 +161,8 @@ class Search {
 std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
                            const Preferences& preferences) {
   const std::optional<Plan> in_place = choose_in_place(problem, device, preferences);
+  constexpr double two_launches = 8000;
+  if (in_place && !in_place->drifts && in_place->cycles < two_launches) return in_place;
   const std::optional<Plan> repacking = choose_repacking(problem, device, preferences);
   return repacking && is_better(*repacking, in_place) ? repacking : in_place;
 }

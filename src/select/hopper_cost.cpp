@@ -1,13 +1,15 @@
 #include "select/hopper_cost.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "core/alignment.hpp"
+#include "select/candidates.hpp"
 
 namespace tgblas {
 namespace {
 
-constexpr float multiply_adds_per_cycle = 2048;
+constexpr float long_call = 2e10;  // multiply-adds
 constexpr int element_bytes = 2;
 constexpr int band_rows = 32;
 
@@ -21,10 +23,10 @@ float round_up(float value) {
 
 // The time of two things that run side by side: the longer, and more as they come closer, since
 // they then hold each other up.
-float overlapped(float first, float second, float overlap) {
+float overlapped(float first, float second, float clash) {
   const float longer = std::max(first, second);
   const float shorter = std::min(first, second);
-  return longer + (2 * overlap - 1) * shorter * shorter / longer;
+  return longer + clash * shorter * shorter / longer;
 }
 
 }  // namespace
@@ -36,6 +38,10 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
       k_(real(problem.k)),
       batch_(real(problem.batch)),
       output_bytes_(real(size_of(problem.output))),
+      cycles_per_multiply_add_(
+          (1 + costs.heat * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)) /
+          costs.multiply_adds_per_cycle),
+      roams_(problem.pointer_arrays),
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
                               (problem.ldc | problem.m) * element_bytes, 16)) {}
@@ -52,18 +58,18 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
                     : aligned(32) ? costs_->off_cache_line
                                   : costs_->off_sector,
           .congruous = operand.major == Major::congruous,
-          .by_tma = aligned(16) && rows > band_rows,
+          .has_map = aligned(16) && rows > band_rows,
           .misaligned = !aligned(16)};
 }
 
-float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
+float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size, int sharers,
                               float waves) const {
   // One wave lasts as long as its slowest cluster, which is at the edge. Many waves average out.
   const float at_edge = clusters - side.rows / real(std::int64_t{tile_rows} * cluster_size);
   const float outside = at_edge / std::min(clusters, waves);
   const bool short_lines = side.congruous && tile_rows * element_bytes % 128 != 0;
   return real(tile_rows) * side.effort * (short_lines ? costs_->short_lines : 1) *
-         (1 + outside * costs_->zero_fill);
+         (1 / real(sharers) + outside * costs_->zero_fill);
 }
 
 float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
@@ -73,12 +79,13 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
     const float rows_in_band = side->congruous ? 2 * band_rows : band_rows;
     const float bands =
         round_up(std::min(side->rows, real(tile_rows)) / rows_in_band) * rows_in_band / band_rows;
-    copied += side->by_tma ? 0 : bands;
+    const bool is_whole = side->rows >= real(tile_rows) && k_ >= real(tile.k);
+    copied += side->has_map && (is_whole || !roams_) ? 0 : bands;
     realigned += side->misaligned ? bands : 0;
   }
   const float producing = costs_->gathering_stage + round_up(copied / 4) * costs_->copied_round +
                           round_up(realigned / 4) * costs_->realigned_round;
-  return overlapped(multiply + realigned * costs_->realigned_band, producing, costs_->stage_overlap);
+  return overlapped(multiply + realigned * costs_->realigned_band, producing, costs_->stage_clash);
 }
 
 float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
@@ -90,78 +97,96 @@ float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
   const float waits = config.blocks_per_sm > 1 && waves > 1 ? costs.second_block : 1;
 
   const float stage_elements = real(std::int64_t{tile.m + tile.n} * tile.k);
-  const float load = std::max(deal.asked_rows * real(tile.k) / costs.tma_bytes_per_cycle,
-                              stage_elements / costs.sm_bytes_per_cycle) *
-                     element_bytes;
-  const float multiply = real(std::int64_t{config.warps.m} * 64 * tile.n * tile.k) / multiply_adds_per_cycle;
+  const float load =
+      std::max(deal.asked_rows * real(tile.k) *
+                   std::max(1 / costs.tma_bytes_per_cycle, deal.sms / costs.l2_bytes_per_cycle),
+               stage_elements / costs.sm_bytes_per_cycle) *
+      element_bytes;
+  const float multiply = real(std::int64_t{config.warps.m} * 64 * tile.n * tile.k) * cycles_per_multiply_add_;
   const float stage =
-      overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_overlap) +
+      overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_clash) +
       costs.per_stage * waits;
   const float loop =
       round_up(k_ / (real(tile.k) * deal.splits)) * stage + (gathers ? costs.gathering_tile : 0);
 
   const bool is_staged =
       deal.splits > 1 || output_bytes_ > element_bytes || (drift_would_show_ && kernel.bounds_drift);
-  const bool by_tma = c_by_tma_ && tile.m % 64 == 0;
+
   const float columns = std::min(b_.rows, real(tile.n));
-  const float leaving = columns * (is_staged ? costs.staged : by_tma ? costs.sent_by_tma : costs.scattered);
+  const float leaving = columns * ((is_staged   ? costs.staged
+                                    : c_by_tma_ ? costs.sent_by_tma
+                                                : costs.scattered) +
+                                   costs.sent_per_row * std::min(a_.rows, real(tile.m)));
   const float per_tile =
-      (is_staged ? loop + leaving * waits : overlapped(loop, leaving * waits, costs.epilogue_overlap)) +
+      (is_staged ? loop + leaving * waits : overlapped(loop, leaving * waits, costs.epilogue_clash)) +
       (costs.per_tile + costs.per_column * real(tile.n)) * waits;
   const float first_tile = loop + costs.per_tile + costs.per_column * real(tile.n);
   const float work =
       first_tile +
       std::max(0.0F, waves - 1 - (waves - deal.tiles_per_sm) * costs.last_wave_rebate) * per_tile;
 
+  const float write =
+      costs.write * (tile.m % 3 == 0 ? costs.uneven_write : 1) * (c_by_tma_ ? 1 : costs.scattered_write);
   const float outputs = a_.rows * b_.rows;
-  const float dram = batch_ *
-                     (deal.operand_reads * k_ * element_bytes + outputs * output_bytes_ * costs.write) /
+  const float dram = batch_ * (deal.operand_reads * k_ * element_bytes + outputs * output_bytes_ * write) /
                      costs.dram_bytes_per_cycle;
   const float adding =
       deal.splits > 1 ? costs.second_launch + deal.splits * outputs * 4 / costs.partial_bytes_per_cycle : 0;
   return deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
-         overlapped(work, dram, costs.memory_overlap) + leaving * costs.last_tile + adding;
+         overlapped(work * deal.crowding, dram, costs.memory_clash) + leaving * costs.last_tile + adding;
 }
 
 float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const {
   const HopperCosts& costs = *costs_;
   const Shape& tile = kernel.config.tile;
   const Shape& cluster = schedule.cluster;
+  const int cluster_size = cluster.m * cluster.n;
   const float down = round_up(a_.rows / real(std::int64_t{tile.m} * cluster.m));
   const float across = round_up(b_.rows / real(std::int64_t{tile.n} * cluster.n));
   const float splits = real(schedule.splits);
-  const float tiles_per_sm = batch_ * splits * down * across * real(std::int64_t{cluster.m} * cluster.n) /
-                             real(std::min(schedule.blocks, sm_count));
+  const float sms = real(std::min(schedule.blocks, sm_count));
+  const float tiles_per_sm = batch_ * splits * down * across * real(cluster_size) / sms;
   const float waves = round_up(tiles_per_sm);
-  const float asked = asked_rows(a_, tile.m, down, cluster.m, waves) / real(cluster.n) +
-                      asked_rows(b_, tile.n, across, cluster.n, waves) / real(cluster.m);
-  const bool gathers = kernel.config.form == Form::gathering;
+
+  const float asked = kernel.config.form == Form::gathering
+                          ? std::min(a_.rows, real(tile.m)) + std::min(b_.rows, real(tile.n))
+                          : asked_rows(a_, tile.m, down, cluster.m, cluster.n, waves) +
+                                asked_rows(b_, tile.n, across, cluster.n, cluster.m, waves);
   return cycles(
       kernel,
-      Deal{.tiles_per_sm = tiles_per_sm,
+      Deal{.sms = sms,
+           .tiles_per_sm = tiles_per_sm,
            .splits = splits,
-           .asked_rows = gathers ? std::min(a_.rows, real(tile.m)) + std::min(b_.rows, real(tile.n))
-                                 : asked * (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1),
+           .asked_rows = asked * (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1),
            .operand_reads = a_.rows * (across > 1 ? 1 + costs.second_read : 1) +
                             b_.rows * (down > 1 ? 1 + costs.second_read : 1),
-           .start = costs.launch + (cluster == Shape{} ? 0 : costs.cluster_launch)});
+           .start = costs.launch + (cluster_size > 1 ? costs.cluster_launch : 0),
+           .crowding = kernel.config.blocks_per_sm > 1 && cluster_size == 4 ? costs.stacked_cluster : 1});
 }
 
 // As if clusters halved the loads, and cost nothing.
-float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split) const {
+float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits) const {
   const Shape& tile = kernel.config.tile;
-  const float tiles = batch_ * round_up(a_.rows / real(tile.m)) * round_up(b_.rows / real(tile.n));
-  const Deal whole{.tiles_per_sm = std::max(1.0F, tiles / real(sm_count)),
-                   .splits = 1,
-                   .asked_rows = (real(tile.m) * a_.effort + real(tile.n) * b_.effort) / 2,
-                   .operand_reads = a_.rows + b_.rows,
-                   .start = costs_->launch};
-  const float unsplit = cycles(kernel, whole);
-  if (!may_split || 2 * tiles > real(sm_count) || unsplit < 3 * costs_->second_launch + costs_->launch)
-    return unsplit;
-  Deal split = whole;
-  split.splits = real(static_cast<int>(real(sm_count) / tiles));
-  return std::min(unsplit, cycles(kernel, split));
+  const float down = round_up(a_.rows / real(tile.m));
+  const float across = round_up(b_.rows / real(tile.n));
+  const float tiles = batch_ * down * across;
+  const float sms = real(sm_count);
+  Deal deal{.sms = std::min(tiles, sms),
+            .tiles_per_sm = std::max(1.0F, tiles / sms),
+            .splits = 1,
+            .asked_rows = (real(tile.m) * a_.effort + real(tile.n) * b_.effort) / 2,
+            .operand_reads = a_.rows * (across > 2 ? 1 + costs_->second_read : 1) +
+                             b_.rows * (down > 2 ? 1 + costs_->second_read : 1),
+            .start = costs_->launch,
+            .crowding = 1};
+  const float whole = fewest_splits == 1 ? cycles(kernel, deal) : std::numeric_limits<float>::infinity();
+  if (!may_split || real(std::max(2, fewest_splits)) * tiles > sms ||
+      whole < 2 * costs_->second_launch + costs_->launch)
+    return whole;
+  deal.splits = real(static_cast<int>(
+      std::min(sms / tiles, std::max(1.0F, k_ / real(std::int64_t{fewest_k_tiles_in_split} * tile.k)))));
+  deal.sms = tiles * deal.splits;
+  return std::min(whole, cycles(kernel, deal));
 }
 
 }  // namespace tgblas

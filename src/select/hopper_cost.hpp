@@ -8,48 +8,56 @@ namespace tgblas {
 
 // Fitted to an H200 by validation/tune, which prints them in this order.
 struct HopperCosts {
-  float launch = 2200;
-  float cluster_launch = 220;
-  float per_tile = 500;    // draining the tensor cores, and finding the next tile
-  float per_column = 1.5;  // of a tile, to round its sums
-  float per_stage = 57;
-  float per_first_element = 0.021;  // the first stage's loads, which nothing hides
-  float sm_bytes_per_cycle = 100;   // into one SM's shared memory
-  float tma_bytes_per_cycle = 66;   // that one SM asks for
-  float dram_bytes_per_cycle = 2470;
-  float second_read = 0.2;  // of an operand's bytes come from DRAM again if two clusters need them
-  float write = 1.3;        // a byte of C, against a byte read
+  float launch = 2800;
+  float cluster_launch = 40;
+  float per_tile = 550;     // draining the tensor cores, and finding the next tile
+  float per_column = 1.48;  // of a tile, to round its sums
+  float per_stage = 140;
+  float per_first_element = 0.0404;  // the first stage's loads, which nothing hides
+  float multiply_adds_per_cycle = 2200;
+  float heat = 0.0324;  // slows those down in a long call, by lowering the clock
+
+  float sm_bytes_per_cycle = 162;    // into one SM's shared memory
+  float tma_bytes_per_cycle = 156;   // that one SM asks for
+  float l2_bytes_per_cycle = 10000;  // that all ask for
+  float dram_bytes_per_cycle = 2380;
+  float second_read = 0.0979;  // of an operand's bytes come from DRAM again if two clusters need them
+  float write = 0.92;          // a byte of C, against a byte read
+  float uneven_write = 1.17;   // times that, from tiles whose height is no power of two
+  float scattered_write = 1.78;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
-  float sent_by_tma = 10;
-  float scattered = 25;
-  float staged = 30;
-  float last_tile = 0.8;  // of that shows after the last tile
+  float sent_by_tma = 0.754;
+  float scattered = 17.6;
+  float staged = 8.77;
+  float sent_per_row = 0.055;  // more, for each row of the tile
+  float last_tile = 0.9;       // of that shows after the last tile
 
   // What makes TMA slower.
-  float off_cache_line = 1.16;  // lines that are not on 128-byte boundaries
-  float off_sector = 1.7;       // nor on 32-byte ones
-  float short_lines = 1.4;      // of 64 bytes or fewer
-  float zero_fill = 0.43;       // more for each row outside the matrix
-  float both_multicast = 1.2;
+  float off_cache_line = 1.26;  // lines that are not on 128-byte boundaries
+  float off_sector = 1.85;      // nor on 32-byte ones
+  float short_lines = 1.42;     // of 64 bytes or fewer
+  float zero_fill = 0.48;       // more for each row outside the matrix
+  float both_multicast = 1.16;
 
-  // Of two things that run side by side and take equally long, this much of their sum shows.
-  float stage_overlap = 0.55;
-  float memory_overlap = 0.6;
-  float epilogue_overlap = 0.6;
+  // Of two things that run side by side and take equally long, this much of the second shows.
+  float stage_clash = 0.212;
+  float memory_clash = 0.3;
+  float epilogue_clash = 0.511;
 
-  float last_wave_rebate = 0.14;  // A part-filled last wave gets the other SMs' power and bandwidth.
-  float second_block = 0.6;       // of a tile's waits show when another block shares the SM
+  float last_wave_rebate = 0.156;  // A part-filled last wave gets the other SMs' power and bandwidth.
+  float second_block = 0.702;      // of a tile's waits show when another block shares the SM
+  float stacked_cluster = 1.31;    // Four such blocks crowd onto fewer SMs.
 
-  float gathering_launch = 800;
-  float gathering_tile = 1200;
-  float gathering_stage = 200;
-  float copied_round = 300;     // in which each of four warps takes a band
-  float realigned_round = 200;  // more
-  float realigned_band = 70;    // takes from wgmma's turns at shared memory
+  float gathering_launch = 1200;
+  float gathering_tile = 919;
+  float gathering_stage = 272;
+  float copied_round = 295;     // in which each of four warps takes a band
+  float realigned_round = 140;  // more
+  float realigned_band = 122;   // takes from wgmma's turns at shared memory
 
-  float second_launch = 2000;  // that adds up the splits of K
-  float partial_bytes_per_cycle = 1500;
+  float second_launch = 2210;  // that adds up the splits of K
+  float partial_bytes_per_cycle = 1200;
 };
 
 inline constexpr HopperCosts fitted_hopper_costs;
@@ -62,29 +70,32 @@ class HopperModel {
   [[nodiscard]] float cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const;
 
   // About the least that any schedule of a tiled row can take, from far less work than asking about each.
-  [[nodiscard]] float hope(const KernelRow& kernel, int sm_count, bool may_split) const;
+  // Infinite if K cannot be split `fewest_splits` ways.
+  [[nodiscard]] float hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits) const;
 
  private:
   struct Side {
     float rows;
     float effort;  // for TMA to load a byte, against one of an aligned line
     bool congruous;
-    bool by_tma;
+    bool has_map;
     bool misaligned;
   };
 
   // How the tiles are dealt.
   struct Deal {
+    float sms;  // that have work
     float tiles_per_sm;
     float splits;
     float asked_rows;     // of A and B, by one block for one stage, weighted by their effort
     float operand_reads;  // from DRAM, in rows
     float start;
+    float crowding;
   };
 
   [[nodiscard]] Side side_of(const Problem& problem, const Operand& operand, std::int64_t rows) const;
   [[nodiscard]] float asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
-                                 float waves) const;
+                                 int sharers, float waves) const;
   [[nodiscard]] float gathered_stage(const Shape& tile, float multiply) const;
   [[nodiscard]] float cycles(const KernelRow& kernel, const Deal& deal) const;
 
@@ -94,6 +105,8 @@ class HopperModel {
   float k_;
   float batch_;
   float output_bytes_;
+  float cycles_per_multiply_add_;
+  bool roams_;
   bool drift_would_show_;
   bool c_by_tma_;
 };

@@ -92,8 +92,7 @@ bool has_countable_accesses(const KernelRow& kernel, const ExactCase& shape) {
     return false;
   if (kernel.config.family != Family::hopper) return true;
   if (kernel.config.form == Form::gathering) return shape.size == kernel.config.tile;
-  return shape.beta != 0 ||
-         (shape.output_alignment == 16 && shape.size.m % 8 == 0 && kernel.config.tile.m % 64 == 0);
+  return shape.beta != 0 || (shape.output_alignment == 16 && shape.size.m % 8 == 0);
 }
 
 void check_edges(Family family) {

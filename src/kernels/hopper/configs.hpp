@@ -44,11 +44,9 @@ std::span<const KernelRow> narrow_rows() {
       hopper_config(input, {128,  64,  64}, 8),
       hopper_config(input, { 96,  64, 128}, 5),
       hopper_config(input, { 64, 256,  64}, 5),
-      hopper_config(input, { 64, 128,  64}, 4, 2),
       hopper_config(input, { 64,  96, 128}, 5),
       hopper_config(input, { 64,  64, 128}, 6),
-      hopper_config(input, { 64,  32, 128}, 4, 2),
-      hopper_config(input, { 64,  16, 128}, 5, 2)>();
+      hopper_config(input, { 64,  32, 128}, 4, 2)>();
   // clang-format on
 }
 
@@ -68,7 +66,6 @@ std::span<const KernelRow> gathering_rows() {
       gathering_config(input, {128, 128, 64}, 5),
       gathering_config(input, {128,  64, 64}, 7),
       gathering_config(input, { 64, 256, 64}, 4),
-      gathering_config(input, { 64, 128, 64}, 8),
       gathering_config(input, { 64,  64, 64}, 12)>();
   // clang-format on
 }

@@ -21,6 +21,10 @@ struct HopperKernel {
   static constexpr int threads = Resources::threads;
   static constexpr int blocks_per_sm = config.blocks_per_sm;
 
+  // A narrow tile's stage is over so soon that every instruction of its loop shows. The widest has
+  // time to spare, but no registers.
+  static constexpr bool is_in_a_hurry = config.tile.n < 256;
+
   static TG_DEVICE void produce(const HopperArguments& arguments, Stages stages, Walk walk) {
     const Sharers sharers_of_a = arguments.cluster.sharers_of_a(isa::cluster_rank());
     const Sharers sharers_of_b = arguments.cluster.sharers_of_b(isa::cluster_rank());
@@ -47,28 +51,37 @@ struct HopperKernel {
     stages.outlive_consumers();
   }
 
-  // For a tile that has nothing to store while it multiplies.
-  struct NoBacklog {
-    TG_DEVICE void send_one() {}
-    TG_DEVICE void send_all() {}
-  };
-
-  // One stage's wgmma is always queued behind the one that runs. The tile before leaves in between.
-  template <class Backlog>
+  // One stage's wgmma is always queued behind the one that runs. The tile before, if there is a
+  // `backlog`, leaves in between.
+  template <class Backlog = void>
   static TG_DEVICE void multiply_tiles(Accumulators& sums, const Warpgroup& warpgroup, Stages& stages,
-                                       int k_tiles, Backlog&& backlog) {
-    isa::pin_sums(sums.registers);
-    TG_NO_UNROLL
-    for (int tile = 0;;) {
+                                       int k_tiles, Backlog* backlog = nullptr) {
+    constexpr bool has_bare_loop = !std::is_void_v<Backlog> && is_in_a_hurry;
+    const auto multiply_stage = [&](bool is_first) {
       stages.wait_until_full();
-      warpgroup.multiply_async(sums, stages.stage(), tile == 0);
+      warpgroup.multiply_async(sums, stages.stage(), is_first);
       isa::wgmma_wait<1>();
-      if (tile > 0) stages.release_previous();
+      if (!is_first) stages.release_previous();
       stages.advance();
-      if (++tile == k_tiles) break;
-      backlog.send_one();
+    };
+    isa::pin_sums(sums.registers);
+    int tile = 0;
+    TG_NO_UNROLL
+    do {
+      multiply_stage(tile++ == 0);
+      if constexpr (!std::is_void_v<Backlog>) {
+        TG_NO_UNROLL
+        while (backlog->has_slices()) {
+          backlog->send(tile == k_tiles);
+          if (tile < k_tiles) break;
+        }
+        if (has_bare_loop && !backlog->has_slices()) break;
+      }
+    } while (tile < k_tiles);
+    if constexpr (has_bare_loop) {
+      TG_NO_UNROLL
+      for (; tile < k_tiles; ++tile) multiply_stage(false);
     }
-    backlog.send_all();
     isa::wgmma_wait<0>();
     stages.release_previous();
     isa::pin_sums(sums.registers);
@@ -81,7 +94,7 @@ struct HopperKernel {
         .barrier = 1 + index,
         .staging = isa::shared_base() + Resources::staging_offset + index * Resources::staging_bytes};
     const auto origin = [&] {
-      return RowColumn{walk.origin().row + index * wgmma_rows, walk.origin().column};
+      return RowColumn{walk.origin().row + Warpgroup::first_row(index), walk.origin().column};
     };
     const auto k_tiles = [&] { return k_tiles_of(arguments.gemm, walk.layer()); };
     isa::wait_for_prior_grid();
@@ -92,7 +105,7 @@ struct HopperKernel {
     if (arguments.overlaps_epilogue && scale.reads_operands() && !scale.reads_c()) {
       typename Resources::FastEpilogue epilogue(output, scale, team);
       for (; !walk.done(); walk.advance()) {
-        multiply_tiles(sums, warpgroup, stages, k_tiles(), epilogue);
+        multiply_tiles(sums, warpgroup, stages, k_tiles(), &epilogue);
         epilogue.take(sums, origin(), walk.layer());
       }
       epilogue.finish();
@@ -106,12 +119,12 @@ struct HopperKernel {
           constexpr int piece = longest_tensor_core_sum / config.tile.k;
           Accumulators totals{};
           for (int left = scale.reads_operands() ? k_tiles() : 0; left > 0; left -= piece) {
-            multiply_tiles(sums, warpgroup, stages, std::min(left, int{piece}), NoBacklog{});
+            multiply_tiles(sums, warpgroup, stages, std::min(left, int{piece}));
             add_sums(totals.registers, sums.registers);
           }
           store(totals);
         } else {
-          if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles(), NoBacklog{});
+          if (scale.reads_operands()) multiply_tiles(sums, warpgroup, stages, k_tiles());
           store(sums);
         }
       }
@@ -122,8 +135,10 @@ struct HopperKernel {
   static TG_DEVICE void run(const HopperArguments& arguments) {
     const int warp = isa::broadcast(isa::thread_index() / warp_size);
     constexpr int producer_warp = 4 * Resources::consumers;
-    const Stages stages(isa::shared_base(), isa::shared_base() + Resources::barriers_offset,
-                        arguments.cluster.size());
+    // Without the broadcast, ptxas reads a slow special register for every stage.
+    isa::SharedAddress base = isa::shared_base();
+    if constexpr (is_in_a_hurry) base = isa::broadcast(static_cast<int>(base));
+    const Stages stages(base, base + Resources::barriers_offset, arguments.cluster.size());
     if (warp == 0 && isa::elect_one()) stages.initialise(4 * Resources::consumers);
     if (warp == producer_warp && isa::elect_one()) {
       if (!Resources::gathers || arguments.has_a_map) isa::prefetch_tensor_map(arguments.a);

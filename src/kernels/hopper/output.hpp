@@ -1,9 +1,9 @@
 // One consumer's part of C, in one tile of one layer at a time.
 #pragma once
 
-#include "iterator/warpgroup_tile_iterator.hpp"
 #include "kernels/common/layers.hpp"
 #include "kernels/hopper/arguments.hpp"
+#include "kernels/hopper/warpgroup.hpp"
 
 namespace tgblas {
 
@@ -11,17 +11,15 @@ template <GemmConfig config>
 class HopperOutput {
   static constexpr bool takes_pointer_arrays = config.form == Form::gathering;
 
-  // Then the last consumer's wgmma runs on past the tile of A, and those sums are dropped.
-  static constexpr bool last_is_short = config.tile.m % wgmma_rows != 0;
+  // Rows that two consumers compute belong to the second. TMA stores them twice, with the same bits.
+  static constexpr int row_step = HopperWarpgroup<config>::row_step;
 
  public:
   // With pointer arrays, TMA may reach one entry and not the next.
   static constexpr bool mixes_stores = takes_pointer_arrays;
 
   TG_DEVICE HopperOutput(const HopperArguments& arguments, int consumer)
-      : arguments_(&arguments),
-        rows_(last_is_short ? std::min(config.tile.m - consumer * wgmma_rows, int{wgmma_rows}) : wgmma_rows) {
-  }
+      : arguments_(&arguments), rows_(consumer == 0 ? int{row_step} : int{wgmma_rows}) {}
 
   TG_DEVICE void select(int layer, int first_row) {
     layer_ = layer;
@@ -33,13 +31,12 @@ class HopperOutput {
     const GemmArguments& gemm = arguments_->gemm;
     OutputMatrix c = gemm.c;
     c.data = takes_pointer_arrays ? data_ : c.data + layer_ * gemm.layers.c_bytes;
-    if constexpr (last_is_short) c.extent.row = std::min(c.extent.row, first_row_ + rows_);
+    if constexpr (row_step < wgmma_rows) c.extent.row = std::min(c.extent.row, first_row_ + rows_);
     return c;
   }
 
   [[nodiscard]] TG_DEVICE bool takes_tma(bool slices_are_whole) const {
-    return arguments_->has_c_map && rows_ == wgmma_rows &&
-           (!is_an_entry() || (slices_are_whole && isa::tma_can_reach(data_)));
+    return arguments_->has_c_map && (!is_an_entry() || (slices_are_whole && isa::tma_can_reach(data_)));
   }
 
   template <class Layout>

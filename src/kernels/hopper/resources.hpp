@@ -35,7 +35,7 @@ struct HopperResources {
 
   // A finished tile must fit beside the next one's sums, in half their room. A second set of sums
   // fits only where the tile is narrow.
-  static_assert(Warpgroup::sums_per_thread * 3 / 2 + 32 <= consumer_registers);
+  static_assert(Warpgroup::sums_per_thread * 3 / 2 + 40 <= consumer_registers);
   static constexpr bool bounds_drift = Warpgroup::sums_per_thread * 2 + 64 <= consumer_registers;
 
   // Shared memory is the stages, then each consumer's staging memory, then the barriers. The
