@@ -22,14 +22,19 @@ Provision provide(Context& context, const Problem& problem, const Preferences& p
   const std::int64_t bytes = best ? scratch_bytes(*best, problem) : 0;
   if (bytes <= preferences.workspace_bytes) return {best, sources.workspace};
 
-  const std::optional<Plan> modest = choose(problem, context.device(), preferences);
-  if (!modest || modest->cycles > least_gain * best->cycles) {
-    if (Scratch::Lease lease = context.scratch().lend(bytes, sources.stream, sources.cap)) {
-      void* const data = lease->data;
-      return {best, data, std::move(lease)};
-    }
+  // A repacking plan has beaten those that work in place already.
+  const double good_enough = least_gain * best->cycles;
+  const std::optional<Plan> modest =
+      best->repack.copies() ? choose_repacking(problem, context.device(), preferences, good_enough)
+                            : choose_in_place(problem, context.device(), preferences);
+  if (modest && modest->cycles <= good_enough && (best->drifts || !modest->drifts))
+    return {modest, sources.workspace};
+
+  if (Scratch::Lease lease = context.scratch().lend(bytes, sources.stream, sources.cap)) {
+    void* const data = lease->data;
+    return {best, data, std::move(lease)};
   }
-  return {modest, sources.workspace};
+  return {choose(problem, context.device(), preferences), sources.workspace};
 }
 
 }  // namespace tgblas

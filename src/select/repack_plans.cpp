@@ -12,6 +12,7 @@ namespace {
 // Measured on an H200.
 constexpr double copy_launch_cycles = 4500;
 constexpr double copied_bytes_per_cycle = 1150;
+constexpr double shortest_gemm_cycles = 2000;
 
 bool is_aligned(const Problem& problem, const Operand& operand) {
   const int bytes = size_of(problem.input);
@@ -106,7 +107,7 @@ const void* any_scratch() {
 }  // namespace
 
 std::optional<Plan> choose_repacking(const Problem& problem, const DeviceFacts& device,
-                                     const Preferences& preferences) {
+                                     const Preferences& preferences, double cycles_to_beat) {
   if (preferences.workspace_bytes == 0 || !could_gain(problem)) return {};
   Repack repack{.a = !is_aligned(problem, problem.a),
                 .b = !is_aligned(problem, problem.b),
@@ -124,7 +125,8 @@ std::optional<Plan> choose_repacking(const Problem& problem, const DeviceFacts& 
 
   Preferences inner = preferences;
   inner.workspace_bytes -= repack.bytes();
-  if (inner.workspace_bytes < 0) return {};
+  if (inner.workspace_bytes < 0 || total_cycles(repack, problem, shortest_gemm_cycles) > cycles_to_beat)
+    return {};
   std::optional<Plan> plan = choose_in_place(repacked(slice, repack, any_scratch()), device, inner);
   if (!plan || !plan->kernel->config.needs_alignment) return {};
   plan->repack = repack;

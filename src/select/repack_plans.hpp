@@ -1,14 +1,18 @@
 // Plans that copy unaligned operands into scratch first; see kernels/repack/repack.hpp.
 #pragma once
 
+#include <limits>
+
 #include "select/candidates.hpp"
 
 namespace tgblas {
 
-// Nothing if the operands are aligned, or if the scratch on offer cannot hold a slice.
+// Nothing if the operands are aligned, if the scratch on offer cannot hold a slice, or if the copy
+// alone leaves no hope of beating that many cycles.
 // The plan's kernel and schedule are those of a whole slice.
 std::optional<Plan> choose_repacking(const Problem& problem, const DeviceFacts& device,
-                                     const Preferences& preferences);
+                                     const Preferences& preferences,
+                                     double cycles_to_beat = std::numeric_limits<double>::infinity());
 
 // How to multiply one repacked slice of that plan. It needs no more scratch than a whole slice.
 std::optional<Plan> plan_for_slice(const Plan& plan, const Problem& slice, const DeviceFacts& device);

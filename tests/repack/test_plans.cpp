@@ -132,6 +132,16 @@ TEST_CASE("only what is unaligned is copied") {
   CHECK_FALSE(choose_repacking(arrays, h200, plenty));
 }
 
+TEST_CASE("a time to beat rules out only plans that would not beat it") {
+  constexpr Preferences plenty{.workspace_bytes = kib << 20};
+  for (const Problem& problem :
+       {tight_nn(17, 17, 17), tight_nn(8191, 16, 8191), tight_nn(4097, 4097, 4097)}) {
+    const double cycles = choose_repacking(problem, h200, plenty).value().cycles;
+    CHECK(choose_repacking(problem, h200, plenty, cycles));
+    CHECK_FALSE(choose_repacking(problem, h200, plenty, cycles / 20));
+  }
+}
+
 TEST_CASE("large slices are whole waves of tiles") {
   const Repack repack =
       choose_repacking(tight_nn(768, 50000, 4097), h200, {.workspace_bytes = kib << 17}).value().repack;
