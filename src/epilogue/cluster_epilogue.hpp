@@ -62,41 +62,43 @@ class ClusterEpilogue {
     staged.store(sums, 0);
     isa::sync_group(1, SumMap::threads);
 
-    const bool shares = clusters && inbox_.is_used();
-    if (shares) {
+    if (is_shared()) {
       TG_UNROLL
       for (int first = 0; first < tile_vectors; first += SumMap::threads) {
         if (first + thread < vectors_)
           inbox_.send(first + thread, packed<Value>(staged.load(first + thread)));
       }
     }
-    const auto finish = [&]<class Output>(Output) {
-      TG_NO_UNROLL
-      for (int index = inbox_.first() + thread; index < inbox_.end(); index += SumMap::threads) {
-        const PitchLinear at = Staged::place_of(index);
-        store_vector<Output>(c, scale, {origin_.row + at.contiguous, origin_.column + at.strided},
-                             [&] { return shares ? inbox_.template sum<Value>(index) : staged.load(index); });
-      }
-    };
     if constexpr (sizeof(Input) == 2 && !is_complex_v<Input>) {
-      if (c.type != DataType::f32) return finish(Input{});
+      if (c.type != DataType::f32) return store_share<Input>(staged, c, scale);
     }
-    finish(Value{});
+    store_share<Value>(staged, c, scale);
   }
 
   // The sums may still be on their way from other blocks, so they are asked for last.
-  template <class Output, class Fetch>
-  static TG_DEVICE void store_vector(const OutputMatrix& matrix, const Scale<Value>& scale, RowColumn at,
-                                     Fetch fetch) {
-    using Map = ThreadMap<PitchLinear{vector, 1}, 1, vector>;
-    const AccumulatorTileIterator<Output, OutputOrder::column_major, Map> c(matrix, at, 0);
-    std::array<Sums, 1> values{};
-    if (scale.reads_c()) values = c.load();
-    const Sums sums = fetch();
-    TG_UNROLL
-    for (int i = 0; i < vector; ++i) values[0][i] = scale(sums[i], values[0][i]);
-    c.store(values);
+  template <class Output, class Staged>
+  TG_DEVICE void store_share(const Staged& staged, const OutputMatrix& matrix,
+                             const Scale<Value>& scale) const {
+    // A thread's vectors lie side by side, this many columns apart.
+    constexpr int step = Staged::place_of(SumMap::threads).strided;
+    static_assert(Staged::place_of(SumMap::threads).contiguous == 0);
+    int index = inbox_.first() + isa::thread_index();
+    if (index >= inbox_.end()) return;
+    const PitchLinear at = Staged::place_of(index);
+    AccumulatorTileIterator<Output, OutputOrder::column_major, SingleVectorMap<vector, step>> c(
+        matrix, {origin_.row + at.contiguous, origin_.column + at.strided}, 0);
+    TG_NO_UNROLL
+    for (; index < inbox_.end(); index += SumMap::threads, c.advance()) {
+      std::array<Sums, 1> values{};
+      if (scale.reads_c()) values = c.load();
+      const Sums sums = is_shared() ? inbox_.template sum<Value>(index) : staged.load(index);
+      TG_UNROLL
+      for (int i = 0; i < vector; ++i) values[0][i] = scale(sums[i], values[0][i]);
+      c.store(values);
+    }
   }
+
+  [[nodiscard]] TG_DEVICE bool is_shared() const { return clusters && inbox_.is_used(); }
 
   RowColumn origin_;
   bool transposed_;

@@ -28,6 +28,9 @@ class AccumulatorTileIterator {
                  .extent = pitch_linear(order, {c.extent.row - origin.row, c.extent.column - origin.column})},
                 {0, 0}, thread) {}
 
+  // To a later strip, which the edge must cut in the same way.
+  TG_DEVICE void advance() { memory_.template advance<Rank::strided>(); }
+
   [[nodiscard]] TG_DEVICE Fragment load() const {
     const auto words = memory_.load();
     Fragment fragment{};

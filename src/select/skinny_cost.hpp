@@ -1,4 +1,4 @@
-// The time of a skinny plan on sm_90, in cycles.
+// The time of a skinny plan on sm_90, in cycles: a fixed part, the slowest of four limits, and the epilogue.
 #pragma once
 
 #include <algorithm>
@@ -9,103 +9,143 @@
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/skinny_plans.hpp"
 
-namespace tgblas::skinny_cost {
+namespace tgblas {
 
-// Fitted to sweeps of an H200.
-inline constexpr double launch = 2800;
-inline constexpr double lockstep_launch = 900;  // more, to work out the addresses
-inline constexpr double late_start = 840;  // for a block that cannot be resident beside the one before it
-inline constexpr double dram_bytes_per_cycle = 2585;
-inline constexpr double second_read =
-    0.23;                             // of an operand's bytes come from DRAM again if two tiles need them
-inline constexpr double write = 3.6;  // an element of C, against one that is read
-inline constexpr double sm_bytes_per_cycle = 78;
-inline constexpr double l2_bytes_per_cycle = 6800;
-inline constexpr double off_cache_line = 1.37;
-inline constexpr double round_of_stages = 1400;   // the latency of refilling them all
-inline constexpr double misaligned_stage = 2850;  // which cp.async cannot keep in flight
-inline constexpr double per_wave = 260;
-inline constexpr double per_sum = 0.46;
-inline constexpr double per_shared_sum = 0.62;
-inline constexpr double second_launch = 1450;
-inline constexpr double partial_bytes_per_cycle = 1500;
+class SkinnyCost {
+ public:
+  // An SM could hold `capacity` of the plan's blocks at once.
+  SkinnyCost(const KernelRow& kernel, const Schedule& schedule, int capacity, const Problem& problem,
+             const DeviceFacts& device, int sm_count)
+      : config_(compiled(kernel.config)),
+        schedule_(&schedule),
+        problem_(&problem),
+        a_(is_transposed(kernel.config) ? &problem.b : &problem.a),
+        b_(is_transposed(kernel.config) ? &problem.a : &problem.b),
+        rows_(static_cast<int>(is_transposed(kernel.config) ? problem.n : problem.m)),
+        columns_(static_cast<int>(is_transposed(kernel.config) ? problem.m : problem.n)),
+        bytes_(size_of(config_.input)),
+        k_tiles_(ceil_div(ceil_div(static_cast<int>(problem.k), config_.tile.k), parts())),
+        waves_(ceil_div(schedule.blocks,
+                        std::max(1, places_for(schedule.cluster.k, capacity, device, sm_count)))),
+        together_(capacity) {
+    // After a second kernel, small clusters land anywhere.
+    const bool spreads = schedule.splits == 1 || schedule.cluster.k > 2;
+    if (spreads && schedule.blocks <= capacity * sm_count / 2)
+      together_ = ceil_div(schedule.blocks, sm_count);
+  }
 
-// Of the limit that is not the slowest, this much still shows.
-inline constexpr double unhidden = 0.12;
+  [[nodiscard]] double cycles() const {
+    const Shape& tile = config_.tile;
+    const double loaded = stage_bytes();
+    const double multiply = tile.m * tile.n * tile.k / multiply_adds_per_cycle();
+    const double in_sm =
+        1.0 * waves_ * together_ * k_tiles_ * std::max(loaded / sm_bytes_per_cycle, multiply);
+    const bool reads_twice = columns_ > tile.n && schedule_->cluster.k > 1;
+    const double in_l2 =
+        loaded * k_tiles_ * schedule_->blocks / l2_bytes_per_cycle * (reads_twice ? unmerged_reads : 1);
 
-// As these kernels reach them, which is far below the peak.
-inline double multiply_adds_per_cycle(const GemmConfig& config) {
-  const int bytes = size_of(config.input);
-  if (config.family == Family::hopper) return 1240;
-  if (config.family == Family::simt) return is_complex(config.input) ? 147.0 / bytes : 82;
-  return bytes == 8 ? 105 : 870.0 / bytes;
-}
+    const double start = is_hopper() ? 0 : lockstep_start;
+    const double finish = epilogue();
+    const double refills = waves_ * refilling();
+    const double later_waves = (waves_ - 1) * (per_wave + start + crowded_epilogue * finish);
+    return launch + start + slowest_of(in_dram(), in_l2, in_sm, refills + later_waves) +
+           unhidden_refills * refills + unhidden_multiplying * k_tiles_ * multiply + finish + second_kernel();
+  }
 
-// The longest of several things that run side by side, and more as others come close to it.
-template <class... Times>
-double slowest_of(Times... times) {
-  const auto squared = [](double value) { return value * value; };
-  return std::sqrt(std::sqrt(std::sqrt((squared(squared(squared(times))) + ...))));
-}
+ private:
+  // Fitted to sweeps of an H200.
+  static constexpr double launch = 2850;
+  static constexpr double lockstep_start = 1000;
+  static constexpr double second_launch = 1500;
+  static constexpr double dram_bytes_per_cycle = 2570;
+  static constexpr double l2_bytes_per_cycle = 7950;
+  static constexpr double sm_bytes_per_cycle = 74;
+  static constexpr double partial_bytes_per_cycle = 1250;
+  static constexpr double second_read = 0.2;  // of an operand comes from DRAM again if two tiles need it
+  static constexpr double write = 2.3;        // an element of C, against one that is read
+  static constexpr double off_cache_line = 1.25;
+  static constexpr double unmerged_reads = 1.5;     // by tiles side by side in different clusters
+  static constexpr double round_of_stages = 1350;   // the latency of refilling them all
+  static constexpr double misaligned_stage = 2800;  // which cp.async cannot keep in flight
+  static constexpr double per_wave = 2600;          // from a block's exit to the first bytes of the next
+  static constexpr double per_sum = 0.4;
+  static constexpr double per_shared_sum = 0.6;
+  static constexpr double crowded_epilogue = 2.3;  // among other blocks' loads
 
-// An SM could hold `capacity` of the plan's blocks at once.
-inline double cycles(const KernelRow& kernel, const Schedule& schedule, int capacity, const Problem& problem,
-                     const DeviceFacts& device, int sm_count) {
-  const GemmConfig& config = kernel.config;
-  const bool swapped = is_transposed(config);
-  const Operand& long_operand = swapped ? problem.b : problem.a;
-  const Operand& short_operand = swapped ? problem.a : problem.b;
-  const auto rows = static_cast<int>(swapped ? problem.n : problem.m);
-  const auto columns = static_cast<int>(swapped ? problem.m : problem.n);
-  const int height = std::max(config.tile.m, config.tile.n);
-  const int width = std::min(config.tile.m, config.tile.n);
-  const int bytes = size_of(config.input);
-  const bool is_hopper = config.family == Family::hopper;
-  const auto batch = static_cast<double>(problem.batch);
-  const auto aligned = [&](const Operand& operand, int to) {
-    return lines_aligned(problem.pointer_arrays ? nullptr : operand.data, operand.ld * bytes, to);
-  };
+  // This much of each shows even where something else is slower.
+  static constexpr double unhidden_refills = 0.2;
+  static constexpr double unhidden_multiplying = 0.055;
 
-  // The blocks of the busiest SM. After a second kernel, small clusters land anywhere.
-  const int cluster = schedule.cluster.k;
-  const int waves = ceil_div(schedule.blocks, std::max(1, places_for(cluster, capacity, device, sm_count)));
-  const bool has_room = schedule.blocks <= capacity * sm_count / 2;
-  const double crowd = has_room && (schedule.splits == 1 || cluster > 2) ? ceil_div(schedule.blocks, sm_count)
-                                                                         : 1.0 * waves * capacity;
+  // The longest of several things that run side by side, and more as others come close to it.
+  template <class... Times>
+  static double slowest_of(Times... times) {
+    const auto squared = [](double value) { return value * value; };
+    return std::sqrt(std::sqrt(std::sqrt((squared(squared(squared(times))) + ...))));
+  }
 
-  const int parts = cluster * schedule.splits;
-  const int k_tiles = ceil_div(ceil_div(static_cast<int>(problem.k), config.tile.k), parts);
-  const double tiles_down = schedule.blocks / (batch * parts * ceil_div(columns, width));
-  const double lines =
-      rows / tiles_down + (short_operand.major == Major::congruous ? width : std::min(columns, width));
-  const bool straddles = !aligned(long_operand, 128) && long_operand.ld * bytes > 128;
-  const double stage_bytes = lines * config.tile.k * bytes * (straddles ? off_cache_line : 1);
-  const double multiply = height * width * config.tile.k / multiply_adds_per_cycle(config);
-  const double in_sm = crowd * k_tiles * std::max(stage_bytes / sm_bytes_per_cycle, multiply);
-  const double in_l2 = stage_bytes * k_tiles * schedule.blocks / l2_bytes_per_cycle;
+  [[nodiscard]] bool is_hopper() const { return config_.family == Family::hopper; }
+  [[nodiscard]] int parts() const { return schedule_->cluster.k * schedule_->splits; }
 
-  const double reads =
-      rows * (columns > width ? 1 + second_read : 1) + columns * (rows > height ? 1 + second_read : 1);
-  const double in_dram = batch * bytes * (reads * static_cast<double>(problem.k) + write * rows * columns) /
-                         dram_bytes_per_cycle;
+  [[nodiscard]] bool is_aligned(const Operand& operand, int to) const {
+    return lines_aligned(problem_->pointer_arrays ? nullptr : operand.data, operand.ld * bytes_, to);
+  }
 
-  const int in_flight = is_hopper ? schedule.stages : config.stages - 1;
-  const bool waits_for_each = bytes < 4 && !(aligned(long_operand, 4) && aligned(short_operand, 4));
-  const double latency =
-      waves * (per_wave + (waits_for_each ? k_tiles * misaligned_stage
-                                          : std::max(0, k_tiles - in_flight) * round_of_stages / in_flight));
+  // As these kernels reach them, which is far below the peak.
+  [[nodiscard]] double multiply_adds_per_cycle() const {
+    if (is_hopper()) return 1300;
+    if (config_.family == Family::simt) return is_complex(config_.input) ? 147.0 / bytes_ : 80;
+    return bytes_ == 8 ? 107 : 950.0 / bytes_;
+  }
 
-  const double sum_words = height * width * std::max(1, bytes / 4);
-  const double epilogue = sum_words * (cluster > 1 ? per_shared_sum : per_sum) *
-                          (is_hopper ? 1 : 0.4 * std::min<double>(crowd, capacity));
-  const double second_kernel =
-      schedule.splits == 1
-          ? 0
-          : second_launch +
-                static_cast<double>(schedule.splits * PartialSums(problem).bytes()) / partial_bytes_per_cycle;
-  return launch + (is_hopper ? 0 : lockstep_launch) + (capacity == 1 && !has_room ? late_start : 0) +
-         slowest_of(in_dram, in_l2, in_sm, latency) + unhidden * (latency + k_tiles * multiply) + epilogue +
-         second_kernel;
-}
+  [[nodiscard]] double stage_bytes() const {
+    const Shape& tile = config_.tile;
+    const double blocks_per_row_of_tiles =
+        static_cast<double>(problem_->batch) * parts() * ceil_div(columns_, tile.n);
+    const double rows = rows_ * blocks_per_row_of_tiles / schedule_->blocks;
+    const int columns = b_->major == Major::congruous ? tile.n : std::min(columns_, tile.n);
+    const bool straddles = !is_aligned(*a_, 128) && a_->ld * bytes_ > 128;
+    return (rows + columns) * tile.k * bytes_ * (straddles ? off_cache_line : 1);
+  }
 
-}  // namespace tgblas::skinny_cost
+  [[nodiscard]] double in_dram() const {
+    const double lines = rows_ * (columns_ > config_.tile.n ? 1 + second_read : 1) +
+                         columns_ * (rows_ > config_.tile.m ? 1 + second_read : 1);
+    return (lines * static_cast<double>(problem_->k) + write * rows_ * columns_) *
+           static_cast<double>(problem_->batch) * bytes_ / dram_bytes_per_cycle;
+  }
+
+  // A block's waits for what is not in flight from its start.
+  [[nodiscard]] double refilling() const {
+    if (bytes_ < 4 && !(is_aligned(*a_, 4) && is_aligned(*b_, 4))) return k_tiles_ * misaligned_stage;
+    const int in_flight = is_hopper() ? schedule_->stages : config_.stages - 1;
+    return std::max(0, k_tiles_ - in_flight) * round_of_stages / in_flight;
+  }
+
+  // Lockstep blocks that share an SM finish together, and slow each other.
+  [[nodiscard]] double epilogue() const {
+    const int words = config_.tile.m * config_.tile.n * std::max(1, bytes_ / 4);
+    return words * (schedule_->cluster.k > 1 ? per_shared_sum : per_sum) *
+           (is_hopper() ? 1 : 0.4 * together_);
+  }
+
+  [[nodiscard]] double second_kernel() const {
+    if (schedule_->splits == 1) return 0;
+    return second_launch +
+           static_cast<double>(schedule_->splits * PartialSums(*problem_).bytes()) / partial_bytes_per_cycle;
+  }
+
+  // All as the compiled kernel sees them.
+  GemmConfig config_;
+  const Schedule* schedule_;
+  const Problem* problem_;
+  const Operand* a_;
+  const Operand* b_;
+  int rows_;
+  int columns_;
+  int bytes_;    // of an element
+  int k_tiles_;  // of a block
+  int waves_;
+  int together_;  // blocks on the busiest SM
+};
+
+}  // namespace tgblas

@@ -153,9 +153,9 @@ class Planner {
   // So few that the whole of the next grid fits beside this one, if that is enough.
   [[nodiscard]] int stages_with_room(const Schedule& schedule) const {
     if (!is_hopper_) return 0;
-    const int fewest = schedule.blocks <= sm_count_ ? stages_for_a_lone_block : 2;
-    const int stages =
-        std::max(fewest, stages_that_fit(ceil_div(2 * schedule.blocks, sm_count_), schedule.cluster.k));
+    int stages = std::max(2, stages_that_fit(ceil_div(2 * schedule.blocks, sm_count_), schedule.cluster.k));
+    const bool fits_alone = schedule.blocks <= places_for(schedule.cluster.k, 1, *device_, sm_count_);
+    if (fits_alone && stages < stages_for_a_lone_block) stages = kernel_->config.stages;
     return std::min(stages, ceil_div(k_tiles_, schedule.cluster.k * schedule.splits));
   }
 
@@ -204,7 +204,7 @@ double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Pr
                         : kernel.shared_bytes;
   const int capacity =
       std::clamp(device.shared_bytes_per_sm / (bytes + reserved_bytes), 1, config.blocks_per_sm);
-  return skinny_cost::cycles(kernel, schedule, capacity, problem, device, sm_count);
+  return SkinnyCost(kernel, schedule, capacity, problem, device, sm_count).cycles();
 }
 
 }  // namespace tgblas

@@ -13,7 +13,9 @@ constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& proble
   const Shape& tile = config.tile;
   if (tile.m != tile.n && (tile.m < tile.n) != (problem.m < problem.n)) return false;
   const int width = std::min(tile.m, tile.n);
-  return config.family != Family::hopper || width == 16 || 2 * std::min(problem.m, problem.n) > width;
+  if (config.family != Family::hopper) return true;
+  if (tile.k < 128) return problem.k <= tile.k;  // Half of a deeper tile would be empty.
+  return width == 16 || 2 * std::min(problem.m, problem.n) > width;
 }
 
 // Two at most, and none if the problem is too wide for the row.
@@ -27,7 +29,7 @@ double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Pr
 // SMs, so most sizes leave a few places empty. SMs come in pairs.
 constexpr int places_for(int cluster, int per_sm, const DeviceFacts& device, int sm_count) {
   if (2 * per_sm % cluster == 0) return per_sm * sm_count;
-  return per_sm * sm_count - (cluster > 4 ? 2 : 1) * (device.sm_count - device.sms_in_clusters_of_4);
+  return per_sm * sm_count - (cluster == 4 ? 1 : 2) * (device.sm_count - device.sms_in_clusters_of_4);
 }
 
 }  // namespace tgblas

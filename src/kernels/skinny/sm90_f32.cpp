@@ -9,7 +9,7 @@ std::span<const KernelRow> skinny_sm90_f32_rows() {
       //                 tile          warps  stages  blocks
       skinny_config(mma, {64,  8, 64}, {1, 1, 4}, 4, 3),
       skinny_config(mma, {64, 16, 64}, {1, 1, 4}, 4, 2),
-      skinny_config(mma, {32, 32, 64}, {1, 1, 4}, 5, 2)>();
+      skinny_config(mma, {32, 32, 64}, {1, 1, 4}, 4, 3)>();
   // clang-format on
 }
 
