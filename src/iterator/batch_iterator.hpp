@@ -90,7 +90,12 @@ class BatchIterator {
     if constexpr (has_cp_async) {
       for_each_chunk([](Place at) { isa::cp_async<chunk>(at.shared, at.global, chunk); });
     } else {
-      load_chunks_through_registers();
+      constexpr int in_flight = 4;
+      TG_NO_UNROLL
+      for (unsigned number = isa::thread_index() * chunk; number < part_.room;
+           number += in_flight * threads * chunk) {
+        load_through_registers<in_flight>(number);
+      }
     }
   }
 
@@ -219,25 +224,14 @@ class BatchIterator {
     for (; at.shared <= last; at = {at.global + batch_.global_step, at.shared + batch_.shared_step}) move(at);
   }
 
-  TG_DEVICE void load_chunks_through_registers() const {
-    constexpr int in_flight = 4;
-    TG_NO_UNROLL
-    for (unsigned first = isa::thread_index() * chunk; first < part_.room;
-         first += in_flight * threads * chunk) {
-      std::array<Chunk, in_flight> chunks{};
-      std::array<Place, in_flight> places{};
-      std::array<bool, in_flight> exists{};
-      TG_UNROLL
-      for (int i = 0; i < in_flight; ++i) {
-        const unsigned number = first + i * threads * chunk;
-        exists[i] = number < part_.room && locate_chunk(number, places[i]);
-        if (exists[i]) chunks[i] = isa::load_global<Chunk>(places[i].global);
-      }
-      TG_UNROLL
-      for (int i = 0; i < in_flight; ++i) {
-        if (exists[i]) isa::store_shared(places[i].shared, chunks[i]);
-      }
-    }
+  // Asks for `count` chunks before it waits for the first.
+  template <int count>
+  TG_DEVICE void load_through_registers(unsigned number) const {
+    Place at{};
+    const bool exists = number < part_.room && locate_chunk(number, at);
+    const Chunk words = exists ? isa::load_global<Chunk>(at.global) : Chunk{};
+    if constexpr (count > 1) load_through_registers<count - 1>(number + threads * chunk);
+    if (exists) isa::store_shared(at.shared, words);
   }
 
   template <class Move>
