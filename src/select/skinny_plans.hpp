@@ -1,13 +1,33 @@
+// The schedules of the skinny rows, and their times. docs/skinny.md gives the reasons.
 #pragma once
+
+#include <algorithm>
 
 #include "select/candidates.hpp"
 
 namespace tgblas {
 
+// A quick test for the search. A row has no chance if its narrow side lies along C's long one, or if
+// a skinny_hopper row of half its width would do.
+constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& problem) {
+  const Shape& tile = config.tile;
+  if (tile.m != tile.n && (tile.m < tile.n) != (problem.m < problem.n)) return false;
+  const int width = std::min(tile.m, tile.n);
+  return config.family != Family::hopper || width == 16 || 2 * std::min(problem.m, problem.n) > width;
+}
+
+// Two at most, and none if the problem is too wide for the row.
 void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                           const DeviceFacts& device, int sm_count, std::int64_t workspace_bytes);
 
 double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
                      const DeviceFacts& device, int sm_count);
+
+// The blocks that the SMs hold between them, `per_sm` in each. A cluster cannot span two groups of
+// SMs, so most sizes leave a few places empty. SMs come in pairs.
+constexpr int places_for(int cluster, int per_sm, const DeviceFacts& device, int sm_count) {
+  if (2 * per_sm % cluster == 0) return per_sm * sm_count;
+  return per_sm * sm_count - (cluster > 4 ? 2 : 1) * (device.sm_count - device.sms_in_clusters_of_4);
+}
 
 }  // namespace tgblas

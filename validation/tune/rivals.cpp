@@ -82,9 +82,8 @@ Problem problem_of(const Case& gemm, Pointers pointers) {
           .c_entries = {gemm.c.stride()}};
 }
 
-std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& device,
-                                   std::int64_t scratch_bytes) {
-  const Preferences preferences{.workspace_bytes = scratch_bytes};
+std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& device) {
+  const Preferences preferences{.workspace_bytes = sweep_scratch_bytes};
   const Plan chosen = choose(problem, device, preferences).value();
   const auto kind_of = [](const Plan& plan) {
     return std::pair{plan.kernel->config.family, plan.kernel->config.form};
@@ -94,10 +93,12 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
   std::map<std::pair<Family, tgblas::Form>, double> best_of_kind;
   for (const Kernel* kernel : kernels_for(problem.input, problem.a.major, problem.b.major)) {
     if (kernel->config.grouped || !accepts(*kernel, problem) || !runs_on(*kernel, device)) continue;
-    for (const Schedule& schedule : Schedules(*kernel, problem, device, device.sm_count, scratch_bytes)) {
+    for (const Schedule& schedule :
+         Schedules(*kernel, problem, device, device.sm_count, sweep_scratch_bytes)) {
       const Plan plan{.kernel = kernel,
                       .schedule = schedule,
-                      .cycles = estimate_cycles(*kernel, schedule, problem, device, device.sm_count)};
+                      .cycles = estimate_cycles(*kernel, schedule, problem, device, device.sm_count,
+                                                HopperModel(problem))};
       double& best = best_of_kind.try_emplace(kind_of(plan), plan.cycles).first->second;
       best = std::min(best, plan.cycles);
       plans.push_back({plan});
@@ -114,11 +115,6 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
     return rival.plan.cycles >
            std::min(slowest_of_its_kind * best_of_kind[kind_of(rival.plan)], slowest_of_all * chosen.cycles);
   });
-  if (chosen.kernel->config.family == Family::hopper && chosen.schedule.blocks < 115 &&
-      !chosen.repack.copies()) {  // EXPLORING
-    plans.push_back({chosen});
-    plans.back().plan.schedule.shares_chip = true;
-  }
   if (const std::optional<Plan> repacking = choose_repacking(problem, device, preferences))
     plans.push_back({*repacking, true});
 
