@@ -119,11 +119,13 @@ class ImageVectorIterator {
   int line_step_;
 };
 
-// A warp's fragments of 16-bit elements, `side` x `side`, in the order of mma.sync's first operand:
+inline constexpr int fragment_side = 16;
+
+// A warp's square fragments of 16-bit elements, in the order of mma.sync's first operand:
 // register i has rows 8 (i % 2) on and k from 8 (i / 2) on. It reads `count` of them, one below the
 // other, from any number of matrices. They come by ldmatrix, which needs aligned lines, or else
 // element by element.
-template <int side, int count, bool by_lines>
+template <int count, bool by_lines>
 class ImageFragmentIterator {
  public:
   TG_DEVICE ImageFragmentIterator(const ImageOperand& operand, int first_row, int lane)
@@ -169,10 +171,10 @@ class ImageFragmentIterator {
   }
 
  private:
-  static constexpr int halves = side / 8;
+  static constexpr int side = fragment_side;
+  static constexpr int halves = 2;
   static constexpr int accesses = by_lines ? 1 : halves;  // along the rows of a fragment
   static constexpr int k_accesses = by_lines ? 1 : 2 * halves;
-  static_assert(side == 16 || (side == 8 && !by_lines));
 
   static constexpr int k_of(int access) { return access / 2 * 8 + access % 2; }
 

@@ -54,7 +54,8 @@ constexpr BatchImage batch_image(const BatchSpacing& global, bool skew_lines) {
   const bool joins_lines = gap == 0 || (global.read_only && gap > 0 && gap < image_chunk_bytes);
   int pitch = joins_lines ? static_cast<int>(global.pitch_bytes)
                           : congruent_distance(global.line_bytes, global.pitch_bytes);
-  if (skew_lines && global.lines > 1) pitch = skewed_distance(pitch);
+  // Lines of 32 bytes would grow by half, which costs more than their two-way conflicts.
+  if (skew_lines && global.lines > 1 && pitch > 32) pitch = skewed_distance(pitch);
   const int span = (global.lines - 1) * pitch + global.line_bytes;
   const Run run = joins_lines && pitch == global.pitch_bytes ? Run::entry : Run::line;
 

@@ -13,17 +13,17 @@ class SmallDivisor {
   };
 
   constexpr SmallDivisor() = default;
-  constexpr explicit SmallDivisor(int value) : negated_(-value), reciprocal_(0xffffffffU / value) {}
+  constexpr explicit SmallDivisor(int value) : value_(value), reciprocal_(0xffffffffU / value) {}
 
-  [[nodiscard]] constexpr int value() const { return -negated_; }
+  [[nodiscard]] constexpr int value() const { return value_; }
 
   [[nodiscard]] constexpr Division divide(unsigned dividend) const {
     const auto quotient = static_cast<unsigned>(std::uint64_t{dividend + 1} * reciprocal_ >> 32);
-    return {quotient, dividend + quotient * negated_};
+    return {quotient, dividend - quotient * value_};
   }
 
  private:
-  int negated_ = -1;
+  int value_ = 1;
   std::uint32_t reciprocal_ = 0xffffffffU;  // just under 2^32 / value
 };
 

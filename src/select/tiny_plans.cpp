@@ -1,6 +1,7 @@
 #include "select/tiny_plans.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "kernels/tiny/portion.hpp"
@@ -16,54 +17,82 @@ double bytes_moved(const Problem& problem) {
          ((m + n) * k * size_of(problem.input) + m * n * size_of(problem.output));
 }
 
+// Whether the lines of A and B are likely to start on multiples of so many elements.
+bool lines_step_by(const Problem& problem, int elements) {
+  const std::int64_t strides =
+      problem.pointer_arrays ? 0 : problem.a.entries.stride | problem.b.entries.stride;
+  return ((problem.a.ld | problem.b.ld | strides) & (elements - 1)) == 0;
+}
+
+// The cycles of an SM in which every worker of a block computes one tile. Fitted to an H200.
+double round_cycles(const GemmConfig& config, const Problem& problem, int arch) {
+  const Shape& tile = config.tile;
+  const double sums = tile.m * tile.n;
+  const double loads = tile.m + tile.n;
+  if (uses_tensor_cores(config)) {
+    const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, tile.k));
+    return 20 + 0.55 * sums + steps * loads * (lines_step_by(problem, 8) ? 1.8 : 7);
+  }
+  const int bytes = size_of(config.input);
+  const bool by_vectors = tile.m == 4 && tile.n == 4 && bytes <= 4 && lines_step_by(problem, 4) &&
+                          (problem.m | problem.n | problem.k) % 4 == 0;
+  const bool is_double = config.sum == DataType::f64 || config.sum == DataType::c64;
+  const bool has_fast_doubles = arch == 70 || arch == 80 || arch == 90;
+  const double per_product = is_double ? (has_fast_doubles ? 2 : 64) : config.sum == DataType::i32 ? 2 : 1;
+  const double multiplying = sums * per_product * (is_complex(config.input) ? 4 : 1) + 1.5 * loads;
+  const double loading = by_vectors ? 0 : loads * (bytes == 16 ? 12 : bytes == 8 ? 7 : 5.5);
+  return 40 + 12 * sums + static_cast<double>(problem.k) * std::max(multiplying, loading);
+}
+
 }  // namespace
 
 // The operand with the short side must leave room in shared memory for a piece of the other.
-bool tiny_accepts(const KernelRow& kernel, const Problem& problem) {
-  if (uses_tensor_cores(kernel.config) && problem.batch > 5000 &&
-      std::max(problem.m, problem.n) * 2 <= kernel.config.tile.m)
-    return false;  // EXPLORING
+bool tiny_accepts(const KernelRow& /*kernel*/, const Problem& problem) {
   constexpr int longest = 64;
   const std::int64_t short_side = std::min(problem.m, problem.n);
   return problem.k <= longest && short_side <= longest &&
          short_side * problem.k * size_of(problem.input) <= 16 * 1024;
 }
 
+// A block takes its full share of an SM's shared memory, unless that would leave SMs idle.
 void add_tiny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                         const DeviceFacts& device, int sm_count) {
-  const double spread = bytes_moved(problem) / sm_count;
+  constexpr int spare_bytes = 2048;
+  constexpr int blocks_ahead_per_sm = 3;
   const int share =
-      std::min(device.shared_bytes_per_sm / kernel.config.blocks_per_sm, tiny_shared_bytes) - 2048;
-  for (const double part : {1.0, 0.6}) {
-    const int bytes = static_cast<int>(std::min(part * share, spread));
-    const std::int64_t blocks = block_count(portion_of(kernel.config, problem, bytes), problem);
-    if (blocks > std::numeric_limits<int>::max()) continue;
-    for (const int ahead : {0, 2, 4, 7}) {
-      schedules.add({.cluster = {},
-                     .blocks = static_cast<int>(blocks),
-                     .band = bytes,
-                     .shares_chip = sm_count < device.sm_count,
-                     .stages = ahead * sm_count});
-    }
-  }
+      std::clamp(device.shared_bytes_per_sm / kernel.config.blocks_per_sm, 20 * 1024, 48 * 1024);
+  const auto bytes =
+      static_cast<int>(std::min<double>(share - spare_bytes, bytes_moved(problem) / (2 * sm_count)));
+  const std::int64_t blocks = block_count(portion_of(kernel.config, problem, bytes), problem);
+  if (blocks > std::numeric_limits<int>::max()) return;
+  schedules.add({.cluster = {},
+                 .blocks = static_cast<int>(blocks),
+                 .band = bytes,
+                 .shares_chip = sm_count < device.sm_count,
+                 .stages = blocks_ahead_per_sm * sm_count});
 }
 
 double tiny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
-                   const DeviceFacts&, int sm_count) {
-  const Shape& tile = kernel.config.tile;
-  const auto tiles = static_cast<double>(ceil_div<std::int64_t>(problem.m, tile.m) *
-                                         ceil_div<std::int64_t>(problem.n, tile.n) * problem.batch);
-  const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, tile.k));
-  const double products = is_complex(problem.input) ? 4 : 1;
-  const double per_round =
-      uses_tensor_cores(kernel.config)
-          ? 40 + tile.m * tile.n / 8.0 + steps * 1.5 * (tile.m + tile.n)
-          : 60 + 6 * tile.m * tile.n + steps * (products * tile.m * tile.n + 2.5 * (tile.m + tile.n));
-  const double memory = bytes_moved(problem) / 18;
-  const double compute =
-      400.0 * schedule.blocks + tiles / tiny_workers(kernel.config) * per_round + memory / 8;
-  return (kernel.config.arch >= 90 ? 2500 : 4000) +
-         (std::max(memory, compute) + 0.2 * std::min(memory, compute)) / sm_count;
+                   const DeviceFacts& device, int sm_count) {
+  constexpr double memory_bytes_per_cycle = 18.5;  // for each SM
+  constexpr double per_block = 450;
+  constexpr double not_overlapped = 0.15;
+  constexpr double lone_warp_slowdown = 2.5;
+  const GemmConfig& config = kernel.config;
+  const double blocks = schedule.blocks;
+  const double bytes = bytes_moved(problem) / blocks;
+  const double rounds = static_cast<double>(ceil_div<std::int64_t>(problem.m, config.tile.m) *
+                                            ceil_div<std::int64_t>(problem.n, config.tile.n)) *
+                        static_cast<double>(problem.batch) / (blocks * tiny_workers(config));
+  const double round = round_cycles(config, problem, device.arch);
+
+  const double moving = bytes / memory_bytes_per_cycle;
+  const double issuing = per_block + bytes / (problem.pointer_arrays ? 60 : 200) + rounds * round;
+  const double busy = std::max(moving, issuing) + not_overlapped * std::min(moving, issuing);
+  const double waiting = lone_warp_slowdown * std::ceil(rounds) * round;
+  const double blocks_per_sm = std::max(1.0, blocks / sm_count);
+  return (config.arch >= 90 ? 3500 : 5500) +
+         std::max(blocks_per_sm * busy, std::max(1.0, blocks_per_sm / config.blocks_per_sm) * waiting);
 }
 
 }  // namespace tgblas

@@ -1,6 +1,8 @@
 // A Problem, as a kernel of the tiny family receives it.
 #pragma once
 
+#include <bit>
+
 #include "epilogue/scale.hpp"
 #include "iterator/batch_iterator.hpp"
 #include "iterator/look_ahead.hpp"
@@ -21,12 +23,24 @@ struct TinyPart {
   int entries = 0;
   RowColumn extent;
   SmallDivisor tiles;  // of an entry
-  SmallDivisor tiles_per_column;
+  SmallDivisor tiles_per_band;
+  unsigned paired = 0;      // 1 if a band is two columns of tiles, and 0 if it is one
   int entries_at_once = 1;  // that the workers cover with a tile each, or 1
   BatchPart a;
   BatchPart b;
   BatchPart c;
 };
+
+// Word by word. Indexing the kernel's arguments would be shorter, but ptxas 13.0 miscompiles loops that do.
+TG_DEVICE TinyPart choose_part(bool is_last, const TinyPart& usual, const TinyPart& last) {
+  using Words = std::array<std::uint32_t, sizeof(TinyPart) / 4>;
+  auto words = std::bit_cast<Words>(usual);
+  const auto others = std::bit_cast<Words>(last);
+  const std::uint32_t mask = isa::pinned(is_last ? -1 : 0);
+  TG_UNROLL
+  for (std::size_t i = 0; i < words.size(); ++i) words[i] = (words[i] & ~mask) | (others[i] & mask);
+  return std::bit_cast<TinyPart>(words);
+}
 
 struct TinyArguments {
   TinyOperand a;
@@ -36,8 +50,9 @@ struct TinyArguments {
   ScaleArguments scale;
   int k = 0;
   int pieces = 1;
-  int last_part = 0;              // the number of the last piece, or else of the last block
-  std::array<TinyPart, 2> parts;  // the usual one, and the last
+  int last_number = 0;  // the number of the last piece, or else of the last block
+  TinyPart usual;
+  TinyPart last;
 };
 
 }  // namespace tgblas

@@ -22,10 +22,10 @@ class TinyKernel {
     const unsigned index = isa::block_index();
     const unsigned group = arguments.pieces == 1 ? index : index / arguments.pieces;
     const unsigned piece = index - group * arguments.pieces;
-    const bool is_last = static_cast<int>(arguments.pieces == 1 ? index : piece) == arguments.last_part;
-    const TinyKernel block(arguments, arguments.parts[is_last ? 1 : 0],
-                           isa::pinned(static_cast<int>(isa::shared_base())),
-                           group * arguments.parts[0].entries, piece);
+    const bool is_last = static_cast<int>(arguments.pieces == 1 ? index : piece) == arguments.last_number;
+    const TinyPart part = choose_part(is_last, arguments.usual, arguments.last);
+    const TinyKernel block(arguments, part, isa::pinned(static_cast<int>(isa::shared_base())),
+                           group * arguments.usual.entries, piece);
     if constexpr (config.arch >= 90) {
       isa::release_next_grid();
       isa::wait_for_prior_grid();
@@ -110,9 +110,12 @@ class TinyKernel {
     TG_NO_UNROLL
     for (auto tile = static_cast<int>(first.remainder); tile < part_.tiles.value();
          tile += tiny_workers(config)) {
-      const auto [column, row] = part_.tiles_per_column.divide(tile);
-      Worker::work({static_cast<int>(row), static_cast<int>(column)}, entries,
-                   shape_of(arguments_.a, part_.extent.row), shape_of(arguments_.b, part_.extent.column), c);
+      // Shared memory serves wide loads twice as fast when lanes agree in pairs, for A as for B.
+      const auto [band, in_band] = part_.tiles_per_band.divide(tile);
+      Worker::work({static_cast<int>(in_band >> part_.paired),
+                    static_cast<int>((band << part_.paired) + (in_band & part_.paired))},
+                   entries, shape_of(arguments_.a, part_.extent.row),
+                   shape_of(arguments_.b, part_.extent.column), c);
     }
   }
 

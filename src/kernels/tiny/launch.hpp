@@ -138,25 +138,28 @@ inline MaybeError launch_tiny(const KernelRow& row, const Problem& problem, cons
       .scale = scale_arguments(problem),
       .k = static_cast<int>(problem.k),
       .pieces = portion.pieces,
-      .last_part = (portion.pieces > 1 ? portion.pieces : blocks) - 1,
-      .parts = {}};
+      .last_number = (portion.pieces > 1 ? portion.pieces : blocks) - 1,
+      .usual = {},
+      .last = {}};
   const auto part = [&](int entries, RowColumn extent) {
     const std::array global = spacings_of(problem, extent);
     const int tiles = tiles_in(config, extent);
+    const unsigned paired = ceil_div(extent.column, config.tile.n) % 2 == 0 ? 1 : 0;
     return TinyPart{entries,
                     extent,
                     SmallDivisor(tiles),
-                    SmallDivisor(ceil_div(extent.row, config.tile.m)),
+                    SmallDivisor(ceil_div(extent.row, config.tile.m) << paired),
+                    paired,
                     entries_at_once(config, extent),
                     batch_part(arguments.a.batch, global[0], entries, portion.entries),
                     batch_part(arguments.b.batch, global[1], entries, portion.entries),
                     batch_part(arguments.c, global[2], entries, portion.entries)};
   };
   const int earlier_pieces = portion.pieces - 1;
-  arguments.parts = {part(portion.entries, portion.extent),
-                     part(static_cast<int>(problem.batch - 1) % portion.entries + 1,
-                          {static_cast<int>(problem.m) - earlier_pieces * step.row,
-                           static_cast<int>(problem.n) - earlier_pieces * step.column})};
+  arguments.usual = part(portion.entries, portion.extent);
+  arguments.last = part(static_cast<int>(problem.batch - 1) % portion.entries + 1,
+                        {static_cast<int>(problem.m) - earlier_pieces * step.row,
+                         static_cast<int>(problem.n) - earlier_pieces * step.column});
   return isa::launch(row.entry(),
                      {.blocks = blocks,
                       .threads = row.threads,

@@ -10,11 +10,11 @@ namespace tgblas {
 template <GemmConfig config>
 class TinyMmaWorker {
   using Input = TypeOf<config.input>;
-  static constexpr int side = config.tile.k;  // of a fragment
+  static constexpr int side = fragment_side;
   static constexpr int rows = config.tile.m / side;
   static constexpr int columns = config.tile.n / side;
-  static constexpr int halves = side / 8;
-  using Sums = std::array<std::array<isa::SumRegisters<float, 4>, halves * rows>, columns>;
+
+  using Sums = std::array<std::array<isa::SumRegisters<float, 4>, 2 * rows>, columns>;
 
  public:
   static TG_DEVICE int index() { return isa::broadcast(isa::thread_index() / warp_size); }
@@ -24,11 +24,12 @@ class TinyMmaWorker {
                              const ImageOperand& b, const Output& c) {
     const RowColumn origin{tile.row * config.tile.m, tile.column * config.tile.n};
     const Output own = c.from({origin.row + lane() % 4 * 2, origin.column + lane() / 4});
-    if constexpr (side == 16) {
-      if ((a.pitch_bytes() | b.pitch_bytes()) % 16 == 0 && entries.operands_aligned())
-        return work_by<true>(origin, entries, a, b, own);
+
+    if ((a.pitch_bytes() | b.pitch_bytes()) % 16 == 0 && entries.operands_aligned()) {
+      work_by<true>(origin, entries, a, b, own);
+    } else {
+      work_by<false>(origin, entries, a, b, own);
     }
-    work_by<false>(origin, entries, a, b, own);
   }
 
  private:
@@ -38,8 +39,8 @@ class TinyMmaWorker {
   template <bool by_lines, class Output>
   static TG_DEVICE void work_by(RowColumn origin, const EntryWalk& entries, const ImageOperand& a,
                                 const ImageOperand& b, const Output& c) {
-    const ImageFragmentIterator<side, rows, by_lines> of_a(a, origin.row, lane());
-    const ImageFragmentIterator<side, columns, by_lines> of_b(b, origin.column, lane());
+    const ImageFragmentIterator<rows, by_lines> of_a(a, origin.row, lane());
+    const ImageFragmentIterator<columns, by_lines> of_b(b, origin.column, lane());
     const int last_step = isa::broadcast(of_a.last_step(a.depth));
     entries.for_each([&](EntryAddresses at) {
       Sums sums{};
@@ -66,9 +67,8 @@ class TinyMmaWorker {
     for (int j = 0; j < columns; ++j) {
       const isa::Registers<4> b = load_b(j);
       TG_UNROLL
-      for (int i = 0; i < halves * rows; ++i) {
-        isa::mma<16, 16, Input, float>(sums[j][i], b,
-                                       {a[i / halves][i % halves], a[i / halves][i % halves + 2]});
+      for (int i = 0; i < 2 * rows; ++i) {
+        isa::mma<16, 16, Input, float>(sums[j][i], b, {a[i / 2][i % 2], a[i / 2][i % 2 + 2]});
       }
     }
   }
@@ -92,11 +92,11 @@ class TinyMmaWorker {
   template <class Visit>
   static TG_DEVICE void for_each_pair(const Sums& sums, const Visit& visit) {
     TG_UNROLL
-    for (int j = 0; j < halves * columns; ++j) {
+    for (int j = 0; j < 2 * columns; ++j) {
       TG_UNROLL
-      for (int i = 0; i < halves * rows; ++i) {
-        const auto& four = sums[j / halves][i];
-        visit({8 * i, 8 * j}, {four[j % halves * 2], four[j % halves * 2 + 1]});
+      for (int i = 0; i < 2 * rows; ++i) {
+        const auto& four = sums[j / 2][i];
+        visit({8 * i, 8 * j}, {four[j % 2 * 2], four[j % 2 * 2 + 1]});
       }
     }
   }
@@ -108,7 +108,7 @@ constexpr GemmConfig tiny_mma_config(int arch, DataType input, int side, int blo
           .input = input,
           .sum = DataType::f32,
           .instruction = {16, 8, 16},
-          .tile = {side, side, std::min(side, 16)},
+          .tile = {side, side, fragment_side},
           .warps = {},
           .stages = 1,
           .blocks_per_sm = blocks_per_sm};
@@ -120,12 +120,10 @@ std::span<const KernelRow> tiny_mma_rows() {
   // clang-format off
   return rows_for_all_ops<Tiny<TinyMmaWorker>,
       //                    input side blocks
-      tiny_mma_config(arch, f16,   8,  8),
       tiny_mma_config(arch, f16,  16,  6),
-      tiny_mma_config(arch, f16,  32,  4),
-      tiny_mma_config(arch, bf16,  8,  8),
+      tiny_mma_config(arch, f16,  32,  5),
       tiny_mma_config(arch, bf16, 16,  6),
-      tiny_mma_config(arch, bf16, 32,  4)>();
+      tiny_mma_config(arch, bf16, 32,  5)>();
   // clang-format on
 }
 
