@@ -4,44 +4,9 @@
 #include <algorithm>
 
 #include "isa.hpp"
-#include "layout/batch_image.hpp"
-#include "layout/small_divisor.hpp"
+#include "iterator/staged_batch.hpp"
 
 namespace tgblas {
-
-// One of A, B and C, as the host describes it to every block.
-struct StagedBatch {
-  std::byte* data = nullptr;
-  std::int64_t pitch_bytes = 0;
-  std::int64_t entry_bytes = 0;  // to the next entry. With pointer arrays, from a pointer to its entry
-  std::int64_t piece_bytes = 0;  // to the next piece of an entry that several blocks share
-  BatchImage image;
-  SmallDivisor runs_per_entry;
-
-  // The chunks of all runs are numbered in bytes, with room in each run for the most that it can have.
-  SmallDivisor run_room;
-  SmallDivisor entry_room;
-  unsigned entries_at_once = 1;  // that the threads cover with a chunk each, or 1
-
-  // If not 0, threads find the chunks in this much room, and each goes on from its own by these steps.
-  unsigned step_room = 0;
-
-  int shared_step = 0;
-  std::int64_t global_step = 0;
-
-  int image_offset = 0;  // in shared memory
-  int pointers_offset = 0;
-  bool scattered = false;
-};
-
-// What one block takes of it.
-struct BatchPart {
-  unsigned entries = 0;  // 1 if they are all one matrix, or all one run
-  int run_bytes = 0;
-  int span_bytes = 0;   // in the image, from the first run's start to the last one's end
-  unsigned room = 0;    // of all runs
-  int ragged_runs = 0;  // 0 if all runs are known to be whole chunks, or else all
-};
 
 // Finds entries in the image. Each starts at its slot, or in a scattered batch `phase` bytes later.
 struct ImageCursor {

@@ -1,7 +1,7 @@
 // A block asks L2 for what a later block will load, so that memory works while the SMs multiply.
 #pragma once
 
-#include "prefetch.hpp"
+#include "isa.hpp"
 
 namespace tgblas {
 

@@ -1,8 +1,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <random>
 
+#include "../isa/twins.hpp"
 #include "control.hpp"
-#include "kernels/tiny/portion.hpp"
+#include "kernels/tiny/launch.hpp"
 #include "select/candidates.hpp"
 #include "spaced_batch.hpp"
 
@@ -72,6 +73,8 @@ TEST_CASE("every tiny row is exact on tightly packed batches") {
     check_exact(kernel, {.size = {3, 3, 3}, .batch = 203});
     check_exact(kernel, {.size = {8, 8, 8}, .batch = 37, .beta = 1});
     check_exact(kernel, {.size = {32, 32, 32}, .batch = 2});
+    check_exact(kernel, {.size = {12, 16, 20}, .batch = 11, .pointer_arrays = true});
+    check_exact(kernel, {.size = {4, 4, 4}, .batch = 300, .beta = 2, .wide_output = true});
   });
 }
 
@@ -96,6 +99,80 @@ TEST_CASE("every tiny row is exact with a long side cut into pieces") {
       check_exact(kernel, shape);
     }
   });
+}
+
+TEST_CASE("every tiny row is exact with more tiles in an entry than it has workers") {
+  for_each_tiny_row([](const Kernel& kernel) {
+    const SpacedBatch shape{.size = {33, 170, 3}, .batch = 2, .beta = -1};
+    const Problem problem = problem_of(kernel.config, shape);
+    const Schedule schedule{.cluster = {}, .band = 46 * 1024};
+    REQUIRE(tiles_in(kernel.config, portion_of(kernel.config, problem, schedule.band).extent) >
+            tiny_workers(kernel.config));
+    INFO(kernel.name);
+    CHECK(run(kernel, schedule, shape) == "exact");
+    check_exact(kernel, {.size = {64, 16, 64}});
+    check_exact(kernel, {.size = {300, 1, 64}, .batch = 2});
+  });
+}
+
+TEST_CASE("whatever a tiny row accepts fits in its shared memory, and its blocks cover the batch") {
+  constexpr DeviceFacts card{90, 132, 227 * 1024, 228 * 1024};
+  constexpr Complex<double> zero{};
+  for_each_tiny_row([&](const Kernel& kernel) {
+    Dice dice(kernel.index);
+    int accepted = 0;
+    int wrong = 0;
+    for (int turn = 0; turn < 2000; ++turn) {
+      const int other = dice.up_to(dice.among({3, 64}));
+      const int side = dice.up_to(dice.among({3, 64, 5000, 1 << 24}));
+      const int k = dice.up_to(dice.among({3, 64}));
+      const Shape size = dice.one_in(2) ? Shape{side, other, k} : Shape{other, side, k};
+      Problem problem = problem_of(kernel.config, dice.batch_of(size, side < 5000 ? dice.up_to(1 << 20) : 1));
+      problem.scalars = {&zero, &zero};
+      if (!accepts(kernel, problem)) continue;
+      for (const Schedule& schedule : Schedules(kernel, problem, card, card.sm_count)) {
+        const auto [shape, arguments] = tiny_launch(kernel.config, problem, schedule);
+        const auto sums = [](const TinyPart& part) {
+          return std::int64_t{part.entries} * part.extent.row * part.extent.column;
+        };
+        const int lasts = arguments.pieces > 1 ? static_cast<int>(problem.batch) : 1;
+        const std::int64_t covered =
+            (shape.blocks - lasts) * sums(arguments.usual) + lasts * sums(arguments.last);
+        ++accepted;
+        wrong += shape.shared_bytes > kernel.shared_bytes || covered != problem.batch * problem.m * problem.n
+                     ? 1
+                     : 0;
+      }
+    }
+    INFO(kernel.name);
+    CHECK(accepted > 1000);
+    CHECK(wrong == 0);
+  });
+}
+
+TEST_CASE("a small divisor is exact on both sides of each multiple") {
+  int wrong = 0;
+  for (unsigned value = 1; value < 1 << 16; ++value) {
+    const SmallDivisor divisor(static_cast<int>(value));
+    for (unsigned multiple = value; multiple < 1 << 16; multiple += value) {
+      for (const unsigned dividend : {multiple - 1, multiple}) {
+        const auto [quotient, remainder] = divisor.divide(dividend);
+        wrong += quotient != dividend / value || remainder != dividend % value ? 1 : 0;
+      }
+    }
+  }
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("a prefetch keeps the rules of a load") {
+  alignas(16) static const std::array<std::byte, 64> data{};
+  const isa::sim::ScopedGlobalRanges ranges({{data.data(), data.size()}});
+  isa::test::check_twins("out-of-bounds prefetch_range", {},
+                         [](bool wrong) { isa::prefetch_range(data.data() + 16, wrong ? 64 : 48); });
+  isa::test::check_twins("misaligned prefetch_range", {},
+                         [](bool wrong) { isa::prefetch_range(data.data() + (wrong ? 8 : 16), 16); });
+  isa::test::check_twins("multiple of 16 bytes", {},
+                         [](bool wrong) { isa::prefetch_range(data.data(), wrong ? 24 : 32); });
 }
 
 TEST_CASE("no tiny row reads A, B or their pointers without a product to form") {

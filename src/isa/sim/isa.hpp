@@ -10,6 +10,7 @@
 #include "mbarrier.hpp"
 #include "memory.hpp"
 #include "mma.hpp"
+#include "prefetch.hpp"
 #include "thread.hpp"
 #include "tma.hpp"
 #include "wgmma.hpp"

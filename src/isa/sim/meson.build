@@ -16,6 +16,7 @@ sim_isa = declare_dependency(
     'mbarrier.cpp',
     'memory.cpp',
     'mma.cpp',
+    'prefetch.cpp',
     'scratch_driver.cpp',
     'thread.cpp',
     'tma.cpp',

@@ -66,13 +66,11 @@ inline std::array<BatchSpacing, 3> spacings_of(const Problem& problem, RowColumn
   const auto spacing = [&](PitchLinear size, std::int64_t ld, const Entries& entries, DataType type,
                            bool read_only) {
     const int bytes = size_of(type);
+    const std::int64_t stride = problem.batch > 1 ? entries.stride : 0;
     return BatchSpacing{.line_bytes = size.contiguous * bytes,
                         .lines = size.strided,
                         .pitch_bytes = (size.strided > 1 ? ld : size.contiguous) * bytes,
-                        .entry_bytes = (problem.pointer_arrays ? entries.offset
-                                        : problem.batch > 1    ? entries.stride
-                                                               : 0) *
-                                       bytes,
+                        .entry_bytes = (problem.pointer_arrays ? entries.offset : stride) * bytes,
                         .scattered = problem.pointer_arrays,
                         .read_only = read_only};
   };

@@ -7,6 +7,7 @@
 
 namespace tgblas {
 
+// A row past the edge repeats one of the same thread, which then stores the same sum twice and tests no edge.
 template <GemmConfig config>
 class TinySimtWorker {
   using Input = TypeOf<config.input>;

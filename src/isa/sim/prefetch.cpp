@@ -1,0 +1,16 @@
+#include "prefetch.hpp"
+
+#include "machine/global_memory.hpp"
+#include "machine/scheduler.hpp"
+#include "machine/violation.hpp"
+
+namespace tgblas::isa {
+
+void prefetch_range(const void* address, int bytes) {
+  sim::Thread& thread = sim::this_thread();
+  require_arch(thread, 90, "prefetch_range");
+  if (bytes <= 0 || bytes % 16 != 0) fail(thread, "prefetch_range takes a multiple of 16 bytes, not ", bytes);
+  check_global_access(thread, {"prefetch_range", address, bytes, 16, false});
+}
+
+}  // namespace tgblas::isa
