@@ -4,44 +4,9 @@
 #include <algorithm>
 
 #include "isa.hpp"
-#include "layout/batch_image.hpp"
-#include "layout/small_divisor.hpp"
+#include "iterator/staged_batch.hpp"
 
 namespace tgblas {
-
-// One of A, B and C, as the host describes it to every block.
-struct StagedBatch {
-  std::byte* data = nullptr;
-  std::int64_t pitch_bytes = 0;
-  std::int64_t entry_bytes = 0;  // to the next entry. With pointer arrays, from a pointer to its entry
-  std::int64_t piece_bytes = 0;  // to the next piece of an entry that several blocks share
-  BatchImage image;
-  SmallDivisor runs_per_entry;
-
-  // The chunks of all runs are numbered in bytes, with room in each run for the most that it can have.
-  SmallDivisor run_room;
-  SmallDivisor entry_room;
-  unsigned entries_at_once = 1;  // that the threads cover with a chunk each, or 1
-
-  // If not 0, threads find the chunks in this much room, and each goes on from its own by these steps.
-  unsigned step_room = 0;
-
-  int shared_step = 0;
-  std::int64_t global_step = 0;
-
-  int image_offset = 0;  // in shared memory
-  int pointers_offset = 0;
-  bool scattered = false;
-};
-
-// What one block takes of it.
-struct BatchPart {
-  unsigned entries = 0;  // 1 if they are all one matrix, or all one run
-  int run_bytes = 0;
-  int span_bytes = 0;   // in the image, from the first run's start to the last one's end
-  unsigned room = 0;    // of all runs
-  int ragged_runs = 0;  // 0 if all runs are known to be whole chunks, or else all
-};
 
 // Finds entries in the image. Each starts at its slot, or in a scattered batch `phase` bytes later.
 struct ImageCursor {
@@ -90,7 +55,12 @@ class BatchIterator {
     if constexpr (has_cp_async) {
       for_each_chunk([](Place at) { isa::cp_async<chunk>(at.shared, at.global, chunk); });
     } else {
-      load_chunks_through_registers();
+      constexpr int in_flight = 4;
+      TG_NO_UNROLL
+      for (unsigned number = isa::thread_index() * chunk; number < part_.room;
+           number += in_flight * threads * chunk) {
+        load_through_registers<in_flight>(number);
+      }
     }
   }
 
@@ -219,25 +189,14 @@ class BatchIterator {
     for (; at.shared <= last; at = {at.global + batch_.global_step, at.shared + batch_.shared_step}) move(at);
   }
 
-  TG_DEVICE void load_chunks_through_registers() const {
-    constexpr int in_flight = 4;
-    TG_NO_UNROLL
-    for (unsigned first = isa::thread_index() * chunk; first < part_.room;
-         first += in_flight * threads * chunk) {
-      std::array<Chunk, in_flight> chunks{};
-      std::array<Place, in_flight> places{};
-      std::array<bool, in_flight> exists{};
-      TG_UNROLL
-      for (int i = 0; i < in_flight; ++i) {
-        const unsigned number = first + i * threads * chunk;
-        exists[i] = number < part_.room && locate_chunk(number, places[i]);
-        if (exists[i]) chunks[i] = isa::load_global<Chunk>(places[i].global);
-      }
-      TG_UNROLL
-      for (int i = 0; i < in_flight; ++i) {
-        if (exists[i]) isa::store_shared(places[i].shared, chunks[i]);
-      }
-    }
+  // Asks for `count` chunks before it waits for the first.
+  template <int count>
+  TG_DEVICE void load_through_registers(unsigned number) const {
+    Place at{};
+    const bool exists = number < part_.room && locate_chunk(number, at);
+    const Chunk words = exists ? isa::load_global<Chunk>(at.global) : Chunk{};
+    if constexpr (count > 1) load_through_registers<count - 1>(number + threads * chunk);
+    if (exists) isa::store_shared(at.shared, words);
   }
 
   template <class Move>

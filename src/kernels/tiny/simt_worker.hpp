@@ -7,6 +7,7 @@
 
 namespace tgblas {
 
+// A row past the edge repeats one of the same thread, which then stores the same sum twice and tests no edge.
 template <GemmConfig config>
 class TinySimtWorker {
   using Input = TypeOf<config.input>;
@@ -121,10 +122,8 @@ std::span<const KernelRow> tiny_simt_rows() {
       tiny_simt_config(arch, bf16, f32, {4, 4}, 6),
       tiny_simt_config(arch, f32,  f32, {4, 4}, 6),
       tiny_simt_config(arch, f32,  f32, {2, 2}, 8),
-      tiny_simt_config(arch, f32,  f32, {3, 3}, 8),
       tiny_simt_config(arch, f64,  f64, {2, 2}, 8),
       tiny_simt_config(arch, f64,  f64, {4, 4}, 5),
-      tiny_simt_config(arch, f64,  f64, {3, 3}, 7),
       tiny_simt_config(arch, i8,   i32, {4, 4}, 6),
       tiny_simt_config(arch, i8,   f32, {4, 4}, 6),
       tiny_simt_config(arch, ci8,  c32, {4, 2}, 6),
