@@ -5,6 +5,8 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
+#include <atomic>
+#include <cstdlib>
 #include <limits>
 #include <string>
 
@@ -29,6 +31,27 @@ CUtensorMapDataType unsigned_type_of_size(int bytes) {
 CUtensorMapSwizzle swizzle_of_size(int bytes) {
   if (bytes == 32) return CU_TENSOR_MAP_SWIZZLE_32B;
   return bytes == 64 ? CU_TENSOR_MAP_SWIZZLE_64B : CU_TENSOR_MAP_SWIZZLE_128B;
+}
+
+// A kernel's handle serves every context, until the runtime unloads the kernels at exit. Exit handlers
+// run last to first, so ours comes before that, and from then on the runtime is asked each time.
+cudaError_t find_handle(KernelEntry kernel, cudaKernel_t& handle) {
+  static constinit std::atomic<bool> exiting = false;
+  static const bool sees_exit = std::atexit([] { exiting = true; }) == 0;
+  struct Remembered {
+    KernelEntry kernel;
+    cudaKernel_t handle;
+  };
+  constexpr std::size_t prime = 509;
+  thread_local std::array<Remembered, prime> remembered{};
+
+  Remembered& slot = remembered[reinterpret_cast<std::uintptr_t>(kernel) % prime];
+  if (slot.kernel != kernel || exiting || !sees_exit) {
+    if (const cudaError_t result = cudaGetKernel(&handle, kernel); result != cudaSuccess) return result;
+    slot = {kernel, handle};
+  }
+  handle = slot.handle;
+  return cudaSuccess;
 }
 
 }  // namespace
@@ -107,29 +130,46 @@ MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map) {
                "cuTensorMapEncodeTiled failed with code " + std::to_string(result)};
 }
 
+// Straight to the driver: the runtime would look the kernel up again, under a lock.
 MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* arguments, Stream stream) {
-  std::array<cudaLaunchAttribute, 3> attributes{};
+  static auto* const launch_kernel = driver_function<decltype(cuLaunchKernelEx)>("cuLaunchKernelEx");
+  static auto* const describe = driver_function<decltype(cuGetErrorString)>("cuGetErrorString");
+  constexpr const char* failure = "cannot launch the kernel";
+  cudaKernel_t handle = nullptr;
+  if (auto error = checked(find_handle(kernel, handle), ErrorKind::execution_failed, failure)) return error;
+  if (launch_kernel == nullptr || describe == nullptr)
+    return Error{ErrorKind::execution_failed, "the CUDA driver lacks cuLaunchKernelEx"};
+
+  std::array<CUlaunchAttribute, 3> attributes{};
   unsigned used = 0;
   if (shape.cluster_size > 1) {
-    attributes[used].id = cudaLaunchAttributeClusterDimension;
-    attributes[used++].val.clusterDim = {static_cast<unsigned>(shape.cluster_size), 1, 1};
+    attributes[used].id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
+    attributes[used++].value.clusterDim = {static_cast<unsigned>(shape.cluster_size), 1, 1};
     // Under the default policy, blocks that fit an SM twice never start while another kernel holds most SMs.
-    attributes[used].id = cudaLaunchAttributeClusterSchedulingPolicyPreference;
-    attributes[used++].val.clusterSchedulingPolicyPreference = cudaClusterSchedulingPolicyLoadBalancing;
+    attributes[used].id = CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE;
+    attributes[used++].value.clusterSchedulingPolicyPreference = CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING;
   }
   if (shape.dependent) {
-    attributes[used].id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    attributes[used++].val.programmaticStreamSerializationAllowed = 1;
+    attributes[used].id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    attributes[used++].value.programmaticStreamSerializationAllowed = 1;
   }
-  const cudaLaunchConfig_t config{.gridDim = dim3(shape.blocks),
-                                  .blockDim = dim3(shape.threads),
-                                  .dynamicSmemBytes = static_cast<std::size_t>(shape.shared_bytes),
-                                  .stream = static_cast<cudaStream_t>(stream),
-                                  .attrs = attributes.data(),
-                                  .numAttrs = used};
+  const CUlaunchConfig config{.gridDimX = static_cast<unsigned>(shape.blocks),
+                              .gridDimY = 1,
+                              .gridDimZ = 1,
+                              .blockDimX = static_cast<unsigned>(shape.threads),
+                              .blockDimY = 1,
+                              .blockDimZ = 1,
+                              .sharedMemBytes = static_cast<unsigned>(shape.shared_bytes),
+                              .hStream = static_cast<CUstream>(stream),
+                              .attrs = attributes.data(),
+                              .numAttrs = used};
   void* parameter = const_cast<void*>(arguments);
-  return checked(cudaLaunchKernelExC(&config, kernel, &parameter), ErrorKind::execution_failed,
-                 "cannot launch the kernel");
+  const CUresult result = launch_kernel(&config, reinterpret_cast<CUfunction>(handle), &parameter, nullptr);
+  if (result == CUDA_SUCCESS) return {};
+  const char* cause = nullptr;
+  describe(result, &cause);
+  return Error{ErrorKind::execution_failed,
+               std::string(failure) + ": " + (cause != nullptr ? cause : "unknown error")};
 }
 
 MaybeError copy_lines(const LineCopy& copy, std::optional<Stream> stream) {
