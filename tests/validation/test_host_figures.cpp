@@ -71,7 +71,9 @@ TEST_CASE("the host's figures are printed with their ratios and the mean", "[ben
                            {0.02, 10 << 20},
                            {0.23, 250 << 20},
                            20000000,
-                           600000000});
+                           600000000,
+                           3.5e-6});
+  CHECK_THAT(out.str(), ContainsSubstring("a bare launch             3.50"));
   CHECK_THAT(out.str(),
              ContainsSubstring("mean                      5.00     15.00    3.0      6.00    240.00   40.0"));
   CHECK_THAT(out.str(), ContainsSubstring("first result, ms         20.00    230.00   11.5"));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <functional>
 
 #include "bench/arena.hpp"
@@ -12,8 +13,8 @@ namespace tgblas::validation {
 namespace {
 
 // The stream is drained after so few calls that none waits for room in the queue.
-constexpr int repeats = 15;
-constexpr int new_shapes = 7;
+constexpr int repeats = 32;
+constexpr int new_shapes = 11;
 
 // A new shape that is near enough, and aligned alike, to need the kernels that `gemm` has loaded.
 // The median leaves out the odd one that loads another.
@@ -29,31 +30,58 @@ Case neighbour(const Case& gemm, int step) {
                         gemm.entry_point.takes_arrays());
 }
 
-CallSeconds time_library(Machine& machine, const Case& gemm, const std::function<double(const Case&)>& call) {
-  call(gemm);
+// Back to back, as a program would. Any other work between two calls would cool the host's caches.
+template <class Step>
+double median_seconds(int steps, const Step& step) {
+  std::vector<double> seconds(steps);
+  auto before = std::chrono::steady_clock::now();
+  for (int i = 0; i < steps; ++i) {
+    step(i);
+    const auto after = std::chrono::steady_clock::now();
+    seconds[i] = std::chrono::duration<double>(after - before).count();
+    before = after;
+  }
+  return median(seconds);
+}
+
+template <class Step>
+double warm_median_seconds(Machine& machine, const Step& step) {
+  for (int i = 0; i < repeats; ++i) step(i);
   machine.wait();
-  std::vector<double> repeated(repeats);
-  std::ranges::generate(repeated, [&] { return call(gemm); });
-  std::vector<double> unseen;
-  for (int step = 1; step <= new_shapes; ++step) unseen.push_back(call(neighbour(gemm, step)));
+  return median_seconds(repeats, step);
+}
+
+// `checked_call` throws unless the library itself took the call.
+CallSeconds time_library(Machine& machine, const Blas& blas, const Case& gemm, Pointers pointers,
+                         const std::function<void(const Case&)>& checked_call) {
+  std::vector<Call> calls{call_of(gemm, pointers)};
+  for (int step = 1; step <= new_shapes; ++step) calls.push_back(call_of(neighbour(gemm, step), pointers));
+  std::vector<BoundCall> bound(calls.size());
+  std::ranges::transform(calls, bound.begin(), [&](const Call& call) { return blas.prepare(call); });
+  const auto make = [&](int index) {
+    if (bound[index]() != CUBLAS_STATUS_SUCCESS) throw NotServed("a timed call failed");
+  };
+
+  checked_call(gemm);
+  const double repeated = warm_median_seconds(machine, [&](int) { make(0); });
+  const double new_shape = median_seconds(new_shapes, [&](int i) { make(i + 1); });
+  for (int step = 1; step <= new_shapes; ++step) checked_call(neighbour(gemm, step));
   machine.wait();
-  return {median(repeated), median(unseen)};
+  return {repeated, new_shape};
 }
 
 // Nothing if a library does not take the case, or memory is short.
 std::optional<CallTimes> time_case(Machine& machine, const Libraries& libraries, Arena& arena,
                                    const BenchCase& bench_case) try {
   const Pointers pointers = arena.operands_for(neighbour(bench_case.gemm, new_shapes)).sets.front();
-  const auto ours = [&](const Case& gemm) {
-    libraries.call_tgblas(gemm, pointers);
-    return libraries.tgblas_for(gemm).last_call_seconds();
-  };
+  const Case& first = bench_case.gemm;
+  const auto ours = [&](const Case& gemm) { libraries.call_tgblas(gemm, pointers); };
   const auto theirs = [&](const Case& gemm) {
     if (const auto refusal = libraries.call_cublas(gemm, pointers)) throw NotServed(*refusal);
-    return libraries.cublas().last_call_seconds();
   };
-  return CallTimes{bench_case.suite, time_library(machine, bench_case.gemm, ours),
-                   time_library(machine, bench_case.gemm, theirs)};
+  return CallTimes{bench_case.suite,
+                   time_library(machine, libraries.tgblas_for(first), first, pointers, ours),
+                   time_library(machine, libraries.cublas(), first, pointers, theirs)};
 } catch (const NotServed&) {
   return std::nullopt;
 } catch (const OutOfMemory&) {
@@ -61,6 +89,12 @@ std::optional<CallTimes> time_case(Machine& machine, const Libraries& libraries,
 }
 
 }  // namespace
+
+double time_bare_launch(Machine& machine) {
+  const double seconds = warm_median_seconds(machine, [&](int) { machine.launch_plain_kernel(); });
+  machine.wait();
+  return seconds;
+}
 
 CallTimes mean_of(const std::string& title, const std::vector<CallTimes>& parts) {
   CallTimes mean{title};

@@ -21,6 +21,9 @@ struct CallTimes {
   CallSeconds cublas{};
 };
 
+// The seconds that CUDA takes to enqueue a kernel, which no library can beat.
+double time_bare_launch(Machine& machine);
+
 CallTimes mean_of(const std::string& title, const std::vector<CallTimes>& parts);
 
 // The libraries must not have seen these cases. A suite in which no case counts is left out.

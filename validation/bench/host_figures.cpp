@@ -35,10 +35,15 @@ HostFigures measure_host(Machine& machine, const Libraries& libraries) {
   const SharedObject& cublas = libraries.cublas().library();
 
   std::vector<CallTimes> calls = time_host_calls(machine, libraries, cases);
+  const double bare_launch = time_bare_launch(machine);
   const std::vector<StartUp> start_ups = measure_start_ups(std::filesystem::read_symlink("/proc/self/exe"),
                                                            {ours.path(), cublas.path()}, first_result_side);
-  return {std::move(calls), start_ups[0], start_ups[1], ours.stripped_bytes_with("cublasGemmEx"),
-          cublas.stripped_bytes_with("cublasGemmEx") + cublas.stripped_bytes_with("cublasLtCreate")};
+  return {std::move(calls),
+          start_ups[0],
+          start_ups[1],
+          ours.stripped_bytes_with("cublasGemmEx"),
+          cublas.stripped_bytes_with("cublasGemmEx") + cublas.stripped_bytes_with("cublasLtCreate"),
+          bare_launch};
 }
 
 void print_host_figures(std::ostream& out, const HostFigures& figures) {
@@ -47,6 +52,7 @@ void print_host_figures(std::ostream& out, const HostFigures& figures) {
       << left("host time, us", 20) << columns << columns << '\n';
   for (const CallTimes& suite : figures.calls) print_calls(out, suite);
   if (!figures.calls.empty()) print_calls(out, mean_of("mean", figures.calls));
+  out << left("a bare launch", 20) << right(decimal(figures.bare_launch_seconds * 1e6, 2), 9) << '\n';
 
   out << '\n'
       << left("", 20) << columns << '\n'

@@ -14,6 +14,7 @@ struct HostFigures {
   StartUp cublas_start_up;
   std::size_t bytes = 0;
   std::size_t cublas_bytes = 0;  // with cuBLASLt
+  double bare_launch_seconds = 0;
 };
 
 HostFigures measure_host(Machine& machine, const Libraries& libraries);

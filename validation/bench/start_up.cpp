@@ -41,7 +41,7 @@ void load_and_call(Machine& machine, const std::string& path, const Call& call) 
   require(library.function<decltype(cublasCreate_v2)>("cublasCreate_v2")(&handle));
   require(library.function<decltype(cublasSetStream_v2)>("cublasSetStream_v2")(
       handle, static_cast<cudaStream_t>(machine.stream())));
-  require(invoke(library, handle, call).status);
+  require(bind_call(library, handle, call)());
   machine.wait();
 }
 

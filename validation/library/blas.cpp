@@ -3,7 +3,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "library/invoke.hpp"
 #include "support/text.hpp"
 
 // The library's function of this name, with the type that NVIDIA's header gives it.
@@ -48,12 +47,10 @@ void Blas::use_workspace(void* workspace, std::size_t bytes) const {
 
 void Blas::use_own_workspace() const { use_workspace(workspace_.get(), workspace_bytes); }
 
-cublasStatus_t Blas::make(const Call& call) const {
+BoundCall Blas::prepare(const Call& call) const {
   require(ROUTINE(cublasSetPointerMode_v2)(handle_, call.pointer_mode), "cublasSetPointerMode");
   require(ROUTINE(cublasSetMathMode)(handle_, call.math_mode), "cublasSetMathMode");
-  const Invoked invoked = invoke(library_, call.null_handle ? nullptr : handle_, call);
-  last_call_seconds_ = invoked.seconds;
-  return invoked.status;
+  return bind_call(library_, call.null_handle ? nullptr : handle_, call);
 }
 
 }  // namespace tgblas::validation

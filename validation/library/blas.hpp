@@ -7,6 +7,7 @@
 
 #include "gemm/case.hpp"
 #include "library/call.hpp"
+#include "library/invoke.hpp"
 #include "library/shared_object.hpp"
 #include "machine/machine.hpp"
 
@@ -25,8 +26,8 @@ class Blas {
   std::string name_of(cublasStatus_t status) const;
 
   cublasStatus_t gemm(const Case& gemm, Pointers pointers) const { return make(call_of(gemm, pointers)); }
-  cublasStatus_t make(const Call& call) const;
-  double last_call_seconds() const { return last_call_seconds_; }  // the host's, in the GEMM routine alone
+  cublasStatus_t make(const Call& call) const { return prepare(call)(); }
+  BoundCall prepare(const Call& call) const;  // sets the handle's modes now
 
   // With 0 bytes the handle is as if it had never been given a workspace.
   void use_workspace(void* workspace, std::size_t bytes) const;
@@ -40,7 +41,6 @@ class Blas {
   Memory workspace_;
   cublasHandle_t handle_ = nullptr;
   decltype(&cublasDestroy_v2) destroy_;
-  mutable double last_call_seconds_ = 0;
 };
 
 }  // namespace tgblas::validation

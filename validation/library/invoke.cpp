@@ -3,7 +3,6 @@
 #include "library/invoke.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 namespace tgblas::validation {
 namespace {
@@ -14,8 +13,8 @@ class Invocation {
   Invocation(const SharedObject& library, cublasHandle_t handle, const Call& call)
       : library_(library), handle_(handle), call_(call) {}
 
-  Invoked make() const {
-    if (call_.entry_point.form == Form::grouped) return grouped();
+  BoundCall make() const {
+    if (call_.entry_point.form == Form::grouped) return [*this] { return grouped(); };
     switch (call_.entry_point.routine) {
       case Routine::typed:
       case Routine::three_m:
@@ -29,20 +28,18 @@ class Invocation {
 
  private:
   template <typename... Arguments>
-  Invoked pass(Arguments... arguments) const {
+  BoundCall pass(Arguments... arguments) const {
     auto* const function =
         library_.function<cublasStatus_t(cublasHandle_t, Arguments...)>(call_.symbol.c_str());
-    const auto start = std::chrono::steady_clock::now();
-    const cublasStatus_t status = function(handle_, arguments...);
-    return {status, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+    return [function, handle = handle_, arguments...] { return function(handle, arguments...); };
   }
 
   template <typename... Arguments>
-  Invoked pass_after_alpha(Arguments... arguments) const {
+  BoundCall pass_after_alpha(Arguments... arguments) const {
     return pass(first_.transa, first_.transb, m_, n_, static_cast<Int>(first_.k), alpha_, arguments...);
   }
 
-  Invoked typed() const {
+  BoundCall typed() const {
     switch (call_.entry_point.form) {
       case Form::single:
         return pass_after_alpha(a_, lda_, b_, ldb_, beta_, c_, ldc_);
@@ -54,7 +51,7 @@ class Invocation {
     }
   }
 
-  Invoked with_types() const {
+  BoundCall with_types() const {
     const auto unstrided = [&](auto... last) {
       return pass_after_alpha(a_, call_.a_type, lda_, b_, call_.b_type, ldb_, beta_, c_, call_.c_type, ldc_,
                               last...);
@@ -67,7 +64,7 @@ class Invocation {
                             call_.algo);
   }
 
-  Invoked gemv() const {
+  BoundCall gemv() const {
     switch (call_.entry_point.form) {
       case Form::single:
         return pass(first_.transa, m_, n_, alpha_, a_, lda_, b_, ldb_, beta_, c_, ldc_);
@@ -87,7 +84,8 @@ class Invocation {
     return values;
   }
 
-  Invoked grouped() const {
+  // Makes the call at once, while its arrays exist.
+  cublasStatus_t grouped() const {
     const auto transa = array_of<int>(&Group::transa);
     const auto transb = array_of<int>(&Group::transb);
     const auto m = array_of<Int>(&Group::m);
@@ -100,11 +98,11 @@ class Invocation {
     const auto count = static_cast<Int>(call_.groups.size());
     if (call_.entry_point.routine == Routine::typed) {
       return pass(transa.data(), transb.data(), m.data(), n.data(), k.data(), alpha_, a_, lda.data(), b_,
-                  ldb.data(), beta_, c_, ldc.data(), count, sizes.data());
+                  ldb.data(), beta_, c_, ldc.data(), count, sizes.data())();
     }
     return pass(transa.data(), transb.data(), m.data(), n.data(), k.data(), alpha_, a_, call_.a_type,
                 lda.data(), b_, call_.b_type, ldb.data(), beta_, c_, call_.c_type, ldc.data(), count,
-                sizes.data(), call_.compute_type);
+                sizes.data(), call_.compute_type)();
   }
 
   const SharedObject& library_;
@@ -126,7 +124,7 @@ class Invocation {
 
 }  // namespace
 
-Invoked invoke(const SharedObject& library, cublasHandle_t handle, const Call& call) {
+BoundCall bind_call(const SharedObject& library, cublasHandle_t handle, const Call& call) {
   return call.entry_point.wide ? Invocation<std::int64_t>(library, handle, call).make()
                                : Invocation<int>(library, handle, call).make();
 }

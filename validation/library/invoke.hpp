@@ -1,16 +1,16 @@
 // Passes a Call's arguments in the order that its function takes them.
 #pragma once
 
+#include <functional>
+
 #include "library/call.hpp"
 #include "library/shared_object.hpp"
 
 namespace tgblas::validation {
 
-struct Invoked {
-  cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-  double seconds = 0;  // inside the library's function
-};
+// Makes the call and nothing else, so that it can be timed. The Call must outlive it.
+using BoundCall = std::function<cublasStatus_t()>;
 
-Invoked invoke(const SharedObject& library, cublasHandle_t handle, const Call& call);
+BoundCall bind_call(const SharedObject& library, cublasHandle_t handle, const Call& call);
 
 }  // namespace tgblas::validation
