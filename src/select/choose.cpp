@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
@@ -12,7 +13,8 @@ namespace {
 
 // The kernels of older chips have code for later ones only so that they can be tested there.
 bool is_superseded(const GemmConfig& config, const DeviceFacts& device) {
-  if (config.form == Form::skinny && config.arch < 90 && device.arch == 90) return true;
+  const bool has_sm90_form = config.form == Form::skinny || config.family == Family::tiny;
+  if (has_sm90_form && config.arch < 90 && device.arch == 90) return true;
   if (config.form == Form::skinny) return config.arch < 80 && device.arch >= 80;
   if (config.family == Family::volta) return device.arch >= 75;
   return config.family == Family::mma_sync && config.arch < 80 && device.arch >= 80;
@@ -161,9 +163,9 @@ class Search {
 std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
                            const Preferences& preferences) {
   const std::optional<Plan> in_place = choose_in_place(problem, device, preferences);
-  constexpr double two_launches = 8000;
-  if (in_place && !in_place->drifts && in_place->cycles < two_launches) return in_place;
-  const std::optional<Plan> repacking = choose_repacking(problem, device, preferences);
+  const double to_beat =
+      in_place && !in_place->drifts ? in_place->cycles : std::numeric_limits<double>::infinity();
+  const std::optional<Plan> repacking = choose_repacking(problem, device, preferences, to_beat);
   return repacking && is_better(*repacking, in_place) ? repacking : in_place;
 }
 

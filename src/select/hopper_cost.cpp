@@ -94,7 +94,6 @@ float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
   const Shape& tile = config.tile;
   const bool gathers = config.form == Form::gathering;
   const float waves = round_up(deal.tiles_per_sm);
-  const float waits = config.blocks_per_sm > 1 && waves > 1 ? costs.second_block : 1;
 
   const float stage_elements = real(std::int64_t{tile.m + tile.n} * tile.k);
   const float load =
@@ -105,7 +104,7 @@ float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
   const float multiply = real(std::int64_t{config.warps.m} * 64 * tile.n * tile.k) * cycles_per_multiply_add_;
   const float stage =
       overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_clash) +
-      costs.per_stage * waits;
+      costs.per_stage;
   const float loop =
       round_up(k_ / (real(tile.k) * deal.splits)) * stage + (gathers ? costs.gathering_tile : 0);
 
@@ -117,12 +116,11 @@ float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
                                     : c_by_tma_ ? costs.sent_by_tma
                                                 : costs.scattered) +
                                    costs.sent_per_row * std::min(a_.rows, real(tile.m)));
+  const float between = costs.per_tile + costs.per_column * real(tile.n);
   const float per_tile =
-      (is_staged ? loop + leaving * waits : overlapped(loop, leaving * waits, costs.epilogue_clash)) +
-      (costs.per_tile + costs.per_column * real(tile.n)) * waits;
-  const float first_tile = loop + costs.per_tile + costs.per_column * real(tile.n);
+      between + (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
   const float work =
-      first_tile +
+      between + loop +
       std::max(0.0F, waves - 1 - (waves - deal.tiles_per_sm) * costs.last_wave_rebate) * per_tile;
 
   const float write =
@@ -133,7 +131,7 @@ float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
   const float adding =
       deal.splits > 1 ? costs.second_launch + deal.splits * outputs * 4 / costs.partial_bytes_per_cycle : 0;
   return deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
-         overlapped(work * deal.crowding, dram, costs.memory_clash) + leaving * costs.last_tile + adding;
+         overlapped(work, dram, costs.memory_clash) + leaving * costs.last_tile + adding;
 }
 
 float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const {
@@ -152,16 +150,14 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
                           ? std::min(a_.rows, real(tile.m)) + std::min(b_.rows, real(tile.n))
                           : asked_rows(a_, tile.m, down, cluster.m, cluster.n, waves) +
                                 asked_rows(b_, tile.n, across, cluster.n, cluster.m, waves);
-  return cycles(
-      kernel,
-      Deal{.sms = sms,
-           .tiles_per_sm = tiles_per_sm,
-           .splits = splits,
-           .asked_rows = asked * (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1),
-           .operand_reads = a_.rows * (across > 1 ? 1 + costs.second_read : 1) +
-                            b_.rows * (down > 1 ? 1 + costs.second_read : 1),
-           .start = costs.launch + (cluster_size > 1 ? costs.cluster_launch : 0),
-           .crowding = kernel.config.blocks_per_sm > 1 && cluster_size == 4 ? costs.stacked_cluster : 1});
+  return cycles(kernel,
+                Deal{.sms = sms,
+                     .tiles_per_sm = tiles_per_sm,
+                     .splits = splits,
+                     .asked_rows = asked * (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1),
+                     .operand_reads = a_.rows * (across > 1 ? 1 + costs.second_read : 1) +
+                                      b_.rows * (down > 1 ? 1 + costs.second_read : 1),
+                     .start = costs.launch + (cluster_size > 1 ? costs.cluster_launch : 0)});
 }
 
 // As if clusters halved the loads, and cost nothing.
@@ -177,8 +173,7 @@ float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, i
             .asked_rows = (real(tile.m) * a_.effort + real(tile.n) * b_.effort) / 2,
             .operand_reads = a_.rows * (across > 2 ? 1 + costs_->second_read : 1) +
                              b_.rows * (down > 2 ? 1 + costs_->second_read : 1),
-            .start = costs_->launch,
-            .crowding = 1};
+            .start = costs_->launch};
   const float whole = fewest_splits == 1 ? cycles(kernel, deal) : std::numeric_limits<float>::infinity();
   if (!may_split || real(std::max(2, fewest_splits)) * tiles > sms ||
       whole < 2 * costs_->second_launch + costs_->launch)

@@ -46,8 +46,6 @@ struct HopperCosts {
   float epilogue_clash = 0.511;
 
   float last_wave_rebate = 0.156;  // A part-filled last wave gets the other SMs' power and bandwidth.
-  float second_block = 0.702;      // of a tile's waits show when another block shares the SM
-  float stacked_cluster = 1.31;    // Four such blocks crowd onto fewer SMs.
 
   float gathering_launch = 1200;
   float gathering_tile = 919;
@@ -90,7 +88,6 @@ class HopperModel {
     float asked_rows;     // of A and B, by one block for one stage, weighted by their effort
     float operand_reads;  // from DRAM, in rows
     float start;
-    float crowding;
   };
 
   [[nodiscard]] Side side_of(const Problem& problem, const Operand& operand, std::int64_t rows) const;

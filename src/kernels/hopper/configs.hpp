@@ -6,7 +6,7 @@
 
 namespace tgblas {
 
-constexpr GemmConfig hopper_config(DataType input, Shape tile, int stages, int blocks_per_sm = 1) {
+constexpr GemmConfig hopper_config(DataType input, Shape tile, int stages) {
   return {.family = Family::hopper,
           .arch = 90,
           .input = input,
@@ -15,7 +15,7 @@ constexpr GemmConfig hopper_config(DataType input, Shape tile, int stages, int b
           .tile = tile,
           .warps = {ceil_div(tile.m, wgmma_rows), 1, 1},
           .stages = stages,
-          .blocks_per_sm = blocks_per_sm,
+
           .needs_alignment = true};
 }
 
@@ -23,7 +23,7 @@ template <DataType input>
 std::span<const KernelRow> wide_rows() {
   // clang-format off
   return rows_for_all_ops<Hopper,
-      //                   tile        stages  blocks
+      //                   tile        stages
       hopper_config(input, {128, 256,  64}, 4),
       hopper_config(input, {192, 128,  64}, 5),
       hopper_config(input, {192,  96,  64}, 5),
@@ -39,14 +39,13 @@ template <DataType input>
 std::span<const KernelRow> narrow_rows() {
   // clang-format off
   return rows_for_all_ops<Hopper,
-      //                   tile        stages  blocks
+      //                   tile        stages
       hopper_config(input, {128,  96,  64}, 7),
       hopper_config(input, {128,  64,  64}, 8),
       hopper_config(input, { 96,  64, 128}, 5),
       hopper_config(input, { 64, 256,  64}, 5),
       hopper_config(input, { 64,  96, 128}, 5),
-      hopper_config(input, { 64,  64, 128}, 6),
-      hopper_config(input, { 64,  32, 128}, 4, 2)>();
+      hopper_config(input, { 64,  64, 128}, 6)>();
   // clang-format on
 }
 

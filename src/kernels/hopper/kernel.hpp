@@ -19,7 +19,7 @@ struct HopperKernel {
   using Walk = TileWalk<config.tile.m, config.tile.n>;
 
   static constexpr int threads = Resources::threads;
-  static constexpr int blocks_per_sm = config.blocks_per_sm;
+  static constexpr int blocks_per_sm = 1;
 
   // A narrow tile's stage is over so soon that every instruction of its loop shows. The widest has
   // time to spare, but no registers.

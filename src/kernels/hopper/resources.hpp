@@ -24,8 +24,8 @@ struct HopperResources {
 
   // An SM has 512 registers for each thread of one warpgroup. Where equal shares would be too
   // small for the sums, the producers give up some of their own.
-  static constexpr int equal_share = 512 / (warpgroups * config.blocks_per_sm) / 8 * 8;
-  static constexpr bool moves_registers = warpgroups > 2 && config.blocks_per_sm == 1;
+  static constexpr int equal_share = 512 / warpgroups / 8 * 8;
+  static constexpr bool moves_registers = warpgroups > 2;
   static constexpr int producer_registers = gathers ? 128 / consumers : consumers == 2 ? 40 : 32;
   static constexpr int consumer_registers =
       moves_registers
@@ -53,7 +53,7 @@ struct HopperResources {
   static constexpr int staging_offset = config.stages * stage_bytes;
 
   static constexpr int buffer_bytes = SliceLayout<typename Warpgroup::SumMap>::bytes;
-  static constexpr int block_limit = 228 * 1024 / config.blocks_per_sm - 1024;
+  static constexpr int block_limit = 227 * 1024;
   static constexpr int buffers =
       std::min(4, (block_limit - staging_offset - Stages::barrier_bytes) / (consumers * buffer_bytes));
   static constexpr int staging_bytes = buffers * buffer_bytes;
