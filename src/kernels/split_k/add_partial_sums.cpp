@@ -29,7 +29,7 @@ struct AddPartialSums {
   using Map = ThreadMap<shape, warp_size, 16 / bytes_of<Value>>;
   using Fragment = std::array<std::array<Value, Map::vector>, Map::accesses>;
 
-  static constexpr int most_warps = bytes_of<Value> <= 8 ? 32 : 16;
+  static constexpr int most_warps = bytes_of<Value> == 4 ? 32 : 16;  // as the registers allow
   static constexpr int threads = most_warps * warp_size;
   static constexpr int blocks_per_sm = 1;
   static constexpr int strip_bytes = warp_size * bytes_of<Fragment>;
