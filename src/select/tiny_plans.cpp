@@ -40,7 +40,10 @@ double round_cycles(const GemmConfig& config, const Problem& problem, int arch) 
   const bool has_fast_doubles = arch == 70 || arch == 80 || arch == 90;
   const double per_product = is_double ? (has_fast_doubles ? 2 : 64) : config.sum == DataType::i32 ? 2 : 1;
   const double multiplying = sums * per_product * (is_complex(config.input) ? 4 : 1) + 1.5 * loads;
-  const double loading = by_vectors ? 0 : loads * (bytes == 16 ? 12 : bytes == 8 ? 7 : 5.5);
+  // Wide elements collide in the banks when a warp reads several entries at once.
+  const bool collides = bytes >= 8 && problem.m * problem.n < 16 * tile.m * tile.n;
+  const double per_load = (tile.m == 4 ? 5.5 : 4.5) * (bytes == 16 ? 2 : 1) * (collides ? 2.5 : 1);
+  const double loading = by_vectors ? 0 : loads * per_load;
   return 40 + 12 * sums + static_cast<double>(problem.k) * std::max(multiplying, loading);
 }
 
@@ -75,7 +78,7 @@ void add_tiny_schedules(Schedules& schedules, const KernelRow& kernel, const Pro
 double tiny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
                    const DeviceFacts& device, int sm_count) {
   constexpr double memory_bytes_per_cycle = 18.5;  // for each SM
-  constexpr double per_block = 450;
+
   constexpr double not_overlapped = 0.15;
   constexpr double lone_warp_slowdown = 2.5;
   const GemmConfig& config = kernel.config;
@@ -87,11 +90,13 @@ double tiny_cycles(const KernelRow& kernel, const Schedule& schedule, const Prob
   const double round = round_cycles(config, problem, device.arch);
 
   const double moving = bytes / memory_bytes_per_cycle;
-  const double issuing = per_block + bytes / (problem.pointer_arrays ? 60 : 200) + rounds * round;
+  const double copying = problem.pointer_arrays ? 750 + bytes / 60 : 500 + bytes / 150;
+  const double issuing = copying + rounds * round;
   const double busy = std::max(moving, issuing) + not_overlapped * std::min(moving, issuing);
   const double waiting = lone_warp_slowdown * std::ceil(rounds) * round;
   const double blocks_per_sm = std::max(1.0, blocks / sm_count);
-  return (config.arch >= 90 ? 3500 : 5500) +
+  const double starting = (config.arch >= 90 ? 4000 : 6000) + (problem.pointer_arrays ? 1500 : 0);
+  return starting +
          std::max(blocks_per_sm * busy, std::max(1.0, blocks_per_sm / config.blocks_per_sm) * waiting);
 }
 

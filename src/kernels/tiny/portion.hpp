@@ -99,7 +99,7 @@ inline Portion portion_of(const GemmConfig& config, const Problem& problem, int 
   const int length = std::max(whole.row, whole.column);
   if (length <= largest_whole_entry_bytes / 8) {
     const PortionImages images = portion_images(config, problem, whole);
-    if (span_bytes(images) <= largest_whole_entry_bytes) {
+    if (span_bytes(images) <= std::min(2 * bytes, largest_whole_entry_bytes)) {
       const int more = std::max(0, bytes - span_bytes(images)) / bytes_per_entry(images);
       const int round = entries_at_once(config, whole);
       const int entries = more < round ? 1 + more : (1 + more) / round * round;
