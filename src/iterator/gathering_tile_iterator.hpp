@@ -50,8 +50,8 @@ class GatheringTileIterator {
 
   TG_DEVICE void advance() { move(pitch_linear(Layout::major, 0, Layout::depth)); }
 
-  [[nodiscard]] TG_DEVICE bool is_whole() const {
-    return left_.contiguous >= Layout::contiguous && left_.strided >= Layout::lines;
+  [[nodiscard]] TG_DEVICE bool has_whole(int lines) const {
+    return left_.contiguous >= Layout::contiguous && left_.strided >= lines;
   }
 
   TG_DEVICE void copy_async(Target target, const Readable& readable) const {

@@ -2,6 +2,8 @@
 // and the hardware tests the edges and applies the swizzle.
 #pragma once
 
+#include <algorithm>
+
 #include "isa.hpp"
 #include "iterator/global_matrix.hpp"
 #include "layout/operand_layout.hpp"
@@ -21,14 +23,21 @@ struct Sharers {
 template <class Layout, class Layer = int>
 class TmaTileIterator {
  public:
-  // A box is one block's share of one panel.
-  static MaybeError describe(const GlobalMatrix& matrix, int sharers, isa::TensorMap& map, int layers = 1,
+  // TMA is slow to fill lines with zeros, so a crosswise tile needs only as many as it has `rows`.
+  // Whatever its other lines hold reaches only sums that are never stored.
+  static constexpr int lines_for(int rows) {
+    return Layout::major == Major::crosswise ? std::min(rows, int{Layout::lines}) : Layout::lines;
+  }
+  static constexpr int bytes_in(int lines) { return Layout::bytes / Layout::lines * lines; }
+
+  // A box is `box_lines` of one panel: those of lines_for(), or one block's share of them all.
+  static MaybeError describe(const GlobalMatrix& matrix, int box_lines, isa::TensorMap& map, int layers = 1,
                              std::int64_t layer_bytes = 0) {
     return isa::encode_tensor_map({.data = matrix.data,
                                    .pitch_bytes = matrix.pitch_bytes,
                                    .element_bytes = Layout::element_bytes,
                                    .extent = matrix.extent,
-                                   .box = {Layout::line_elements, Layout::lines / sharers},
+                                   .box = {Layout::line_elements, box_lines},
                                    .swizzle_bytes = Layout::line_bytes,
                                    .layers = layers,
                                    .layer_bytes = layer_bytes,

@@ -58,7 +58,7 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
                     : aligned(32) ? costs_->off_cache_line
                                   : costs_->off_sector,
           .congruous = operand.major == Major::congruous,
-          .has_map = aligned(16) && rows > band_rows,
+          .has_map = aligned(16),
           .misaligned = !aligned(16)};
 }
 
@@ -79,7 +79,7 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
     const float rows_in_band = side->congruous ? 2 * band_rows : band_rows;
     const float bands =
         round_up(std::min(side->rows, real(tile_rows)) / rows_in_band) * rows_in_band / band_rows;
-    const bool is_whole = side->rows >= real(tile_rows) && k_ >= real(tile.k);
+    const bool is_whole = (!side->congruous || side->rows >= real(tile_rows)) && k_ >= real(tile.k);
     copied += side->has_map && (is_whole || !roams_) ? 0 : bands;
     realigned += side->misaligned ? bands : 0;
   }
@@ -96,11 +96,8 @@ float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
   const float waves = round_up(deal.tiles_per_sm);
 
   const float stage_elements = real(std::int64_t{tile.m + tile.n} * tile.k);
-  const float load =
-      std::max(deal.asked_rows * real(tile.k) *
-                   std::max(1 / costs.tma_bytes_per_cycle, deal.sms / costs.l2_bytes_per_cycle),
-               stage_elements / costs.sm_bytes_per_cycle) *
-      element_bytes;
+  const float load = deal.asked_rows * real(tile.k) * element_bytes *
+                     std::max(costs.tma_cycles_per_byte, deal.sms * costs.l2_cycles_per_byte);
   const float multiply = real(std::int64_t{config.warps.m} * 64 * tile.n * tile.k) * cycles_per_multiply_add_;
   const float stage =
       overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_clash) +

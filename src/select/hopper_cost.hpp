@@ -9,53 +9,52 @@ namespace tgblas {
 // Fitted to an H200 by validation/tune, which prints them in this order.
 struct HopperCosts {
   float launch = 2800;
-  float cluster_launch = 40;
-  float per_tile = 550;     // draining the tensor cores, and finding the next tile
-  float per_column = 1.48;  // of a tile, to round its sums
-  float per_stage = 140;
-  float per_first_element = 0.0404;  // the first stage's loads, which nothing hides
+  float cluster_launch = 16.4;
+  float per_tile = 404;     // draining the tensor cores, and finding the next tile
+  float per_column = 2.63;  // of a tile, to round its sums
+  float per_stage = 102;
+  float per_first_element = 0.0442;  // the first stage's loads, which nothing hides
   float multiply_adds_per_cycle = 2200;
-  float heat = 0.0324;  // slows those down in a long call, by lowering the clock
+  float heat = 0.0658;  // slows those down in a long call, by lowering the clock
 
-  float sm_bytes_per_cycle = 162;    // into one SM's shared memory
-  float tma_bytes_per_cycle = 156;   // that one SM asks for
-  float l2_bytes_per_cycle = 10000;  // that all ask for
+  float tma_cycles_per_byte = 0.0043;  // that one SM asks for
+  float l2_cycles_per_byte = 0.0001;   // that all ask for
   float dram_bytes_per_cycle = 2380;
-  float second_read = 0.0979;  // of an operand's bytes come from DRAM again if two clusters need them
+  float second_read = 0.0989;  // of an operand's bytes come from DRAM again if two clusters need them
   float write = 0.92;          // a byte of C, against a byte read
-  float uneven_write = 1.17;   // times that, from tiles whose height is no power of two
-  float scattered_write = 1.78;
+  float uneven_write = 1.18;   // times that, from tiles whose height is no power of two
+  float scattered_write = 2.06;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
-  float sent_by_tma = 0.754;
+  float sent_by_tma = 0.363;
   float scattered = 17.6;
-  float staged = 8.77;
-  float sent_per_row = 0.055;  // more, for each row of the tile
-  float last_tile = 0.9;       // of that shows after the last tile
+  float staged = 5.26;
+  float sent_per_row = 0.0587;  // more, for each row of the tile
+  float last_tile = 0.9;        // of that shows after the last tile
 
   // What makes TMA slower.
   float off_cache_line = 1.26;  // lines that are not on 128-byte boundaries
-  float off_sector = 1.85;      // nor on 32-byte ones
-  float short_lines = 1.42;     // of 64 bytes or fewer
-  float zero_fill = 0.48;       // more for each row outside the matrix
+  float off_sector = 1.92;      // nor on 32-byte ones
+  float short_lines = 1.53;     // of 64 bytes or fewer
+  float zero_fill = 0.489;      // more for each row outside the matrix
   float both_multicast = 1.16;
 
   // Of two things that run side by side and take equally long, this much of the second shows.
-  float stage_clash = 0.212;
+  float stage_clash = 0.232;
   float memory_clash = 0.3;
-  float epilogue_clash = 0.511;
+  float epilogue_clash = 0.674;
 
-  float last_wave_rebate = 0.156;  // A part-filled last wave gets the other SMs' power and bandwidth.
+  float last_wave_rebate = 0.134;  // A part-filled last wave gets the other SMs' power and bandwidth.
 
-  float gathering_launch = 1200;
-  float gathering_tile = 919;
+  float gathering_launch = 1290;
+  float gathering_tile = 823;
   float gathering_stage = 272;
-  float copied_round = 295;     // in which each of four warps takes a band
-  float realigned_round = 140;  // more
-  float realigned_band = 122;   // takes from wgmma's turns at shared memory
+  float copied_round = 295;      // in which each of four warps takes a band
+  float realigned_round = 93.9;  // more
+  float realigned_band = 122;    // takes from wgmma's turns at shared memory
 
-  float second_launch = 2210;  // that adds up the splits of K
-  float partial_bytes_per_cycle = 1200;
+  float second_launch = 2760;  // that adds up the splits of K
+  float partial_bytes_per_cycle = 1330;
 };
 
 inline constexpr HopperCosts fitted_hopper_costs;

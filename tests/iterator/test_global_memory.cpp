@@ -111,7 +111,7 @@ void check_tma_load(ByteMatrix matrix, const Walk& walk, int sharers) {
   CAPTURE(sharers);
   constexpr int size = Layout::element_bytes;
   isa::TensorMap map{};
-  REQUIRE_FALSE(TmaTileIterator<Layout>::describe(matrix.view(), sharers, map));
+  REQUIRE_FALSE(TmaTileIterator<Layout>::describe(matrix.view(), Layout::lines / sharers, map));
   std::vector<Bytes> images(sharers, Bytes(walk.elements() * size));
   const auto guard = matrix.guard(false);
   const int shared_bytes = walk.tiles * Layout::bytes + 8;
@@ -146,7 +146,7 @@ template <class Layout>
 void check_tma_store(ByteMatrix matrix, const Walk& walk) {
   constexpr int size = Layout::element_bytes;
   isa::TensorMap map{};
-  REQUIRE_FALSE(TmaTileIterator<Layout>::describe(matrix.view(), 1, map));
+  REQUIRE_FALSE(TmaTileIterator<Layout>::describe(matrix.view(), Layout::lines, map));
   const Bytes image = random_bytes(Layout::bytes, 2);
   const Bytes expected = matrix.bytes_after_storing(walk, image);
   const auto guard = matrix.guard(true);

@@ -46,8 +46,10 @@ class GatheringProducer {
       int k = walk.layer() * gemm.layers.split_k;
       TG_NO_UNROLL
       for (int left = k_tiles_of(gemm, walk.layer()); left > 0; --left, k += config.tile.k) {
-        const bool a_by_tma = arguments_->has_a_map && is_reached(matrix_a, a.is_whole());
-        const bool b_by_tma = arguments_->has_b_map && is_reached(matrix_b, b.is_whole());
+        const bool a_by_tma =
+            arguments_->has_a_map && is_reached(matrix_a, a.has_whole(box_lines<LayoutA>(gemm.a)));
+        const bool b_by_tma =
+            arguments_->has_b_map && is_reached(matrix_b, b.has_whole(box_lines<LayoutB>(gemm.b)));
         const isa::SharedAddress landed = stages_.acquire_for_copies();
         if (!a_by_tma) a.copy_async(target_of_a(), readable_a);
         if (!b_by_tma) b.copy_async(target_of_b(), readable_b);
@@ -135,6 +137,11 @@ class GatheringProducer {
             stages_.stage() + Resources::operand_bytes + TilesOfA::overhang_bytes};
   }
 
+  template <class Layout>
+  static TG_DEVICE int box_lines(const GlobalMatrix& matrix) {
+    return TmaTileIterator<Layout>::lines_for(matrix.extent.strided);
+  }
+
   // By the operand's tensor map, if it has one.
   [[nodiscard]] TG_DEVICE bool is_reached(const GlobalMatrix& entry, bool tile_is_whole) const {
     return !arguments_->gemm.layers.pointer_arrays || (tile_is_whole && isa::tma_can_reach(entry.data));
@@ -150,7 +157,7 @@ class GatheringProducer {
     } else {
       TmaTileIterator<Layout>(map, origin, {}, layer).copy_async(tile, landed);
     }
-    return Layout::bytes;
+    return TmaTileIterator<Layout>::bytes_in(box_lines<Layout>(entry));
   }
 
   const HopperArguments* arguments_;

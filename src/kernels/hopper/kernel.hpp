@@ -145,7 +145,8 @@ struct HopperKernel {
       if (!Resources::gathers || arguments.has_b_map) isa::prefetch_tensor_map(arguments.b);
       if (arguments.has_c_map) isa::prefetch_tensor_map(arguments.c);
     }
-    const Walk walk(arguments.gemm.order, arguments.cluster);
+    // Each role makes its own, since what lives on across a change of registers gets spilled.
+    const auto walk = [&] { return Walk(arguments.gemm.order, arguments.cluster); };
     if (arguments.cluster.size() > 1) {
       isa::sync_cluster();
     } else {
@@ -157,16 +158,16 @@ struct HopperKernel {
       if constexpr (Resources::gathers) {
         GatheringProducer<config> producer(arguments, stages, warp % 4);
         if (warp < producer_warp + 4) {
-          producer.copy(walk);
+          producer.copy(walk());
         } else {
-          producer.realign(walk);
+          producer.realign(walk());
         }
       } else if (warp == producer_warp && isa::elect_one()) {
-        produce(arguments, stages, walk);
+        produce(arguments, stages, walk());
       }
     } else {
       if constexpr (Resources::moves_registers) isa::claim_registers<Resources::consumer_registers>();
-      consume(arguments, stages, walk, warp / 4);
+      consume(arguments, stages, walk(), warp / 4);
     }
   }
 };

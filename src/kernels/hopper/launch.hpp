@@ -10,16 +10,24 @@ namespace tgblas {
 // Gives a matrix a tensor map if it can have one.
 template <class Layout>
 MaybeError describe(const GlobalMatrix& matrix, const GemmArguments& gemm, std::int64_t layer_bytes,
-                    int sharers, isa::TensorMap& map, bool& has_map) {
+                    int box_lines, isa::TensorMap& map, bool& has_map) {
   if (gemm.layers.pointer_arrays) {
     // If a driver refuses a roaming map, the entries are gathered and scattered.
     has_map = tma_can_address(nullptr, matrix.pitch_bytes, 0) &&
-              !TmaTileIterator<Layout, const void*>::describe(matrix, 1, map);
+              !TmaTileIterator<Layout, const void*>::describe(matrix, box_lines, map);
     return {};
   }
   has_map = tma_can_address(matrix.data, matrix.pitch_bytes, layer_bytes);
   if (!has_map) return {};
-  return TmaTileIterator<Layout>::describe(matrix, sharers, map, gemm.order.layers, layer_bytes);
+  return TmaTileIterator<Layout>::describe(matrix, box_lines, map, gemm.order.layers, layer_bytes);
+}
+
+template <GemmConfig config, class Layout>
+MaybeError describe_operand(const GlobalMatrix& matrix, const GemmArguments& gemm, std::int64_t layer_bytes,
+                            int sharers, isa::TensorMap& map, bool& has_map) {
+  const int lines = config.form == Form::gathering ? TmaTileIterator<Layout>::lines_for(matrix.extent.strided)
+                                                   : Layout::lines / sharers;
+  return describe<Layout>(matrix, gemm, layer_bytes, lines, map, has_map);
 }
 
 template <GemmConfig config>
@@ -29,18 +37,12 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
   HopperArguments arguments{.cluster = ClusterShape::of(schedule.cluster),
                             .gemm = gemm_arguments(row.config, problem, schedule)};
   const GemmArguments& gemm = arguments.gemm;
-  // TMA would spend its time on the zeros around a few rows, which gathering warps skip.
-  const auto suits_tma = [](std::int64_t rows) { return config.needs_alignment || rows > warp_size; };
-  if (suits_tma(problem.m)) {
-    if (auto error = describe<typename Warpgroup::LayoutA>(
-            gemm.a, gemm, gemm.layers.a_bytes, schedule.cluster.n, arguments.a, arguments.has_a_map))
-      return error;
-  }
-  if (suits_tma(problem.n)) {
-    if (auto error = describe<typename Warpgroup::LayoutB>(
-            gemm.b, gemm, gemm.layers.b_bytes, schedule.cluster.m, arguments.b, arguments.has_b_map))
-      return error;
-  }
+  if (auto error = describe_operand<config, typename Warpgroup::LayoutA>(
+          gemm.a, gemm, gemm.layers.a_bytes, schedule.cluster.n, arguments.a, arguments.has_a_map))
+    return error;
+  if (auto error = describe_operand<config, typename Warpgroup::LayoutB>(
+          gemm.b, gemm, gemm.layers.b_bytes, schedule.cluster.m, arguments.b, arguments.has_b_map))
+    return error;
 
   arguments.overlaps_epilogue = config.order == OutputOrder::column_major && problem.output == config.input &&
                                 !(row.bounds_drift && drift_would_show(problem));
@@ -48,8 +50,9 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
   if (arguments.overlaps_epilogue && problem.m * size_of(config.input) % tma_alignment_bytes == 0) {
     const GlobalMatrix c{gemm.c.data, gemm.c.ld * size_of(config.input),
                          pitch_linear(config.order, gemm.c.extent)};
-    if (auto error = describe<SliceLayout<typename Warpgroup::SumMap>>(c, gemm, gemm.layers.c_bytes, 1,
-                                                                       arguments.c, arguments.has_c_map))
+    using Slice = SliceLayout<typename Warpgroup::SumMap>;
+    if (auto error =
+            describe<Slice>(c, gemm, gemm.layers.c_bytes, Slice::lines, arguments.c, arguments.has_c_map))
       return error;
   }
   return isa::launch(row.entry(),
