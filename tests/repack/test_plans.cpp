@@ -88,7 +88,7 @@ TEST_CASE("an aligned operand stays in place while the other is copied in slices
 TEST_CASE("a repacking plan shares the scratch with split K") {
   const isa::sim::ScopedSettings chip({.arch = 90});
   const Plan plan = run(f16, {.size = {61, 15, 8191}, .beta = 1, .operand_alignment = 2},
-                        {.workspace_bytes = 2048 * kib, .kernel = "hopper_64x16x128"});
+                        {.workspace_bytes = 2048 * kib, .kernel = "hopper_128x64x64"});
   CHECK(plan.schedule.splits > 1);
 }
 
