@@ -22,22 +22,27 @@ struct LockstepKernel {
   // The epilogue reuses the stages.
   static constexpr int shared_bytes = std::max(Loop::shared_bytes, Epilogue::shared_bytes);
 
+  static TG_DEVICE RowColumn origin_of(const BlockOrder& order, int block) {
+    const RowColumn tile = order.tile(block);
+    return {tile.row * config.tile.m, tile.column * config.tile.n};
+  }
+
   static TG_DEVICE void run(const GemmArguments& arguments, int block = isa::block_index()) {
-    const int layer = arguments.order.layer(block);
-    const RowColumn tile = arguments.order.tile(block);
-    const RowColumn origin{tile.row * config.tile.m, tile.column * config.tile.n};
     const Scale<Value> scale(arguments.scale);
     typename Warp::Accumulators sums{};
     if (scale.reads_operands()) {
+      const int layer = arguments.order.layer(block);
       const Layers& layers = arguments.layers;
       Loop::multiply_tiles(sums,
                            operand_of<config.a, bytes_of<Input>>(arguments.a, layers.a_bytes, layers, layer),
                            operand_of<config.b, bytes_of<Input>>(arguments.b, layers.b_bytes, layers, layer),
-                           origin, k_tiles_of(arguments, layer));
+                           origin_of(arguments.order, block), k_tiles_of(arguments, layer));
     }
-    Epilogue(output_of(arguments, layer), scale,
+    // The tile is found afresh, which is cheaper than registers to hold it through the main loop.
+    block = isa::pinned(block);
+    Epilogue(output_of(arguments, arguments.order.layer(block)), scale,
              {.thread = isa::thread_index(), .barrier = 0, .staging = isa::shared_base()})
-        .store(sums, origin);
+        .store(sums, origin_of(arguments.order, block));
   }
 };
 
