@@ -38,8 +38,7 @@ class SkinnyCost {
     const Shape& tile = config_.tile;
     const double loaded = stage_bytes();
     const double multiply = tile.m * tile.n * tile.k / multiply_adds_per_cycle();
-    const double in_sm =
-        1.0 * waves_ * together_ * k_tiles_ * std::max(loaded / sm_bytes_per_cycle, multiply);
+    const double in_sm = 1.0 * waves_ * together_ * k_tiles_ * std::max(asking(loaded), multiply);
     const bool reads_twice = columns_ > tile.n && schedule_->cluster.k > 1;
     const double in_l2 =
         loaded * k_tiles_ * schedule_->blocks / l2_bytes_per_cycle * (reads_twice ? unmerged_reads : 1);
@@ -64,6 +63,7 @@ class SkinnyCost {
   static constexpr double second_read = 0.2;  // of an operand comes from DRAM again if two tiles need it
   static constexpr double write = 2.3;        // an element of C, against one that is read
   static constexpr double off_cache_line = 1.25;
+  static constexpr double short_line = 3.5;         // more for TMA, for each line of a narrow congruous B
   static constexpr double unmerged_reads = 1.5;     // by tiles side by side in different clusters
   static constexpr double round_of_stages = 1350;   // the latency of refilling them all
   static constexpr double misaligned_stage = 2800;  // which cp.async cannot keep in flight
@@ -105,6 +105,15 @@ class SkinnyCost {
     const int columns = b_->major == Major::congruous ? tile.n : std::min(columns_, tile.n);
     const bool straddles = !is_aligned(*a_, 128) && a_->ld * bytes_ > 128;
     return (rows + columns) * tile.k * bytes_ * (straddles ? off_cache_line : 1);
+  }
+
+  // An SM's time to ask for a stage of so many bytes.
+  [[nodiscard]] double asking(double bytes) const {
+    if (is_hopper())
+      return bytes / sm_bytes_per_cycle +
+             (b_->major == Major::congruous && columns_ < 64 ? config_.tile.k * short_line : 0);
+    const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;
+    return bytes * pieces / sm_bytes_per_cycle;
   }
 
   [[nodiscard]] double in_dram() const {
