@@ -63,7 +63,8 @@ class SkinnyCost {
   static constexpr double second_read = 0.2;  // of an operand comes from DRAM again if two tiles need it
   static constexpr double write = 2.3;        // an element of C, against one that is read
   static constexpr double off_cache_line = 1.25;
-  static constexpr double short_line = 3.5;         // more for TMA, for each line of a narrow congruous B
+  static constexpr double short_line = 2.3;  // more for TMA, for each line of a narrow congruous B
+  static constexpr double short_line_per_column = 0.07;
   static constexpr double unmerged_reads = 1.5;     // by tiles side by side in different clusters
   static constexpr double round_of_stages = 1350;   // the latency of refilling them all
   static constexpr double misaligned_stage = 2800;  // which cp.async cannot keep in flight
@@ -109,9 +110,11 @@ class SkinnyCost {
 
   // An SM's time to ask for a stage of so many bytes.
   [[nodiscard]] double asking(double bytes) const {
-    if (is_hopper())
-      return bytes / sm_bytes_per_cycle +
-             (b_->major == Major::congruous && columns_ < 64 ? config_.tile.k * short_line : 0);
+    if (is_hopper()) {
+      const bool has_short_lines = b_->major == Major::congruous && (columns_ < 64 || !is_aligned(*b_, 128));
+      const double each = short_line + short_line_per_column * config_.tile.n;
+      return bytes / sm_bytes_per_cycle + (has_short_lines ? config_.tile.k * each : 0);
+    }
     const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;
     return bytes * pieces / sm_bytes_per_cycle;
   }

@@ -180,7 +180,8 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
   if (side > widest_side) return;
   // Each further tile across reads the long operand again, which only a small problem can afford.
   const std::int64_t tiles = tile_count(kernel, problem, {});
-  if (tiles > (side <= 2 * std::min(tile.m, tile.n) ? most_tiles : 2 * sm_count)) return;
+  const int few_tiles = kernel.config.family == Family::hopper ? sm_count : 2 * sm_count;
+  if (tiles > (side <= 2 * std::min(tile.m, tile.n) ? most_tiles : few_tiles)) return;
 
   const Planner planner(kernel, problem, device, sm_count, static_cast<int>(tiles));
   if (tiles < sm_count && can_split(problem) && planner.wants_splits()) {

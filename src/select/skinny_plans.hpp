@@ -14,7 +14,9 @@ constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& proble
   if (tile.m != tile.n && (tile.m < tile.n) != (problem.m < problem.n)) return false;
   const int width = std::min(tile.m, tile.n);
   if (config.family != Family::hopper) return true;
-  if (tile.k < 128) return problem.k <= tile.k;  // Half of a deeper tile would be empty.
+  // The tall, shallow tile is for a K that would leave half of the others empty, or to read less of a
+  // congruous short operand, whose lines are slow.
+  if (tile.k < 128) return problem.k <= tile.k || (tile.m < tile.n ? config.a : config.b) == Major::congruous;
   return width == 16 || 2 * std::min(problem.m, problem.n) > width;
 }
 

@@ -1,6 +1,7 @@
 // What sets the skinny rows apart: K in parts, within a cluster and through the workspace.
 // tests/kernels/test_table.cpp runs them at the edges of their tiles.
 #include <catch2/catch_test_macros.hpp>
+#include <set>
 
 #include "../kernels/exact_gemm.hpp"
 #include "control.hpp"
@@ -67,6 +68,16 @@ TEST_CASE("every skinny row is exact with K split in a cluster and in the worksp
   for_skinny_rows([](const Kernel& kernel) {
     const int k = kernel.config.tile.k;
     check_exact(kernel, {.size = {17, 5, 8 * k + 1}, .alpha = 2, .beta = -1, .output_alignment = 1}, 2, 3);
+  });
+}
+
+// So many that each warp of the second kernel goes round more than once.
+TEST_CASE("hundreds of splits add up exactly, in every type of sum", "[parts]") {
+  std::set<DataType> types;
+  for_skinny_rows([&](const Kernel& kernel) {
+    constexpr int splits = 203;
+    if (types.insert(kernel.config.sum).second)
+      check_exact(kernel, {.size = {3, 2, splits * kernel.config.tile.k}, .wide_output = true}, 1, splits);
   });
 }
 

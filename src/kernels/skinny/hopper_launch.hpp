@@ -81,7 +81,7 @@ std::span<const KernelRow> skinny_hopper_rows() {
   // clang-format off
   return skinny_rows<SkinnyHopper,
       //                          tile      stages  blocks
-      skinny_hopper_config(input, {128, 16, 64}, 7, 4),  // for a K of one tile
+      skinny_hopper_config(input, {128, 16, 64}, 7, 4),
       skinny_hopper_config(input, {64, 16, 128}, 7, 6),
       skinny_hopper_config(input, {64, 32, 128}, 7, 5),
       skinny_hopper_config(input, {64, 64, 128}, 6, 4)>();
