@@ -58,7 +58,7 @@ fetch_from_conda() {
   touch "$1/complete"
 }
 
-# What the next two functions find, they add here for `configure`.
+# What the next three functions find, they add here for `configure`.
 library_options=()
 
 need_boost() {
@@ -79,6 +79,14 @@ need_catch2() {
   library_options+=("-Dpkg_config_path=$tools/catch2/share/pkgconfig")
 }
 
+need_cuobjdump() {
+  command -v cuobjdump >/dev/null || [[ -x /usr/local/cuda/bin/cuobjdump ]] && return
+  fetch_from_conda "$tools/cuobjdump" cuda-cuobjdump=13.2.51 "the CUDA Toolkit's cuobjdump and nvdisasm"
+  local file=$tools/cuobjdump/native.ini
+  [[ -e $file ]] || printf "[binaries]\ncuobjdump = '%s'\n" "$tools/cuobjdump/bin/cuobjdump" >"$file"
+  library_options+=(--native-file "$file")
+}
+
 # Usage: configure FOLDER MESON_OPTIONS... Does nothing if the options are those of last time.
 configure() {
   local folder=$1 again=()
@@ -96,5 +104,6 @@ configure_with_tests() {
   need_build_tools
   need_boost
   need_catch2
+  need_cuobjdump
   configure "$1" -Dsimulator=enabled -Dtests=enabled "${@:2}"
 }

@@ -31,7 +31,7 @@ double round_cycles(const GemmConfig& config, const Problem& problem, int arch) 
   const double loads = tile.m + tile.n;
   if (uses_tensor_cores(config)) {
     const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, tile.k));
-    return 20 + 0.55 * sums + steps * loads * (lines_step_by(problem, 8) ? 1.8 : 7);
+    return 20 + 0.55 * sums + steps * loads * (lines_step_by(problem, 8) ? 1.8 : 3.5);
   }
   const int bytes = size_of(config.input);
   const bool by_vectors = tile.m == 4 && tile.n == 4 && bytes <= 4 && lines_step_by(problem, 4) &&
@@ -42,7 +42,10 @@ double round_cycles(const GemmConfig& config, const Problem& problem, int arch) 
   const double multiplying = sums * per_product * (is_complex(config.input) ? 4 : 1) + 1.5 * loads;
   // Wide elements collide in the banks when a warp reads several entries at once.
   const bool collides = bytes >= 8 && problem.m * problem.n < 16 * tile.m * tile.n;
-  const double per_load = (tile.m == 4 ? 5.5 : 4.5) * (bytes == 16 ? 2 : 1) * (collides ? 2.5 : 1);
+  const double per_load = (bytes == 2    ? 6.5
+                           : tile.m == 4 ? 5.5
+                                         : 4.5) *
+                          (bytes == 16 ? 2 : 1) * (collides ? 2.5 : 1);
   const double loading = by_vectors ? 0 : loads * per_load;
   return 40 + 12 * sums + static_cast<double>(problem.k) * std::max(multiplying, loading);
 }

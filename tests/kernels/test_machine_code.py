@@ -1,7 +1,8 @@
 """Looks for one mistake of ptxas 13.0 in compiled kernels, which the simulator cannot see.
 
-To spare a register, ptxas may load a kernel argument anew at the end of each turn of a loop. It has
-left out the matching load before the first turn, which then ran on whatever the register held.
+To spare a register, ptxas may load a kernel argument anew at the end of each turn of a loop. For an
+argument with a run-time index, it has left out the matching load before the first turn, which then
+ran on whatever the register held.
 
 Usage: test_machine_code.py CUOBJDUMP OBJECT...
 """
@@ -11,6 +12,8 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from typing import NamedTuple
+
+INDEXED = re.compile(r"c\[0x0\]\[U?R\d")
 
 
 class Instruction(NamedTuple):
@@ -25,6 +28,9 @@ class Instruction(NamedTuple):
         is_pair = re.search(r"\.64|\.WIDE|CS2R|^D", self.name)
         count = 4 if re.search(r"\.128|MMA\.1|LDSM", self.name) else 2 if is_pair else 1
         return 0 <= int(register[1:]) - int(self.target[1:]) < count
+
+    def is_indexed_load(self) -> bool:
+        return self.name.startswith("LDC") and INDEXED.search(self.sources) is not None
 
     def reads(self, register: str) -> bool:
         return re.search(rf"\b{register}\b", self.sources) is not None
@@ -49,7 +55,7 @@ def loads_missing_before_loops(code: list[Instruction]) -> Iterator[Instruction]
         loop = code[start:end]
         for i, load in enumerate(loop):
             register = load.target
-            if not load.name.startswith("LDC") or any(later.writes(register) for later in loop[i + 1 :]):
+            if not load.is_indexed_load() or any(later.writes(register) for later in loop[i + 1 :]):
                 continue
             first = next(use for use in loop if use.reads(register) or use.writes(register))
             before = next((use for use in reversed(code[:start]) if use.writes(register)), None)
@@ -71,7 +77,7 @@ def main(cuobjdump: str, *objects: str) -> int:
         listing = subprocess.run([cuobjdump, "-sass", path], check=True, capture_output=True, text=True)
         for kernel in listing.stdout.split("Function : ")[1:]:
             kernels += 1
-            for load in loads_missing_before_loops(parse(kernel)):
+            for load in loads_missing_before_loops(parse(kernel) if INDEXED.search(kernel) else []):
                 faults += 1
                 print(
                     f"{path}: {kernel.split()[0]}: the loop's first turn lacks the load at {load.address:#x}"
