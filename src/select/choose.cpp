@@ -78,8 +78,10 @@ class Search {
     if (is_forced || short_side <= 128) {
       const bool streams = try_all(Kind::skinny_hopper);
       if (!streams) try_all(Kind::skinny_lockstep);
-      // No tile is narrow enough to beat it.
-      if (streams && short_side <= 32 && problem_->k >= 128) return best_;
+      // No tiled row is narrow enough to beat it, unless the short side's lines need filling with zeros.
+      const Operand& short_operand = problem_->m < problem_->n ? problem_->a : problem_->b;
+      if (streams && short_side <= 32 && problem_->k >= 128 && short_operand.major == Major::crosswise)
+        return best_;
     }
     if (!try_hopeful() && !try_all(Kind::gathering)) try_all(Kind::lockstep);
     return best_;

@@ -106,12 +106,9 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
   }
   std::erase_if(plans, [&](const TimedPlan& rival) {
     const GemmConfig& config = rival.plan.kernel->config;
-    if ((config.family == Family::tiny || config.form == tgblas::Form::skinny) && getenv("ALL"))
-      return false;  // EXPLORING
-    if (config.family == Family::simt && size_of(config.input) == 2) return true;
-    if (config.form == tgblas::Form::gathering)
-      return best_of_kind.contains({Family::hopper, tgblas::Form::tiled}) ||
-             rival.plan.cycles > 3 * chosen.cycles;
+    if (config.form == tgblas::Form::gathering &&
+        best_of_kind.contains({Family::hopper, tgblas::Form::tiled}))
+      return true;
     return rival.plan.cycles >
            std::min(slowest_of_its_kind * best_of_kind[kind_of(rival.plan)], slowest_of_all * chosen.cycles);
   });
