@@ -123,13 +123,10 @@ float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
   const float write =
       costs.write * (tile.m % 3 == 0 ? costs.uneven_write : 1) * (c_by_tma_ ? 1 : costs.scattered_write);
   const float outputs = a_.rows * b_.rows;
-  const float partial_bytes = deal.splits > 1 ? deal.splits * outputs * 4 : 0;
-  const float dram = batch_ *
-                     (partial_bytes * costs.partial_write + deal.operand_reads * k_ * element_bytes +
-                      outputs * output_bytes_ * write) /
+  const float dram = batch_ * (deal.operand_reads * k_ * element_bytes + outputs * output_bytes_ * write) /
                      costs.dram_bytes_per_cycle;
   const float adding =
-      deal.splits > 1 ? costs.second_launch + partial_bytes / costs.partial_bytes_per_cycle : 0;
+      deal.splits > 1 ? costs.second_launch + deal.splits * outputs * 4 / costs.partial_bytes_per_cycle : 0;
   return deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
          overlapped(work, dram, costs.memory_clash) + leaving * costs.last_tile + adding;
 }

@@ -54,7 +54,6 @@ struct HopperCosts {
   float realigned_band = 122;    // takes from wgmma's turns at shared memory
 
   float second_launch = 2760;  // that adds up the splits of K
-  float partial_write = 1;     // Their sums are also written back to DRAM.
   float partial_bytes_per_cycle = 1330;
 };
 
