@@ -53,8 +53,9 @@ struct HopperCosts {
   float realigned_round = 93.9;  // more
   float realigned_band = 122;    // takes from wgmma's turns at shared memory
 
-  float second_launch = 2760;  // that adds up the splits of K
-  float partial_bytes_per_cycle = 1330;
+  // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
+  float second_launch = 2000;
+  float partial_bytes_per_cycle = 550;
 };
 
 inline constexpr HopperCosts fitted_hopper_costs;
