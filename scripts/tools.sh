@@ -82,9 +82,7 @@ need_catch2() {
 need_cuobjdump() {
   command -v cuobjdump >/dev/null || [[ -x /usr/local/cuda/bin/cuobjdump ]] && return
   fetch_from_conda "$tools/cuobjdump" cuda-cuobjdump=13.2.51 "the CUDA Toolkit's cuobjdump and nvdisasm"
-  local file=$tools/cuobjdump/native.ini
-  [[ -e $file ]] || printf "[binaries]\ncuobjdump = '%s'\n" "$tools/cuobjdump/bin/cuobjdump" >"$file"
-  library_options+=(--native-file "$file")
+  export PATH=$PATH:$tools/cuobjdump/bin
 }
 
 # Usage: configure FOLDER MESON_OPTIONS... Does nothing if the options are those of last time.

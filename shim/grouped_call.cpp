@@ -114,7 +114,7 @@ Settled choose_kernels(const Groups& groups, const Fallback& fallback, Context*&
       if (kernel == nullptr)
         return fallback.without_a_kernel(work, device, choose_for_groups(work, device, {}) != nullptr);
     }
-    tiles += static_cast<double>(tile_count(*kernel, work, {}));
+    tiles += static_cast<double>(tile_count(*kernel, work));
     if (tiles <= std::numeric_limits<int>::max()) return {};
     return fallback.quietly([] { return "the groups have 2^31 tiles or more"; });
   });

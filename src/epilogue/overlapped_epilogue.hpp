@@ -53,32 +53,31 @@ class OverlappedEpilogue {
     const RowColumn extent = c_.matrix().extent;
     const RowColumn left{extent.row - tile.row, extent.column - tile.column};
     const int columns = left.row > 0 ? std::max(0, std::min(left.column, int{SumMap::tile_columns})) : 0;
-    next_slice_ = 0;
-    end_slice_ = (columns + slice_columns - 1) / slice_columns;
+    slices_left_ = (columns + slice_columns - 1) / slice_columns;
     by_tma_ = c_.takes_tma(left.row >= SumMap::tile_rows && columns % slice_columns == 0);
   }
 
-  [[nodiscard]] TG_DEVICE bool has_slices() const { return next_slice_ < end_slice_; }
+  [[nodiscard]] TG_DEVICE bool has_slices() const { return slices_left_ > 0; }
 
-  // One slice or, when there is nothing to wait for between them, as many as is quickest.
+  // The last slice that is left or, if there is nothing to wait for between them, maybe all.
   TG_DEVICE void send(bool hurries) {
-    // With a short K this is most of a tile's time, and each branch costs as much as a slice's stores.
-    if (hurries && by_tma_ && next_slice_ == 0 && end_slice_ == slices) {
+    // With a short K this is most of a tile's time, and each jump costs as much as a slice's stores.
+    if (hurries && by_tma_) {
       TG_UNROLL
       for (int slice = 0; slice < slices; ++slice) {
         stage(slice);
         send_by_tma(slice);
+        if (slice + 1 == slices_left_) break;
       }
-      next_slice_ = slices;
+      slices_left_ = 0;
       return;
     }
-    with_constant<slices>(next_slice_, [&](auto slice) { stage(slice); });
+    with_constant<slices>(--slices_left_, [&](auto slice) { stage(slice); });
     if (by_tma_) {
-      send_by_tma(next_slice_);
+      send_by_tma(slices_left_);
     } else {
-      scatter(next_slice_);
+      scatter(slices_left_);
     }
-    ++next_slice_;
   }
 
   // Shared memory must outlive TMA's reads.
@@ -141,8 +140,7 @@ class OverlappedEpilogue {
   bool in_first_warp_;
   std::array<isa::Registers<4>, std::size_t{slices} * slice_groups> held_{};
   RowColumn tile_;
-  int next_slice_ = 0;
-  int end_slice_ = 0;  // Those from here on lie outside C.
+  int slices_left_ = 0;  // of those that lie inside C
   bool by_tma_ = false;
 };
 

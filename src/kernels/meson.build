@@ -87,7 +87,10 @@ if build_gpu
     ptx = '0'
     gencodes = []
     foreach chip : chips
-      if chip == 'ptx' and chip in unit[1]
+      if chip == '86' and oldest == '80' and '80' in chips
+        # sm_80's code runs there too. Only multiply-adds, at twice the rate, gain from code of its own.
+        continue
+      elif chip == 'ptx' and chip in unit[1]
         codes += 'compute_' + oldest
         ptx = oldest
       elif chip in unit[1] or (chip == '90' and get_option('all_kernels'))

@@ -13,10 +13,10 @@ namespace tgblas {
 struct Schedule {
   Shape cluster;             // blocks that share their loads, along m and n, or their sums, along k
   int blocks = 0;            // fewer than there are tiles only for a persistent kernel
-  int band = 1;              // see BlockOrder
+  int band = 1;              // see BlockOrder. For a tiny row, the bytes of a block's portion
   int splits = 1;            // of K. Each goes to a matrix of its own in the workspace; see split_k/
   bool shares_chip = false;  // with other kernels, for which SMs must be left free
-  int stages = 0;            // of a skinny hopper block, whose ring is sized at launch
+  int stages = 0;            // of a skinny hopper block. For a tiny row, the blocks to look ahead
 
   constexpr bool operator==(const Schedule&) const = default;
 };

@@ -27,9 +27,12 @@ bool is_idle(const ScratchBlock& block) {
 }
 
 // A capture can rewire a stream, so sharing one proves no order. It only spares most of the searches.
-bool is_ordered_after_last_use(const ScratchBlock& block, isa::Stream stream) {
-  return !block.in_graph ||
-         (block.stream == stream && block.last_node != nullptr && isa::comes_after(stream, block.last_node));
+bool is_ordered_after_last_use(ScratchBlock& block, isa::Stream stream) {
+  if (!block.in_graph) return true;
+  if (block.stream != stream || block.last_node == nullptr) return false;
+  // A search that fails is a long one, and is not made again.
+  if (!isa::comes_after(stream, block.last_node)) block.last_node = nullptr;
+  return block.last_node != nullptr;
 }
 
 }  // namespace
@@ -111,7 +114,8 @@ std::byte* Scratch::find_room(std::uint64_t owner, std::int64_t bytes, std::int6
   // Slabs double too, so that small ones cannot fill the cap.
   const std::int64_t slab =
       std::min(rounded_size(std::max({bytes, bytes_held(), smallest_slab}), cap), cap - bytes_held());
-  if (slab < bytes || !slabs_.add_slab(slab)) take_back_idle({});
+  const bool has_grown = slab >= bytes && (slabs_.add_slab(slab) || (bytes < slab && slabs_.add_slab(bytes)));
+  if (!has_grown) take_back_idle({});
   return slabs_.take(bytes);
 }
 

@@ -1,6 +1,6 @@
 // A context's own scratch memory. Each block of it belongs to one stream, or to one chain of nodes
 // in one graph, whose order keeps its users apart. It changes hands only when that stream has finished
-// with it, or that graph is gone. An owner that comes back for its block takes no lock and allocates nothing.
+// with it, or that graph is gone. A stream that comes back for its block takes no lock and allocates nothing.
 #pragma once
 
 #include <array>

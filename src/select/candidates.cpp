@@ -69,10 +69,10 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
   return !config.needs_alignment || problem.k == 0 || (aligned(problem.a) && aligned(problem.b));
 }
 
-std::int64_t tile_count(const KernelRow& kernel, const Problem& problem, Shape cluster) {
+std::int64_t tile_count(const KernelRow& kernel, const Problem& problem) {
   const Shape& tile = kernel.config.tile;
-  const std::int64_t per_entry = ceil_div(problem.m, std::int64_t{tile.m} * cluster.m) * cluster.m *
-                                 ceil_div(problem.n, std::int64_t{tile.n} * cluster.n) * cluster.n;
+  const std::int64_t per_entry =
+      ceil_div<std::int64_t>(problem.m, tile.m) * ceil_div<std::int64_t>(problem.n, tile.n);
   return std::min(per_entry, int_limit) * problem.batch;  // Past the limit, all that matters is that it is.
 }
 

@@ -32,8 +32,8 @@ class Schedules {
   int count_ = 0;
 };
 
-// The tiles of all the entries of C, those past the edge in a cluster included.
-std::int64_t tile_count(const KernelRow& kernel, const Problem& problem, Shape cluster);
+// The tiles of all the entries of C.
+std::int64_t tile_count(const KernelRow& kernel, const Problem& problem);
 
 // How many of `sm_count` SMs such clusters can fill.
 int usable_sms(const DeviceFacts& device, int sm_count, Shape cluster);

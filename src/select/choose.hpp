@@ -21,7 +21,7 @@ struct Plan {
 
 struct Preferences {
   int sm_count_target = 0;           // 0 means all
-  std::int64_t workspace_bytes = 0;  // that a plan may use to split K
+  std::int64_t workspace_bytes = 0;  // that a plan may use, for copies of A and B and to split K
   std::string_view kernel{};         // a pattern for matches(). It may name rows meant for older chips
 };
 

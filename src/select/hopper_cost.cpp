@@ -53,13 +53,14 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
   const auto aligned = [&](int bytes) {
     return lines_aligned(problem.pointer_arrays ? nullptr : operand.data, steps * element_bytes, bytes);
   };
-  return {.rows = real(rows),
-          .effort = aligned(128)  ? 1
-                    : aligned(32) ? costs_->off_cache_line
-                                  : costs_->off_sector,
-          .congruous = operand.major == Major::congruous,
-          .has_map = aligned(16),
-          .misaligned = !aligned(16)};
+  return {
+      .rows = real(rows),
+      .effort = aligned(128)  ? 1
+                : aligned(32) ? costs_->off_cache_line
+                              : costs_->off_sector,
+      .congruous = operand.major == Major::congruous,
+      .has_map = aligned(16) && (problem.batch == 1 || problem.pointer_arrays || operand.entries.stride >= 0),
+      .misaligned = !aligned(16)};
 }
 
 float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size, int sharers,

@@ -119,6 +119,14 @@ std::optional<Plan> choose_repacking(const Problem& problem, const DeviceFacts& 
                   static_cast<double>(std::min(preferences.workspace_bytes, largest_copy_bytes)),
                   preferences.sm_count_target > 0 ? preferences.sm_count_target : device.sm_count);
   if (repack.m == 0 || repack.n == 0 || repack.batch == 0) return {};
+  // Each takes two launches. Only a forced kernel, which has no rival, gets this far with more.
+  constexpr double most_slices = 4096;
+  const auto parts = [](std::int64_t whole, std::int64_t part) {
+    return static_cast<double>(ceil_div(whole, part));
+  };
+  if (parts(problem.m, repack.m) * parts(problem.n, repack.n) * parts(problem.batch, repack.batch) >
+      most_slices)
+    return {};
   const Problem slice = slice_of(problem, repack, 0, 0, 0);
   repack.a_bytes = repack.a ? PackedOperand(slice, slice.a, slice.m).bytes() : 0;
   repack.b_bytes = repack.b ? PackedOperand(slice, slice.b, slice.n).bytes() : 0;

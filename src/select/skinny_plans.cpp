@@ -156,6 +156,8 @@ class Planner {
     int stages = std::max(2, stages_that_fit(ceil_div(2 * schedule.blocks, sm_count_), schedule.cluster.k));
     const bool fits_alone = schedule.blocks <= places_for(schedule.cluster.k, 1, *device_, sm_count_);
     if (fits_alone && stages < stages_for_a_lone_block) stages = kernel_->config.stages;
+    // A cluster must start where another kernel has left only four SMs of a group.
+    if (schedule.cluster.k > 4) stages = std::min(stages, stages_that_fit(2, schedule.cluster.k));
     return std::min(stages, ceil_div(k_tiles_, schedule.cluster.k * schedule.splits));
   }
 
@@ -179,7 +181,7 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
                                               : problem.n;
   if (side > widest_side) return;
   // Each further tile across reads the long operand again, which only a small problem can afford.
-  const std::int64_t tiles = tile_count(kernel, problem, {});
+  const std::int64_t tiles = tile_count(kernel, problem);
   const int few_tiles = kernel.config.family == Family::hopper ? sm_count : 2 * sm_count;
   if (tiles > (side <= 2 * std::min(tile.m, tile.n) ? most_tiles : few_tiles)) return;
 

@@ -41,7 +41,7 @@ bool can_launch(const KernelRow& kernel, const Problem& problem, const Schedule&
   const auto rows = static_cast<int>(is_transposed(config) ? problem.n : problem.m);
   const int whole = ceil_div(rows, compiled(config).tile.m);
   const int parts = schedule.cluster.k * schedule.splits;
-  const std::int64_t per_row_of_tiles = tile_count(kernel, problem, {}) / whole * parts;
+  const std::int64_t per_row_of_tiles = tile_count(kernel, problem) / whole * parts;
   const auto down = static_cast<int>(schedule.blocks / per_row_of_tiles);
   const bool covers =
       down == whole || (down > whole && cuts_tiles(config) && (down - 1) * rows_in_each(rows, down) < rows);

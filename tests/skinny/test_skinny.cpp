@@ -30,7 +30,7 @@ void check_exact(const Kernel& kernel, const ExactCase& shape, int cluster, int 
   INFO(kernel.name << " in clusters of " << cluster << ", " << splits << " splits: " << describe(shape));
   ExactGemm gemm(kernel.config, shape);
   REQUIRE(accepts(kernel, gemm.problem()));
-  const auto tiles = static_cast<int>(tile_count(kernel, gemm.problem(), {}));
+  const auto tiles = static_cast<int>(tile_count(kernel, gemm.problem()));
   CHECK(gemm.run(kernel, {.cluster = {1, 1, cluster},
                           .blocks = tiles * cluster * splits,
                           .splits = splits,

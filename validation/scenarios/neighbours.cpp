@@ -98,9 +98,11 @@ void dependent_launch() {
 void sms_taken() {
   Job large({CUDA_R_16BF, CUDA_R_16BF, 8192, 8192, 8192}, Workspace::given);
   Job split(split_call, Workspace::given);
+  Job clustered({CUDA_R_16F, CUDA_R_16F, 64, 16, 8192}, Workspace::given);  // the largest cluster
   const Handle handle;
   const int sms = device_attribute(cudaDevAttrMultiProcessorCount);
   split.run_and_require_right(handle);
+  clustered.run_and_require_right(handle);
   large.run_and_require_right(handle);
   const double alone = least_seconds(large, handle);
   const double most_seconds = 2 + 20 * alone;
@@ -108,7 +110,7 @@ void sms_taken() {
   large.erase_results();
   {
     const HeldSms most(sms * 3 / 4, most_seconds);
-    for (const Job* job : {&large, &split}) {
+    for (const Job* job : {&large, &split, &clustered}) {
       job->enqueue(handle);
       job->wait();
     }
@@ -116,6 +118,7 @@ void sms_taken() {
   }
   large.require_right();
   split.require_right();
+  clustered.require_right();
 
   const int taken = std::max(sms / 8, 1);
   set_sm_count_target(handle, sms - taken);

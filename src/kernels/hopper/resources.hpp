@@ -26,7 +26,10 @@ struct HopperResources {
   // small for the sums, the producers give up some of their own.
   static constexpr int equal_share = 512 / warpgroups / 8 * 8;
   static constexpr bool moves_registers = warpgroups > 2;
-  static constexpr int producer_registers = gathers ? 128 / consumers : consumers == 2 ? 40 : 32;
+  static constexpr int producer_registers = [] {
+    if (!gathers) return consumers == 2 ? 40 : 32;
+    return consumers == 1 ? 128 : Warpgroup::sums_per_thread < 64 ? 80 : 64;
+  }();
   static constexpr int consumer_registers =
       moves_registers
           ? std::min(240, (warpgroups * equal_share - (warpgroups - consumers) * producer_registers) /

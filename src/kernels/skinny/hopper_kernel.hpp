@@ -103,7 +103,7 @@ struct SkinnyHopperKernel {
     const auto epilogue = epilogue_of<Epilogue>(arguments.skinny, part,
                                                 isa::shared_base() + Stages::bytes_for(arguments.stages));
     if (in_cluster) {
-      if (isa::thread_index() == 0) epilogue.inbox().open();
+      if (warp == 0 && isa::elect_one()) epilogue.inbox().open();
       isa::arrive_in_cluster();
       isa::wait_for_cluster();
     }

@@ -7,22 +7,14 @@
 
 namespace tgblas {
 
-// TMA is slow to fill lines with zeros. A crosswise operand with fewer rows than its tile gets a box
-// of only those: whatever the other lines of a stage hold reaches only sums that are never stored.
+// The box has only the `rows` that a block needs.
 template <class Layout>
 MaybeError describe_rows(const GlobalMatrix& matrix, int rows, int layers, std::int64_t layer_bytes,
                          isa::TensorMap& map, int& loaded_bytes) {
-  const int lines = Layout::major == Major::crosswise ? std::min(matrix.extent.strided, rows) : Layout::lines;
-  loaded_bytes += Layout::bytes / Layout::lines * lines;
-  return isa::encode_tensor_map({.data = matrix.data,
-                                 .pitch_bytes = matrix.pitch_bytes,
-                                 .element_bytes = Layout::element_bytes,
-                                 .extent = matrix.extent,
-                                 .box = {Layout::line_elements, lines},
-                                 .swizzle_bytes = Layout::line_bytes,
-                                 .layers = layers,
-                                 .layer_bytes = layer_bytes},
-                                map);
+  using Tiles = TmaTileIterator<Layout>;
+  const int lines = Tiles::lines_for(std::min(matrix.extent.strided, rows));
+  loaded_bytes += Tiles::bytes_in(lines);
+  return Tiles::describe(matrix, lines, map, layers, layer_bytes);
 }
 
 template <GemmConfig config>
