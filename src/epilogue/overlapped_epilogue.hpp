@@ -48,7 +48,7 @@ class OverlappedEpilogue {
         held_[group][matrix] = isa::round_pair<Output>(scale_(sums.at(i, j)), scale_(sums.at(i, j + 1)));
       }
     }
-    c_.select(layer, tile.row);
+    c_.select(layer);
     tile_ = tile;
     const RowColumn extent = c_.matrix().extent;
     const RowColumn left{extent.row - tile.row, extent.column - tile.column};

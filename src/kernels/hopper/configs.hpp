@@ -13,7 +13,7 @@ constexpr GemmConfig hopper_config(DataType input, Shape tile, int stages) {
           .sum = DataType::f32,
           .instruction = {wgmma_rows, tile.n, 16},
           .tile = tile,
-          .warps = {ceil_div(tile.m, wgmma_rows), 1, 1},
+          .warps = {tile.m / wgmma_rows, 1, 1},
           .stages = stages,
 
           .needs_alignment = true};
@@ -44,6 +44,7 @@ std::span<const KernelRow> narrow_rows() {
       hopper_config(input, {128,  64,  64}, 8),
       hopper_config(input, { 96,  64, 128}, 5),
       hopper_config(input, { 64, 256,  64}, 5),
+      hopper_config(input, { 64, 128,  64}, 8),
       hopper_config(input, { 64,  96, 128}, 5),
       hopper_config(input, { 64,  64, 128}, 6)>();
   // clang-format on

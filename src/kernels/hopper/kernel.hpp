@@ -94,15 +94,16 @@ struct HopperKernel {
         .barrier = 1 + index,
         .staging = isa::shared_base() + Resources::staging_offset + index * Resources::staging_bytes};
     const auto origin = [&] {
-      return RowColumn{walk.origin().row + Warpgroup::first_row(index), walk.origin().column};
+      return RowColumn{walk.origin().row + index * wgmma_rows, walk.origin().column};
     };
     const auto k_tiles = [&] { return k_tiles_of(arguments.gemm, walk.layer()); };
     isa::wait_for_prior_grid();
     const Scale<float> scale(arguments.gemm.scale);
-    HopperOutput<config> output(arguments, index);
+    HopperOutput<config> output(arguments);
     Accumulators sums{};
 
-    if (arguments.overlaps_epilogue && scale.reads_operands() && !scale.reads_c()) {
+    if (config.order == OutputOrder::column_major && arguments.overlaps_epilogue && scale.reads_operands() &&
+        !scale.reads_c()) {
       typename Resources::FastEpilogue epilogue(output, scale, team);
       for (; !walk.done(); walk.advance()) {
         multiply_tiles(sums, warpgroup, stages, k_tiles(), &epilogue);
@@ -111,7 +112,7 @@ struct HopperKernel {
       epilogue.finish();
     } else {
       const auto store = [&](const Accumulators& finished) {
-        output.select(walk.layer(), origin().row);
+        output.select(walk.layer());
         typename Resources::GeneralEpilogue(output.matrix(), scale, team).store(finished, origin());
       };
       for (; !walk.done(); walk.advance()) {

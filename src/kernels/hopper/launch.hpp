@@ -1,9 +1,12 @@
 // The host's side of a hopper kernel: up to three tensor maps and a launch.
 #pragma once
 
+#include <utility>
+
 #include "core/alignment.hpp"
 #include "kernels/common/entry.hpp"
 #include "kernels/hopper/kernel.hpp"
+#include "kernels/skinny/geometry.hpp"
 
 namespace tgblas {
 
@@ -35,7 +38,7 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
                          isa::Stream stream) {
   using Warpgroup = HopperWarpgroup<config>;
   HopperArguments arguments{.cluster = ClusterShape::of(schedule.cluster),
-                            .gemm = gemm_arguments(row.config, problem, schedule)};
+                            .gemm = gemm_arguments(config, problem, schedule)};
   const GemmArguments& gemm = arguments.gemm;
   if (auto error = describe_operand<config, typename Warpgroup::LayoutA>(
           gemm.a, gemm, gemm.layers.a_bytes, schedule.cluster.n, arguments.a, arguments.has_a_map))
@@ -64,16 +67,39 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
                      &arguments, stream);
 }
 
+// wgmma has 64 rows, but any multiple of 8 columns. So a tile of another height is computed as a
+// tile of C's transpose, from B and A, and stored row by row.
+constexpr GemmConfig compiled_for_hopper(const GemmConfig& config) {
+  if (config.tile.m % wgmma_rows == 0) return config;
+  GemmConfig turned = transposed(config);
+  turned.order = OutputOrder::row_major;
+  return turned;
+}
+
+template <GemmConfig config>
+MaybeError launch_transposed(const KernelRow& row, const Problem& problem, const Schedule& schedule,
+                             isa::Stream stream) {
+  Problem turned = problem;
+  std::swap(turned.m, turned.n);
+  std::swap(turned.a, turned.b);
+  Schedule turned_schedule = schedule;
+  std::swap(turned_schedule.cluster.m, turned_schedule.cluster.n);
+  return launch_hopper<config>(row, turned, turned_schedule, stream);
+}
+
 struct Hopper {
-  template <GemmConfig config>
+  template <GemmConfig named>
   static constexpr KernelRow row() {
-    return {.config = config,
-            .threads = HopperResources<config>::threads,
-            .shared_bytes = HopperResources<config>::shared_bytes,
-            .alignment_bytes = config.needs_alignment ? tma_alignment_bytes : size_of(config.input),
-            .bounds_drift = HopperResources<config>::bounds_drift,
-            .entry = isa::entry_of<gemm<HopperKernel<config>>>,
-            .launch = launch_hopper<config>};
+    constexpr GemmConfig config = compiled_for_hopper(named);
+    KernelRow row{.config = named,
+                  .threads = HopperResources<config>::threads,
+                  .shared_bytes = HopperResources<config>::shared_bytes,
+                  .alignment_bytes = config.needs_alignment ? tma_alignment_bytes : size_of(config.input),
+                  .bounds_drift = HopperResources<config>::bounds_drift,
+                  .entry = isa::entry_of<gemm<HopperKernel<config>>>,
+                  .launch = launch_hopper<config>};
+    if constexpr (config.tile != named.tile) row.launch = launch_transposed<config>;
+    return row;
   }
 };
 

@@ -1,9 +1,8 @@
-// One consumer's part of C, in one tile of one layer at a time.
+// C as a hopper block's epilogues see it: one layer at a time.
 #pragma once
 
 #include "kernels/common/layers.hpp"
 #include "kernels/hopper/arguments.hpp"
-#include "kernels/hopper/warpgroup.hpp"
 
 namespace tgblas {
 
@@ -11,19 +10,15 @@ template <GemmConfig config>
 class HopperOutput {
   static constexpr bool takes_pointer_arrays = config.form == Form::gathering;
 
-  // Rows that two consumers compute belong to the second. TMA stores them twice, with the same bits.
-  static constexpr int row_step = HopperWarpgroup<config>::row_step;
-
  public:
   // With pointer arrays, TMA may reach one entry and not the next.
   static constexpr bool mixes_stores = takes_pointer_arrays;
 
-  TG_DEVICE HopperOutput(const HopperArguments& arguments, int consumer)
-      : arguments_(&arguments), rows_(consumer == 0 ? int{row_step} : int{wgmma_rows}) {}
+  TG_DEVICE explicit HopperOutput(const HopperArguments& arguments) : arguments_(&arguments) {}
 
-  TG_DEVICE void select(int layer, int first_row) {
+  TG_DEVICE void select(int layer) {
     layer_ = layer;
-    first_row_ = first_row;
+
     if constexpr (takes_pointer_arrays) data_ = output_of(arguments_->gemm, layer).data;
   }
 
@@ -31,7 +26,7 @@ class HopperOutput {
     const GemmArguments& gemm = arguments_->gemm;
     OutputMatrix c = gemm.c;
     c.data = takes_pointer_arrays ? data_ : c.data + layer_ * gemm.layers.c_bytes;
-    if constexpr (row_step < wgmma_rows) c.extent.row = std::min(c.extent.row, first_row_ + rows_);
+
     return c;
   }
 
@@ -54,9 +49,9 @@ class HopperOutput {
   }
 
   const HopperArguments* arguments_;
-  int rows_;
+
   int layer_ = 0;
-  int first_row_ = 0;
+
   std::byte* data_ = nullptr;
 };
 

@@ -27,7 +27,7 @@ struct HopperResources {
   static constexpr int equal_share = 512 / warpgroups / 8 * 8;
   static constexpr bool moves_registers = warpgroups > 2;
   static constexpr int producer_registers = [] {
-    if (!gathers) return consumers == 2 ? 40 : 32;
+    if (!gathers) return Warpgroup::sums_per_thread == 128 ? 24 : consumers == 2 ? 40 : 32;
     return consumers == 1 ? 128 : Warpgroup::sums_per_thread < 64 ? 80 : 64;
   }();
   static constexpr int consumer_registers =

@@ -17,7 +17,7 @@ class HopperWarpgroup {
 
   using SumMap = MmaSumMap<Shape{wgmma_rows, config.tile.n, config.tile.k}, Shape{4, 1, 1}>;
   static constexpr int sums_per_thread = config.tile.n / 2;
-  static_assert(config.tile.m == config.warps.m * wgmma_rows || (config.tile.m == 96 && config.warps.m == 2));
+  static_assert(config.tile.m == config.warps.m * wgmma_rows);
 
   struct Accumulators {
     std::array<float, sums_per_thread> registers;
@@ -25,11 +25,7 @@ class HopperWarpgroup {
     [[nodiscard]] TG_DEVICE float at(int i, int j) const { return registers[j / 2 * 4 + i * 2 + j % 2]; }
   };
 
-  // In a tile of 96 rows, both warpgroups compute the middle 32.
-  static constexpr int row_step = config.tile.m % wgmma_rows == 0 ? wgmma_rows : config.tile.m - wgmma_rows;
-  static constexpr int first_row(int index) { return index * row_step; }
-
-  TG_DEVICE explicit HopperWarpgroup(int index) : a_(first_row(index)), b_(0) {}
+  TG_DEVICE explicit HopperWarpgroup(int index) : a_(index * wgmma_rows), b_(0) {}
 
   // Starts one group of wgmma. The first stage of a tile overwrites the sums, which saves clearing them.
   TG_DEVICE void multiply_async(Accumulators& sums, isa::SharedAddress stage, bool first) const {
