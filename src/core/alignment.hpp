@@ -4,9 +4,10 @@
 
 namespace tgblas {
 
-// Whether every line of a matrix starts on a boundary of `bytes`.
+// Whether every line of a matrix starts on a boundary of `bytes`, a power of two.
 inline bool lines_aligned(const void* data, std::int64_t pitch_bytes, int bytes) {
-  return reinterpret_cast<std::uintptr_t>(data) % bytes == 0 && pitch_bytes % bytes == 0;
+  return ((reinterpret_cast<std::uintptr_t>(data) | static_cast<std::uintptr_t>(pitch_bytes)) &
+          (bytes - 1U)) == 0;
 }
 
 // Whether a tensor map can describe matrices at `data` that are `layer_bytes` apart.

@@ -37,8 +37,8 @@ bool is_eligible(const Kernel& kernel, const Problem& problem, const DeviceFacts
 }
 
 // Accuracy comes before time.
-bool is_better(const Plan& plan, const std::optional<Plan>& best) {
-  return !best || std::pair{plan.drifts, plan.cycles} < std::pair{best->drifts, best->cycles};
+bool is_better(bool drifts, double cycles, const std::optional<Plan>& best) {
+  return !best || std::pair{drifts, cycles} < std::pair{best->drifts, best->cycles};
 }
 
 // Rows that can serve any shape are tried kind by kind, and the first kind that has a plan is the
@@ -108,12 +108,11 @@ class Search {
     bool found = false;
     for (const Schedule& schedule :
          Schedules(kernel, *problem_, *device_, sm_count_, preferences_->workspace_bytes)) {
-      const Plan plan{.kernel = &kernel,
-                      .schedule = schedule,
-                      .cycles = estimate_cycles(kernel, schedule, *problem_, *device_, sm_count_, hopper_),
-                      .drifts = schedule.splits * schedule.cluster.k < fewest_splits(kernel)};
-      if (is_better(plan, best_)) best_ = plan;
-      found = found || !plan.drifts;
+      const double cycles = estimate_cycles(kernel, schedule, *problem_, *device_, sm_count_, hopper_);
+      const bool drifts = schedule.splits * schedule.cluster.k < fewest_splits(kernel);
+      if (is_better(drifts, cycles, best_))
+        best_ = {.kernel = &kernel, .schedule = schedule, .cycles = cycles, .drifts = drifts};
+      found = found || !drifts;
       if (!is_worth_trying(hope)) break;
     }
     return found;
@@ -168,7 +167,7 @@ std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
   const double to_beat =
       in_place && !in_place->drifts ? in_place->cycles : std::numeric_limits<double>::infinity();
   const std::optional<Plan> repacking = choose_repacking(problem, device, preferences, to_beat);
-  return repacking && is_better(*repacking, in_place) ? repacking : in_place;
+  return repacking && is_better(repacking->drifts, repacking->cycles, in_place) ? repacking : in_place;
 }
 
 std::optional<Plan> choose_in_place(const Problem& problem, const DeviceFacts& device,

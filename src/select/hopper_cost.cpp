@@ -63,8 +63,8 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
       .misaligned = !aligned(16)};
 }
 
-float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size, int sharers,
-                              float waves) const {
+inline float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
+                                     int sharers, float waves) const {
   // One wave lasts as long as its slowest cluster, which is at the edge. Many waves average out.
   const float at_edge = clusters - side.rows / real(std::int64_t{tile_rows} * cluster_size);
   const float outside = at_edge / std::min(clusters, waves);
@@ -89,7 +89,7 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
   return overlapped(multiply + realigned * costs_->realigned_band, producing, costs_->stage_clash);
 }
 
-float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
+[[gnu::always_inline]] inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
   const HopperCosts& costs = *costs_;
   const GemmConfig& config = kernel.config;
   const Shape& tile = config.tile;
