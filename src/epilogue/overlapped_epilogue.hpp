@@ -1,9 +1,8 @@
-// Hopper's epilogue for the common case: 16-bit, column-major C, and beta = 0.
+// Hopper's epilogue for the common case: 16-bit C, and beta = 0.
 #pragma once
 
 #include "epilogue/staged_epilogue.hpp"
 #include "iterator/scattering_tile_iterator.hpp"
-
 #include "layout/mma_sum_map.hpp"
 
 namespace tgblas {
@@ -11,20 +10,23 @@ namespace tgblas {
 template <class SumMap>
 inline constexpr int slice_columns_of = std::min(strip_columns, SumMap::tile_columns);
 
-// A column-major slice is laid out like a congruous operand.
-template <class SumMap>
-using SliceLayout = Congruous<2, SumMap::tile_rows, slice_columns_of<SumMap>>;
+// A column-major slice is laid out like a congruous operand, and a row-major one like a crosswise one.
+template <class SumMap, OutputOrder order>
+using SliceLayout = OperandLayout<order == OutputOrder::column_major ? Major::congruous : Major::crosswise, 2,
+                                  SumMap::tile_rows, slice_columns_of<SumMap>>;
 
 // take() rounds a warpgroup's sums into half as many registers, which frees the accumulators. The
 // slices can then leave one by one while the tensor cores are already at work on the next tile.
 // Each goes through one of `buffers` buffers in shared memory, and from there by TMA, or by the
-// warpgroup's own stores where TMA cannot reach C. `Destination` knows which.
-template <class Output, class SumMap, int buffers, class Destination>
+// warpgroup's own stores where TMA cannot reach C. `Destination` knows which. A row-major C must
+// take TMA.
+template <class Output, class SumMap, OutputOrder order, int buffers, class Destination>
 class OverlappedEpilogue {
   static constexpr int slice_columns = slice_columns_of<SumMap>;
   static constexpr int slice_groups = slice_columns / group_rows;
   static constexpr int slices = SumMap::tile_columns / slice_columns;
-  using Layout = SliceLayout<SumMap>;
+  using Layout = SliceLayout<SumMap, order>;
+  static constexpr bool column_major = order == OutputOrder::column_major;
   static_assert(buffers >= 2 && sizeof(Output) == 2);
 
  public:
@@ -33,7 +35,8 @@ class OverlappedEpilogue {
         scale_(scale),
         barrier_(team.barrier),
         ring_(team.staging),
-        line_offset_(Layout::offset(stmatrix_line(team.thread))),
+        line_offset_(Layout::offset(column_major ? stmatrix_line(team.thread)
+                                                 : pitch_linear(order, SumMap::origin(team.thread)))),
         in_first_warp_(isa::broadcast(team.thread) == 0) {}
 
   // Slices of the tile before must all have left.
@@ -54,7 +57,7 @@ class OverlappedEpilogue {
     const RowColumn left{extent.row - tile.row, extent.column - tile.column};
     const int columns = left.row > 0 ? std::max(0, std::min(left.column, int{SumMap::tile_columns})) : 0;
     slices_left_ = (columns + slice_columns - 1) / slice_columns;
-    by_tma_ = c_.takes_tma(left.row >= SumMap::tile_rows && columns % slice_columns == 0);
+    by_tma_ = !column_major || c_.takes_tma(left.row >= SumMap::tile_rows && columns % slice_columns == 0);
   }
 
   [[nodiscard]] TG_DEVICE bool has_slices() const { return slices_left_ > 0; }
@@ -75,7 +78,7 @@ class OverlappedEpilogue {
     with_constant<slices>(--slices_left_, [&](auto slice) { stage(slice); });
     if (by_tma_) {
       send_by_tma(slices_left_);
-    } else {
+    } else if constexpr (column_major) {
       scatter(slices_left_);
     }
   }
@@ -97,8 +100,16 @@ class OverlappedEpilogue {
   TG_DEVICE void stage(int slice) const {
     TG_UNROLL
     for (int group = 0; group < slice_groups; ++group) {
-      isa::stmatrix_transposed(ring_.stage() + Layout::moved(line_offset_, {0, group * group_rows}),
-                               held_[slice * slice_groups + group]);
+      const isa::Registers<4>& pairs = held_[slice * slice_groups + group];
+      if constexpr (column_major) {
+        isa::stmatrix_transposed(ring_.stage() + Layout::moved(line_offset_, {0, group * group_rows}), pairs);
+      } else {
+        TG_UNROLL
+        for (int matrix = 0; matrix < 4; ++matrix) {
+          const PitchLinear delta{group * group_rows + matrix / 2 * 8, matrix % 2 * 8};
+          isa::store_shared(ring_.stage() + Layout::moved(line_offset_, delta), pairs[matrix]);
+        }
+      }
     }
   }
 
@@ -129,7 +140,7 @@ class OverlappedEpilogue {
   }
 
   [[nodiscard]] TG_DEVICE PitchLinear origin(int slice) const {
-    return {tile_.row, tile_.column + slice * slice_columns};
+    return pitch_linear(order, {tile_.row, tile_.column + slice * slice_columns});
   }
 
   Destination c_;

@@ -99,15 +99,16 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
   const float stage_elements = real(std::int64_t{tile.m + tile.n} * tile.k);
   const float load = deal.asked_rows * real(tile.k) * element_bytes *
                      std::max(costs.tma_cycles_per_byte, deal.sms * costs.l2_cycles_per_byte);
-  const float multiply = real(std::int64_t{tile.m} * tile.n * tile.k) * cycles_per_multiply_add_;
+  const float multiply = real(std::int64_t{tile.m} * tile.n * tile.k) * cycles_per_multiply_add_ *
+                         (tile.n == 64 && tile.m % 64 == 0 ? costs.narrow_wgmma : 1);
   const float stage =
       overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_clash) +
       costs.per_stage;
   const float loop =
       round_up(k_ / (real(tile.k) * deal.splits)) * stage + (gathers ? costs.gathering_tile : 0);
 
-  const bool is_staged = deal.splits > 1 || tile.m % 64 != 0 || output_bytes_ > element_bytes ||
-                         (drift_would_show_ && kernel.bounds_drift);
+  const bool is_staged = deal.splits > 1 || (tile.m % 64 != 0 && !c_by_tma_) ||
+                         output_bytes_ > element_bytes || (drift_would_show_ && kernel.bounds_drift);
 
   const float columns = std::min(b_.rows, real(tile.n));
   const float leaving = columns * ((is_staged   ? costs.staged

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::array<std::string_view, 10> suites{"medium", "decode", "unaligned", "batched", "pointers",
                                                   "narrow", "f32",    "tf32",      "f64",     "i8"};
-constexpr std::size_t cases_of_each_suite = 3;
+constexpr std::size_t cases_of_each_suite = 12;
 constexpr std::uint64_t seed = 0;  // not one that --seed takes
 constexpr int first_result_side = 1024;
 

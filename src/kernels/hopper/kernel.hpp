@@ -102,8 +102,7 @@ struct HopperKernel {
     HopperOutput<config> output(arguments);
     Accumulators sums{};
 
-    if (config.order == OutputOrder::column_major && arguments.overlaps_epilogue && scale.reads_operands() &&
-        !scale.reads_c()) {
+    if (arguments.overlaps_epilogue && scale.reads_operands() && !scale.reads_c()) {
       typename Resources::FastEpilogue epilogue(output, scale, team);
       for (; !walk.done(); walk.advance()) {
         multiply_tiles(sums, warpgroup, stages, k_tiles(), &epilogue);

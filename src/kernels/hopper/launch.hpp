@@ -47,17 +47,19 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
           gemm.b, gemm, gemm.layers.b_bytes, schedule.cluster.m, arguments.b, arguments.has_b_map))
     return error;
 
-  arguments.overlaps_epilogue = config.order == OutputOrder::column_major && problem.output == config.input &&
-                                !(row.bounds_drift && drift_would_show(problem));
+  const GlobalMatrix c{gemm.c.data, gemm.c.ld * size_of(config.input),
+                       pitch_linear(config.order, gemm.c.extent)};
+  const bool could_overlap = config.order != OutputOrder::interleaved_32 && problem.output == config.input &&
+                             !(row.bounds_drift && drift_would_show(problem));
   // A TMA store writes whole 16-byte chunks, even where C's edge runs through one.
-  if (arguments.overlaps_epilogue && problem.m * size_of(config.input) % tma_alignment_bytes == 0) {
-    const GlobalMatrix c{gemm.c.data, gemm.c.ld * size_of(config.input),
-                         pitch_linear(config.order, gemm.c.extent)};
-    using Slice = SliceLayout<typename Warpgroup::SumMap>;
+  if (could_overlap && c.extent.contiguous % (tma_alignment_bytes / size_of(config.input)) == 0) {
+    using Slice = SliceLayout<typename Warpgroup::SumMap, config.order>;
     if (auto error =
             describe<Slice>(c, gemm, gemm.layers.c_bytes, Slice::lines, arguments.c, arguments.has_c_map))
       return error;
   }
+  arguments.overlaps_epilogue =
+      could_overlap && (arguments.has_c_map || config.order == OutputOrder::column_major);
   return isa::launch(row.entry(),
                      {.blocks = schedule.blocks,
                       .threads = row.threads,

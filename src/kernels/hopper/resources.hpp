@@ -55,7 +55,7 @@ struct HopperResources {
                                     Pipeline<config.stages, stage_bytes>>;
   static constexpr int staging_offset = config.stages * stage_bytes;
 
-  static constexpr int buffer_bytes = SliceLayout<typename Warpgroup::SumMap>::bytes;
+  static constexpr int buffer_bytes = SliceLayout<typename Warpgroup::SumMap, config.order>::bytes;
   static constexpr int block_limit = 227 * 1024;
   static constexpr int buffers =
       std::min(4, (block_limit - staging_offset - Stages::barrier_bytes) / (consumers * buffer_bytes));
@@ -63,7 +63,8 @@ struct HopperResources {
   static constexpr int barriers_offset = staging_offset + consumers * staging_bytes;
   static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;
 
-  using FastEpilogue = OverlappedEpilogue<Input, typename Warpgroup::SumMap, buffers, HopperOutput<config>>;
+  using FastEpilogue =
+      OverlappedEpilogue<Input, typename Warpgroup::SumMap, config.order, buffers, HopperOutput<config>>;
   using GeneralEpilogue = StagedEpilogue<Input, typename Warpgroup::SumMap, config.order>;
   static_assert(GeneralEpilogue::shared_bytes <= staging_bytes);
 };

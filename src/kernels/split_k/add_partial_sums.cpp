@@ -29,13 +29,13 @@ struct AddPartialSums {
   using Map = ThreadMap<shape, warp_size, 16 / bytes_of<Value>>;
   using Fragment = std::array<std::array<Value, Map::vector>, Map::accesses>;
 
-  static constexpr int most_warps = bytes_of<Value> == 4 ? 20 : 16;  // as the registers allow
+  static constexpr int most_warps = bytes_of<Value> == 4 ? 32 : 16;  // as the registers allow
   static constexpr int threads = most_warps * warp_size;
   static constexpr int blocks_per_sm = 1;
   static constexpr int strip_bytes = warp_size * bytes_of<Fragment>;
 
   // What one warp loads before it adds any.
-  static constexpr int splits_in_flight = bytes_of<Value> == 4 ? 10 : 5;
+  static constexpr int splits_in_flight = 5;
 
   static TG_DEVICE Fragment add_splits(const AddArguments& arguments, RowColumn origin, int warp, int lane) {
     using Iterator = PredicatedTileIterator<Value, Map, true>;
@@ -94,17 +94,16 @@ MaybeError launch_as(const Problem& problem, void* workspace, int splits, isa::S
   const RowColumn extent{static_cast<int>(problem.m), static_cast<int>(problem.n)};
   const RowColumn strips{ceil_div(extent.row, PartialSums::strip.row),
                          ceil_div(extent.column, PartialSums::strip.column)};
-  const AddArguments arguments{
-      .first = {static_cast<std::byte*>(workspace),
-                partial.ld * size_of(partial.type),
-                {extent.row, extent.column}},
-      .split_bytes = partial.bytes(),
-      .splits = splits,
-      .warps = std::min(ceil_div(splits, Kernel::splits_in_flight), int{Kernel::most_warps}),
-      .strips_down = strips.row,
-      .dependent = dependent,
-      .c = {static_cast<std::byte*>(problem.c), problem.ldc, extent, problem.output},
-      .scale = scale_arguments(problem)};
+  const AddArguments arguments{.first = {static_cast<std::byte*>(workspace),
+                                         partial.ld * size_of(partial.type),
+                                         {extent.row, extent.column}},
+                               .split_bytes = partial.bytes(),
+                               .splits = splits,
+                               .warps = std::min(ceil_div(splits, 4), int{Kernel::most_warps}),
+                               .strips_down = strips.row,
+                               .dependent = dependent,
+                               .c = {static_cast<std::byte*>(problem.c), problem.ldc, extent, problem.output},
+                               .scale = scale_arguments(problem)};
   return isa::launch(isa::entry_of<gemm<Kernel>>(),
                      {.blocks = strips.row * strips.column,
                       .threads = arguments.warps * warp_size,
