@@ -124,13 +124,15 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
 
   const float write =
       costs.write * (tile.m % 3 == 0 ? costs.uneven_write : 1) * (c_by_tma_ ? 1 : costs.scattered_write);
+  const bool has_gaps = !gathers && tile.m == 64 && tile.n <= 128 && tile.k == 64;
   const float outputs = a_.rows * b_.rows;
   const float dram = batch_ * (deal.operand_reads * k_ * element_bytes + outputs * output_bytes_ * write) /
                      costs.dram_bytes_per_cycle;
   const float adding =
       deal.splits > 1 ? costs.second_launch + deal.splits * outputs * 4 / costs.partial_bytes_per_cycle : 0;
   return deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
-         overlapped(work, dram, costs.memory_clash) + leaving * costs.last_tile + adding;
+         std::max(overlapped(work, dram, costs.memory_clash), has_gaps ? work * costs.lone_consumer : 0) +
+         leaving * costs.last_tile + adding;
 }
 
 float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const {

@@ -16,6 +16,7 @@ struct HopperCosts {
   float per_first_element = 0.0442;  // the first stage's loads, which nothing hides
   float multiply_adds_per_cycle = 2200;
   float narrow_wgmma = 1.06;  // of 64 columns, which reads the most shared memory for each
+  float lone_consumer = 1.3;  // leaves gaps between short stages, which only a wait for DRAM hides
   float heat = 0.0658;        // slows those down in a long call, by lowering the clock
 
   float tma_cycles_per_byte = 0.0043;  // that one SM asks for
