@@ -65,6 +65,41 @@ Plan plan_for(const Problem& problem, const DeviceFacts& card, const Preferences
   return *plan;
 }
 
+Problem batch_of(Problem problem, int entries, bool pointer_arrays = false) {
+  const auto stride = [&](const Operand& operand, std::int64_t rows) {
+    return operand.ld * (operand.major == Major::crosswise ? rows : problem.k);
+  };
+  problem.a.entries.stride = stride(problem.a, problem.m);
+  problem.b.entries.stride = stride(problem.b, problem.n);
+  problem.c_entries.stride = problem.m * problem.n;
+  problem.batch = entries;
+  problem.pointer_arrays = pointer_arrays;
+  return problem;
+}
+
+// With a short side either way, a long K, or many small entries.
+template <class Visit>
+void for_awkward_problems(const Types& types, int ops, Visit visit) {
+  for (const int side : {4, 8, 16, 32, 64}) {
+    for (const auto& [length, k, entries] : {std::array{4096, 4096, 1},
+                                             {16384, 1024, 1},
+                                             {4096, 64, 64},
+                                             {4096, 128, 64},
+                                             {128, 4096, 64},
+                                             {side, 1 << 18, 1}}) {
+      for (const bool arrays : {false, true}) {
+        visit(batch_of(problem_of(types, length, side, k, ops), entries, arrays));
+        visit(batch_of(problem_of(types, side, length, k, ops), entries, arrays));
+      }
+    }
+  }
+  for (const int side : {2, 3, 4, 6, 9, 12, 16, 31, 32})
+    visit(batch_of(problem_of(types, side, side, side, ops), 20000));
+  visit(problem_of(types, 64, 1 << 20, 64, ops));
+  visit(problem_of(types, 256, 256, 1 << 17, ops));
+  visit(problem_of(types, 6144, 128, 4096, ops));
+}
+
 template <class Visit>
 void for_many_problems(Visit visit) {
   constexpr std::array sides{16, 256, 512, 768, 1024, 1536, 2304, 3072, 4096, 6144};
@@ -75,7 +110,9 @@ void for_many_problems(Visit visit) {
       }
       visit(problem_of(types, 4096, 640, 2048, variant % 4, variant / 4));
       visit(problem_of(types, 64, 64, 16, variant % 4, variant / 4));
+      visit(batch_of(problem_of(types, 64, 1500, 1500, variant % 4, variant / 4), 20));
     }
+    for (int ops = 0; ops < 4; ++ops) for_awkward_problems(types, ops, visit);
   }
 }
 
@@ -86,19 +123,21 @@ TEST_CASE("every problem has a plan on every chip, and every row is chosen for s
   int without_plan = 0;
   for (const DeviceFacts& card : cards) {
     for_many_problems([&](const Problem& problem) {
-      const std::optional<Plan> plan = choose(problem, card, {});
-      if (plan && runs_on(*plan->kernel, card)) {
-        chosen.insert(plan->kernel->index);
-      } else {
-        ++without_plan;
+      for (const std::int64_t workspace : {0, 32 << 20}) {
+        const std::optional<Plan> plan = choose(problem, card, {.workspace_bytes = workspace});
+        if (plan && runs_on(*plan->kernel, card)) {
+          chosen.insert(plan->kernel->index);
+        } else {
+          ++without_plan;
+        }
       }
     });
   }
-  Problem pedantic = problem_of(f16, 64, 64, 64);
+  Problem pedantic = problem_of(f16, 512, 512, 512);
   pedantic.pedantic = true;
   for (int ops = 0; ops < 4; ++ops) {
-    pedantic.a = problem_of(f16, 64, 64, 64, ops).a;
-    pedantic.b = problem_of(f16, 64, 64, 64, ops).b;
+    pedantic.a = problem_of(f16, 512, 512, 512, ops).a;
+    pedantic.b = problem_of(f16, 512, 512, 512, ops).b;
     chosen.insert(plan_for(pedantic, h100).kernel->index);
   }
   for (const DeviceFacts& card : cards) {
@@ -124,7 +163,29 @@ TEST_CASE("each chip gets its own family for a large half-precision GEMM") {
   CHECK(matches(*plan_for(problem, a100).kernel, "mma_sync_sm80"));
   CHECK(matches(*plan_for(problem, h100).kernel, "hopper"));
   CHECK(matches(*plan_for(problem, rtx_5090).kernel, "mma_sync_sm80"));
-  CHECK(matches(*plan_for(problem_of(f16, 4096, 4096, 4096, 0, 1), h100).kernel, "mma_sync_sm80"));
+}
+
+TEST_CASE("each awkward kind of shape gets the plan that is made for it") {
+  const Preferences roomy{.workspace_bytes = 128 << 20};
+  const Problem unaligned = problem_of(f16, 4096, 4096, 4096, 0, 1);
+  CHECK(matches(*plan_for(unaligned, h100).kernel, "hopper_gather"));
+  CHECK(plan_for(unaligned, h100, roomy).repack.copies());
+  // Memory is the limit here, so a copy would only add to it.
+  CHECK_FALSE(plan_for(batch_of(problem_of(f16, 64, 197, 197), 768), h100, roomy).repack.copies());
+
+  for (const Problem& decode : {problem_of(f16, 4096, 8, 4096, 2), problem_of(f16, 8, 4096, 4096, 2)}) {
+    const Plan plan = plan_for(decode, h100, roomy);
+    CHECK(matches(*plan.kernel, "skinny_hopper"));
+    CHECK(plan.schedule.cluster.k > 1);
+    CHECK(plan.schedule.splits == 1);
+  }
+  CHECK(matches(*plan_for(batch_of(problem_of(f32, 4, 4, 4), 200000), h100).kernel, "tiny"));
+  CHECK(matches(*plan_for(problem_of(f32, 3, 2000000, 3), h100).kernel, "tiny"));
+}
+
+TEST_CASE("a repacking plan does not go through C in a vast number of slices") {
+  CHECK_FALSE(choose(problem_of(f16, 50257, 50257, 64, 1), h100,
+                     {.workspace_bytes = 32 << 10, .kernel = "hopper_128x256x64"}));
 }
 
 TEST_CASE("a kernel is never less precise than the caller asked") {
@@ -136,7 +197,10 @@ TEST_CASE("a kernel is never less precise than the caller asked") {
     pedantic.pedantic = true;
     CHECK(plan_for(pedantic, card).kernel->config.family == Family::simt);
     for (const int padding : {0, 1}) {
-      CHECK(plan_for(problem_of(f16out32, 1024, 1024, 65536, 0, padding), card).kernel->bounds_drift);
+      const Problem long_sum = problem_of(f16out32, 1024, 1024, 65536, 0, padding);
+      CHECK(plan_for(long_sum, card).kernel->bounds_drift);
+      const Plan split = plan_for(long_sum, card, {.workspace_bytes = 512 << 20});
+      CHECK((split.kernel->bounds_drift || long_sum.k / split.schedule.splits <= longest_tensor_core_sum));
     }
   }
 }
@@ -162,11 +226,11 @@ TEST_CASE("a GeForce takes half sums when they are allowed") {
 
 TEST_CASE("a forced pattern picks among its rows, or gives nothing") {
   const Problem problem = problem_of(f16, 4096, 4096, 4096);
-  for (const char* pattern : {"simt", "volta", "mma_sync_sm75", "mma_sync_sm80", "hopper_64x16x128"}) {
+  for (const char* pattern : {"simt", "volta", "mma_sync_sm75", "mma_sync_sm80", "hopper_64x64x128"}) {
     CHECK(matches(*plan_for(problem, h100, {.kernel = pattern}).kernel, pattern));
   }
   CHECK_FALSE(choose(problem, a100, {.kernel = "hopper"}));
-  CHECK_FALSE(choose(problem_of(f16, 4096, 4096, 4096, 0, 1), h100, {.kernel = "hopper"}));
+  CHECK_FALSE(choose(problem_of(f16, 4096, 4096, 4096, 0, 1), h100, {.kernel = "hopper_128x256x64"}));
 }
 
 TEST_CASE("a persistent grid keeps to the SM count target, and then needs no clusters") {
@@ -184,7 +248,7 @@ TEST_CASE("K is split for a small C, within the workspace") {
   for (const DeviceFacts& card : cards) {
     CHECK(plan_for(gram, card).schedule.splits == 1);
     CHECK(plan_for(gram, card, {.workspace_bytes = 3 * bytes_per_split}).schedule.splits == 3);
-    CHECK(plan_for(gram, card, {.workspace_bytes = 32 << 20}).schedule.splits >= card.sm_count / 4);
+    CHECK(plan_for(gram, card, {.workspace_bytes = 32 << 20}).schedule.blocks >= card.sm_count * 3 / 4);
     CHECK(plan_for(problem_of(f16, 4096, 4096, 4096), card, {.workspace_bytes = 32 << 20}).schedule.splits ==
           1);
   }
@@ -195,7 +259,7 @@ TEST_CASE("a batch stays on TMA only if a tensor map can describe it") {
   batch.batch = 768;
   for (const int stride : {0, 8192, 8193, -8192}) {
     batch.a.entries.stride = stride;
-    CHECK(matches(*plan_for(batch, h100).kernel, "hopper") == (stride == 0 || stride == 8192));
+    CHECK(plan_for(batch, h100).kernel->config.needs_alignment == (stride == 0 || stride == 8192));
   }
   batch.a.entries.stride = 0;
   batch.pointer_arrays = true;
