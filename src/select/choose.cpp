@@ -14,7 +14,7 @@ namespace {
 // The kernels of older chips have code for later ones only so that they can be tested there.
 bool is_superseded(const GemmConfig& config, const DeviceFacts& device) {
   const bool has_sm90_form = config.form == Form::skinny || config.family == Family::tiny;
-  if (has_sm90_form && config.arch < 90 && device.arch == 90) return true;
+  if (has_sm90_form && (config.arch == 90) != (device.arch == 90)) return true;
   if (config.form == Form::skinny) return config.arch < 80 && device.arch >= 80;
   if (config.family == Family::volta) return device.arch >= 75;
   return config.family == Family::mma_sync && config.arch < 80 && device.arch >= 80;

@@ -25,8 +25,7 @@ class SkinnyCost {
         columns_(static_cast<int>(is_transposed(kernel.config) ? problem.m : problem.n)),
         bytes_(size_of(config_.input)),
         k_tiles_(ceil_div(ceil_div(static_cast<int>(problem.k), config_.tile.k), parts())),
-        waves_(ceil_div(schedule.blocks,
-                        std::max(1, places_for(schedule.cluster.k, capacity, device, sm_count)))),
+        waves_(ceil_div(schedule.blocks, places_for(schedule.cluster.k, capacity, device, sm_count))),
         together_(capacity) {
     // After a second kernel, small clusters land anywhere.
     const bool spreads = schedule.splits == 1 || schedule.cluster.k > 2;

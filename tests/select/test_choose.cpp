@@ -183,6 +183,42 @@ TEST_CASE("each awkward kind of shape gets the plan that is made for it") {
   CHECK(matches(*plan_for(problem_of(f32, 3, 2000000, 3), h100).kernel, "tiny"));
 }
 
+TEST_CASE("a slice of a chip, or a few of its SMs, still has a plan for every awkward shape") {
+  for (const auto& [sms, in_clusters] : {std::pair{2, 0}, {7, 4}, {16, 8}, {60, 48}}) {
+    const DeviceFacts slice{90, sms, 227 * kib, 228 * kib, in_clusters};
+    for (const Types& types : all_types) {
+      for_awkward_problems(types, 2, [&](const Problem& problem) {
+        CHECK(plan_for(problem, slice, {.workspace_bytes = 32 << 20}).schedule.blocks > 0);
+        CHECK(plan_for(problem, h100, {.sm_count_target = slice.sm_count}).schedule.cluster == Shape{});
+      });
+    }
+  }
+}
+
+// Run under UBSan, this finds any sum or product of sizes that overflows.
+TEST_CASE("sizes at the ends of their range get a plan or a refusal") {
+  constexpr std::int64_t largest = std::numeric_limits<int>::max();
+  constexpr std::array<std::int64_t, 6> sides{1, 3, 64, 100003, largest - 1031, largest};
+  int planned = 0;
+  for (const Types& types : all_types) {
+    for (std::size_t i = 0; i < std::size_t{216} * 4; ++i) {
+      const Problem problem =
+          problem_of(types, sides[i % 6], sides[i / 6 % 6], sides[i / 36 % 6], static_cast<int>(i / 216));
+      Problem many = problem;
+      many.batch = largest;
+      for (const DeviceFacts& card : {t4, h100}) {
+        for (const Problem& asked : {problem, many}) {
+          const std::optional<Plan> plan = choose(asked, card, {.workspace_bytes = 128 << 20});
+          if (!plan) continue;
+          ++planned;
+          if (plan->schedule.blocks <= 0 || !(plan->cycles > 0)) FAIL(plan->kernel->name);
+        }
+      }
+    }
+  }
+  CHECK(planned > 10000);
+}
+
 TEST_CASE("a repacking plan does not go through C in a vast number of slices") {
   CHECK_FALSE(choose(problem_of(f16, 50257, 50257, 64, 1), h100,
                      {.workspace_bytes = 32 << 10, .kernel = "hopper_128x256x64"}));
