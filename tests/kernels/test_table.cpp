@@ -34,7 +34,7 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
   std::vector<ExactCase> cases{
       {.size = {1, 1, 1}},
       {.size = {m, n, k}, .alpha = 2},
-      {.size = {m - 8, n + 1, 2 * k}},
+      {.size = {m > 8 ? m - 8 : m, n + 1, 2 * k}},
       // Past the end of the ring of stages.
       {.size = {m - 1, n - 1, (kernel.config.stages + 1) * k + 1}, .operand_alignment = least},
       {.size = {m + 1, n - 3, k - 1}, .alpha = -2, .beta = 3, .device_scalars = true, .output_alignment = 1},
@@ -179,7 +179,9 @@ TEST_CASE("names are unique, and a pattern matches whole words", "[names]") {
     CHECK(names.insert(kernel.name).second);
     CHECK(matches(kernel, ""));
     CHECK(matches(kernel, kernel.name));
-    CHECK(matches(kernel, "hopper") == (kernel.config.family == Family::hopper));
+    CHECK(matches(kernel, "skinny") == (kernel.config.form == Form::skinny));
+    CHECK(matches(kernel, "hopper") ==
+          (kernel.config.family == Family::hopper && !matches(kernel, "skinny")));
     CHECK_FALSE(matches(kernel, "hop"));
     CHECK_FALSE(matches(kernel, kernel.name + "_"));
   }
