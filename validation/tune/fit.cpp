@@ -110,12 +110,12 @@ void judge_choices(const Times& times) {
 }  // namespace tgblas::validation
 
 int main(int count, char** words) {
-  using namespace tgblas::validation;
+  namespace tune = tgblas::validation;
   try {
     if (count != 2) throw std::runtime_error("usage: fit TIMES.csv");
-    const Times times = read_times(words[1]);
-    judge_choices(times);
-    for (const float constant : fit_costs(times)) std::cout << ' ' << constant;
+    const tune::Times times = tune::read_times(words[1]);
+    tune::judge_choices(times);
+    for (const float constant : tune::fit_costs(times)) std::cout << ' ' << constant;
     std::cout << '\n';
     return 0;
   } catch (const std::exception& error) {
