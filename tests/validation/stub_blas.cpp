@@ -171,6 +171,8 @@ void plan(int m, int n, int k, int batch) {
 // Of all the checks on arguments, the stub makes one.
 cublasStatus_t admit(int m, int lda, cublasOperation_t transa) {
   if (has_fault("refuses")) return CUBLAS_STATUS_NOT_SUPPORTED;
+  static int admitted = 0;
+  if (has_fault("serves_only_once") && admitted++ > 0) return CUBLAS_STATUS_INTERNAL_ERROR;
   if (has_fault("launch_fails")) return CUBLAS_STATUS_EXECUTION_FAILED;
   if (transa == CUBLAS_OP_N && lda < m && !has_fault("takes_any_lda")) return CUBLAS_STATUS_INVALID_VALUE;
   ++calls;

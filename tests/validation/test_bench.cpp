@@ -183,6 +183,9 @@ TEST_CASE("only a case that tgblas served, and got right, is timed", "[bench]") 
   CHECK(measure_with(Stubs("refuses"), gemm).status == Status::not_served);
   CHECK(measure_with(Stubs("wrong_element"), gemm).status == Status::failed);
   CHECK(measure_with(Stubs("", "refuses"), gemm).status == Status::skipped);
+  const Measurement uncaptured = measure_with(Stubs("", "serves_only_once"), gemm);
+  CHECK(uncaptured.status == Status::skipped);
+  CHECK(uncaptured.detail.ends_with("inside a capture"));
   CHECK(measure_with(Stubs(), Case(types::f64, "NN", 1 << 20, 1 << 20, 1)).status == Status::skipped);
   CHECK(measure_with(Stubs(), Case(types::f64, "NN", INT32_MAX, INT32_MAX, INT32_MAX)).status ==
         Status::skipped);

@@ -1,5 +1,7 @@
 #include "bench/measure.hpp"
 
+#include <stdexcept>
+
 #include "support/errors.hpp"
 
 namespace tgblas::validation {
@@ -7,6 +9,11 @@ namespace {
 
 // A few milliseconds on a GPU. The comparison with cuBLAS still covers every element.
 constexpr double reference_budget = 0x1p28;
+
+// It says nothing against tgblas, whose result has been checked by then.
+struct CannotCapture : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 Measurement check_and_time(Machine& machine, const Libraries& libraries, Arena& arena, const Case& gemm,
                            Timing timing) {
@@ -18,7 +25,7 @@ Measurement check_and_time(Machine& machine, const Libraries& libraries, Arena& 
   const Enqueue ours = [&](int set, Stream) { libraries.call_tgblas(gemm, operands.sets[set]); };
   const Enqueue theirs = [&](int set, Stream) {
     if (const auto refusal = libraries.call_cublas(gemm, operands.sets[set])) {
-      throw CaseFailure("cuBLAS returned " + *refusal + " inside a capture");
+      throw CannotCapture("cuBLAS returned " + *refusal + " inside a capture");
     }
   };
   const std::vector<double> seconds =
@@ -36,6 +43,8 @@ Measurement measure(Machine& machine, const Libraries& libraries, Arena& arena, 
     return {Status::not_served, refusal.what()};
   } catch (const CaseFailure& failure) {
     return {Status::failed, failure.what()};
+  } catch (const CannotCapture& refusal) {
+    return {Status::skipped, refusal.what()};
   } catch (const OutOfMemory& shortage) {
     return {Status::skipped, shortage.what()};
   }
