@@ -115,20 +115,21 @@ constexpr GemmConfig tiny_simt_config(int arch, DataType input, DataType sum, Ro
 template <int arch>
 std::span<const KernelRow> tiny_simt_rows() {
   using enum DataType;
+  constexpr int usual = arch == 90 ? 6 : 5;  // Volta would spill with the registers that six blocks leave.
   // clang-format off
   return rows_for_all_ops<Tiny<TinySimtWorker>,
       //                     input sum  tile    blocks
-      tiny_simt_config(arch, f16,  f32, {4, 4}, 6),
-      tiny_simt_config(arch, bf16, f32, {4, 4}, 6),
-      tiny_simt_config(arch, f32,  f32, {4, 4}, 6),
+      tiny_simt_config(arch, f16,  f32, {4, 4}, usual),
+      tiny_simt_config(arch, bf16, f32, {4, 4}, usual),
+      tiny_simt_config(arch, f32,  f32, {4, 4}, usual),
       tiny_simt_config(arch, f32,  f32, {2, 2}, 8),
       tiny_simt_config(arch, f64,  f64, {2, 2}, 8),
       tiny_simt_config(arch, f64,  f64, {4, 4}, 5),
-      tiny_simt_config(arch, i8,   i32, {4, 4}, 6),
-      tiny_simt_config(arch, i8,   f32, {4, 4}, 6),
-      tiny_simt_config(arch, ci8,  c32, {4, 2}, 6),
-      tiny_simt_config(arch, c32,  c32, {4, 2}, 6),
-      tiny_simt_config(arch, c64,  c64, {2, 2}, 6)>();
+      tiny_simt_config(arch, i8,   i32, {4, 4}, usual),
+      tiny_simt_config(arch, i8,   f32, {4, 4}, usual),
+      tiny_simt_config(arch, ci8,  c32, {4, 2}, usual),
+      tiny_simt_config(arch, c32,  c32, {4, 2}, usual),
+      tiny_simt_config(arch, c64,  c64, {2, 2}, usual)>();
   // clang-format on
 }
 
