@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "core/data_type.hpp"
+#include "core/fusion.hpp"
 #include "core/shape.hpp"
 
 namespace tgblas {
@@ -69,7 +70,9 @@ struct Problem {
   std::int64_t batch = 1;
   bool pointer_arrays = false;  // for A, B and C alike
   Entries c_entries{};
-  bool pedantic = false;  // every sum rounds as IEEE 754 says, which rules out tensor cores for floats
+  bool pedantic = false;     // every sum rounds as IEEE 754 says, which rules out tensor cores for floats
+  bool may_emulate = false;  // f32 may be multiplied in parts on tensor cores, at no loss of accuracy
+  Fusion fusion{};
 };
 
 // The value at `host_pointer`. The result holds every scalar type exactly.

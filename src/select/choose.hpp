@@ -23,6 +23,7 @@ struct Preferences {
   int sm_count_target = 0;           // 0 means all
   std::int64_t workspace_bytes = 0;  // that a plan may use, for copies of A and B and to split K
   std::string_view kernel{};         // a pattern for matches(). It may name rows meant for older chips
+  bool batch_invariant = false;      // a column of C gets the same bits whatever n and the batch are
 };
 
 // The plan that the cost model expects to be fastest, or nothing if no row takes the problem.
