@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "core/data_type.hpp"
 #include "core/shape.hpp"
@@ -40,6 +41,14 @@ struct GemmConfig {
 constexpr GemmConfig with_majors(GemmConfig config, Major a, Major b) {
   config.a = a;
   config.b = b;
+  return config;
+}
+
+// The kernel that computes the transpose of C, from B and A.
+constexpr GemmConfig transposed(GemmConfig config) {
+  std::swap(config.tile.m, config.tile.n);
+  std::swap(config.warps.m, config.warps.n);
+  std::swap(config.a, config.b);
   return config;
 }
 

@@ -13,10 +13,12 @@ namespace tgblas {
 struct Schedule {
   Shape cluster;             // blocks that share their loads, along m and n, or their sums, along k
   int blocks = 0;            // fewer than there are tiles only for a persistent kernel
-  int band = 1;              // see BlockOrder. For a tiny row, the bytes of a block's portion
+  int band = 1;              // see BlockOrder
   int splits = 1;            // of K. Each goes to a matrix of its own in the workspace; see split_k/
   bool shares_chip = false;  // with other kernels, for which SMs must be left free
-  int stages = 0;            // of a skinny hopper block. For a tiny row, the blocks to look ahead
+  int stages = 0;            // of a skinny hopper block
+  int portion_bytes = 0;     // of a tiny block
+  int blocks_ahead = 0;      // whose operands a tiny block asks L2 for
 
   constexpr bool operator==(const Schedule&) const = default;
 };

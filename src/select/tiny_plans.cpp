@@ -73,9 +73,9 @@ void add_tiny_schedules(Schedules& schedules, const KernelRow& kernel, const Pro
   if (blocks > std::numeric_limits<int>::max()) return;
   schedules.add({.cluster = {},
                  .blocks = static_cast<int>(blocks),
-                 .band = bytes,
                  .shares_chip = sm_count < device.sm_count,
-                 .stages = blocks_ahead_per_sm * sm_count});
+                 .portion_bytes = bytes,
+                 .blocks_ahead = blocks_ahead_per_sm * sm_count});
 }
 
 double tiny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,

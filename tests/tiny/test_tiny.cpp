@@ -31,7 +31,7 @@ void check_exact(const Kernel& kernel, const SpacedBatch& shape) {
   const Problem problem = problem_of(kernel.config, shape);
   REQUIRE(accepts(kernel, problem));
   Schedule schedule = *Schedules(kernel, problem, device, device.sm_count).begin();
-  schedule.stages = 1;  // Even a few blocks then look ahead.
+  schedule.blocks_ahead = 1;  // Even a few blocks then look ahead.
   CHECK(run(kernel, schedule, shape) == "exact");
 }
 
@@ -105,8 +105,8 @@ TEST_CASE("every tiny row is exact with more tiles in an entry than it has worke
   for_each_tiny_row([](const Kernel& kernel) {
     const SpacedBatch shape{.size = {33, 170, 3}, .batch = 2, .beta = -1};
     const Problem problem = problem_of(kernel.config, shape);
-    const Schedule schedule{.cluster = {}, .band = 46 * 1024};
-    REQUIRE(tiles_in(kernel.config, portion_of(kernel.config, problem, schedule.band).extent) >
+    const Schedule schedule{.cluster = {}, .portion_bytes = 46 * 1024};
+    REQUIRE(tiles_in(kernel.config, portion_of(kernel.config, problem, schedule.portion_bytes).extent) >
             tiny_workers(kernel.config));
     INFO(kernel.name);
     CHECK(run(kernel, schedule, shape) == "exact");

@@ -55,9 +55,9 @@ void print(const BenchCase& named, const TimedPlan& timed, bool chosen, double c
             << ',' << gemm.k() << ',' << gemm.batch() << ',' << pointer_arrays_field(gemm) << ','
             << timed.plan.kernel->name << ',' << schedule.cluster.m << ',' << schedule.cluster.n << ','
             << schedule.cluster.k << ',' << schedule.splits << ',' << schedule.blocks << ',' << schedule.band
-            << ',' << schedule.stages << ',' << timed.repacks << ',' << chosen << ',' << timed.plan.cycles
-            << ',' << timed.seconds * 1e6 << ',' << cublas_seconds * 1e6 << ','
-            << usable_sms(device, device.sm_count, schedule.cluster) << '\n';
+            << ',' << schedule.stages << ',' << schedule.portion_bytes << ',' << schedule.blocks_ahead << ','
+            << timed.repacks << ',' << chosen << ',' << timed.plan.cycles << ',' << timed.seconds * 1e6 << ','
+            << cublas_seconds * 1e6 << ',' << usable_sms(device, device.sm_count, schedule.cluster) << '\n';
 }
 
 void sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCase& named,
@@ -100,8 +100,7 @@ void sweep_all(const std::vector<BenchCase>& cases) {
   const Memory scratch = gpu->allocate(sweep_scratch_bytes);
 
   std::cout << "name,types,ops,m,n,k,batch,pointer_arrays,kernel,cluster_m,cluster_n,cluster_k,splits,blocks,"
-               "band,stages,"
-               "repacks,chosen,estimate,us,cublas_us,sms\n";
+               "band,stages,portion_bytes,blocks_ahead,repacks,chosen,estimate,us,cublas_us,sms\n";
   for (const BenchCase& named : cases) {
     sweep(*gpu, *context, cublas, named, arena.operands_for(named.gemm).sets, scratch.get());
   }

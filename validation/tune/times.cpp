@@ -40,7 +40,9 @@ Times read_times(const std::string& path) {
                             .blocks = number("blocks"),
                             .band = number("band"),
                             .splits = number("splits"),
-                            .stages = number("stages")};
+                            .stages = number("stages"),
+                            .portion_bytes = number("portion_bytes"),
+                            .blocks_ahead = number("blocks_ahead")};
     times.problems.back().plans.push_back(
         {{.kernel = &*kernel, .schedule = schedule}, number("repacks") == 1, std::stod(field("us")) / 1e6});
     int& sms = schedule.cluster.m * schedule.cluster.n == 4 ? times.device.sms_in_clusters_of_4

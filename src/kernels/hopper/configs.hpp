@@ -6,19 +6,6 @@
 
 namespace tgblas {
 
-constexpr GemmConfig hopper_config(DataType input, Shape tile, int stages) {
-  return {.family = Family::hopper,
-          .arch = 90,
-          .input = input,
-          .sum = DataType::f32,
-          .instruction = {wgmma_rows, tile.n, 16},
-          .tile = tile,
-          .warps = {tile.m / wgmma_rows, 1, 1},
-          .stages = stages,
-
-          .needs_alignment = true};
-}
-
 template <DataType input>
 std::span<const KernelRow> wide_rows() {
   // clang-format off

@@ -6,7 +6,6 @@
 #include "core/alignment.hpp"
 #include "kernels/common/entry.hpp"
 #include "kernels/hopper/kernel.hpp"
-#include "kernels/skinny/geometry.hpp"
 
 namespace tgblas {
 

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 
 #include "kernels/config.hpp"
 
@@ -13,13 +12,6 @@ namespace tgblas {
 
 // A row for a short m names the tile and the ops as the caller sees them.
 constexpr bool is_transposed(const GemmConfig& config) { return config.tile.m < config.tile.n; }
-
-constexpr GemmConfig transposed(GemmConfig config) {
-  std::swap(config.tile.m, config.tile.n);
-  std::swap(config.warps.m, config.warps.n);
-  std::swap(config.a, config.b);
-  return config;
-}
 
 // The config of the compiled kernel that serves a row.
 constexpr GemmConfig compiled(const GemmConfig& config) {

@@ -55,17 +55,10 @@ struct SkinnyHopper {
 
 // A launch may have fewer stages, and so more blocks to an SM, up to what the registers allow.
 constexpr GemmConfig skinny_hopper_config(DataType input, Shape tile, int stages, int blocks_per_sm) {
-  return {.family = Family::hopper,
-          .form = Form::skinny,
-          .arch = 90,
-          .input = input,
-          .sum = DataType::f32,
-          .instruction = {wgmma_rows, tile.n, 16},
-          .tile = tile,
-          .warps = {tile.m / wgmma_rows, 1, 1},
-          .stages = stages,
-          .blocks_per_sm = blocks_per_sm,
-          .needs_alignment = true};
+  GemmConfig config = hopper_config(input, tile, stages);
+  config.form = Form::skinny;
+  config.blocks_per_sm = blocks_per_sm;
+  return config;
 }
 
 template <DataType input>

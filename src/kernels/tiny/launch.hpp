@@ -25,9 +25,8 @@ struct TinyLaunch {
   TinyArguments arguments;
 };
 
-// The schedule's `band` is the bytes for portion_of(), and its `stages` how many blocks to look ahead.
 inline TinyLaunch tiny_launch(const GemmConfig& config, const Problem& problem, const Schedule& schedule) {
-  const Portion portion = portion_of(config, problem, schedule.band);
+  const Portion portion = portion_of(config, problem, schedule.portion_bytes);
   const PortionImages images = portion_images(config, problem, portion.extent);
   const RowColumn step{portion.extent.row < problem.m ? portion.extent.row : 0,
                        portion.extent.column < problem.n ? portion.extent.column : 0};
@@ -44,12 +43,13 @@ inline TinyLaunch tiny_launch(const GemmConfig& config, const Problem& problem, 
     const bool crosswise = matrix.major == Major::crosswise;
     const StagedBatch batch =
         staged(index, matrix.data, rows_per_piece * (crosswise ? matrix.ld : 1) * bytes);
-    return TinyOperand{.batch = batch,
-                       .ahead = look_ahead(batch, images.global[index], portion, blocks, schedule.stages),
-                       .row_bytes = crosswise ? pitch : bytes,
-                       .k_bytes = crosswise ? bytes : pitch,
-                       .crosswise = crosswise,
-                       .conjugate = matrix.conjugate};
+    return TinyOperand{
+        .batch = batch,
+        .ahead = look_ahead(batch, images.global[index], portion, blocks, schedule.blocks_ahead),
+        .row_bytes = crosswise ? pitch : bytes,
+        .k_bytes = crosswise ? bytes : pitch,
+        .crosswise = crosswise,
+        .conjugate = matrix.conjugate};
   };
 
   TinyArguments arguments{
