@@ -32,7 +32,7 @@ class TmaTileIterator {
 
   // A box is `box_lines` of one panel: those of lines_for(), or one block's share of them all.
   static MaybeError describe(const GlobalMatrix& matrix, int box_lines, isa::TensorMap& map, int layers = 1,
-                             std::int64_t layer_bytes = 0) {
+                             std::int64_t layer_bytes = 0, bool rounds_to_tf32 = false) {
     return isa::encode_tensor_map({.data = matrix.data,
                                    .pitch_bytes = matrix.pitch_bytes,
                                    .element_bytes = Layout::element_bytes,
@@ -41,7 +41,8 @@ class TmaTileIterator {
                                    .swizzle_bytes = Layout::line_bytes,
                                    .layers = layers,
                                    .layer_bytes = layer_bytes,
-                                   .roams = std::is_pointer_v<Layer>},
+                                   .roams = std::is_pointer_v<Layer>,
+                                   .rounds_to_tf32 = rounds_to_tf32},
                                   map);
   }
 

@@ -40,4 +40,33 @@ class WarpgroupTileIterator {
   int offset_;
 };
 
+// A warp's 16 rows of congruous floats, as the registers of wgmma's A. A lane needs k and k + 4. In TMA's
+// swizzle, four lines in a row share two halves of the banks, so odd lanes load their k + 4 first.
+template <class Layout>
+class FloatRowsIterator {
+ public:
+  TG_DEVICE FloatRowsIterator(int first_row, int lane)
+      : is_odd_(lane % 2 == 1),
+        offsets_{Layout::offset({first_row + lane / 4, lane % 4 + lane % 2 * 4}),
+                 Layout::offset({first_row + lane / 4, lane % 4 + 4 - lane % 2 * 4})} {}
+
+  // One group, as a WarpTileIterator would give it.
+  [[nodiscard]] TG_DEVICE std::array<isa::Registers<4>, 1> load(isa::SharedAddress tile, int step) const {
+    isa::Registers<4> registers{};
+    TG_UNROLL
+    for (int half = 0; half < 2; ++half) {
+      const PitchLinear delta{8 * half, 8 * step};
+      const auto first = isa::load_shared<std::uint32_t>(tile + Layout::moved(offsets_[0], delta));
+      const auto second = isa::load_shared<std::uint32_t>(tile + Layout::moved(offsets_[1], delta));
+      registers[half] = is_odd_ ? second : first;
+      registers[2 + half] = is_odd_ ? first : second;
+    }
+    return {registers};
+  }
+
+ private:
+  bool is_odd_;
+  std::array<int, 2> offsets_;
+};
+
 }  // namespace tgblas

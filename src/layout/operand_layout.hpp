@@ -14,9 +14,9 @@ inline constexpr int matrix_unit_bytes = 16;
 inline constexpr int plain_unit_bytes = 32;
 
 // One line for each k.
-template <int element_size, int row_count, int k_count>
-struct Congruous : SwizzledTile<element_size, PitchLinear{row_count, k_count},
-                                (element_size <= 2 ? matrix_unit_bytes : plain_unit_bytes)> {
+template <int element_size, int row_count, int k_count,
+          int unit_bytes = (element_size <= 2 ? matrix_unit_bytes : plain_unit_bytes)>
+struct Congruous : SwizzledTile<element_size, PitchLinear{row_count, k_count}, unit_bytes> {
   static constexpr Major major = Major::congruous;
   static constexpr int rows = row_count;
   static constexpr int depth = k_count;
@@ -34,5 +34,11 @@ struct Crosswise : SwizzledTile<element_size, PitchLinear{k_count, row_count},
 template <Major major, int element_bytes, int rows, int depth>
 using OperandLayout = std::conditional_t<major == Major::congruous, Congruous<element_bytes, rows, depth>,
                                          Crosswise<element_bytes, rows, depth>>;
+
+// TMA swizzles 16-byte units, whatever the elements are.
+template <Major major, int element_bytes, int rows, int depth>
+using TmaLayout =
+    std::conditional_t<major == Major::congruous, Congruous<element_bytes, rows, depth, matrix_unit_bytes>,
+                       Crosswise<element_bytes, rows, depth>>;
 
 }  // namespace tgblas

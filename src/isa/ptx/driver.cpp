@@ -120,11 +120,12 @@ MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map) {
     extent[2] = RoamingRanks::large_stride / RoamingRanks::small_stride;
     pitches[1] = RoamingRanks::small_stride;
   }
-  const CUresult result =
-      encode(reinterpret_cast<CUtensorMap*>(&map), unsigned_type_of_size(spec.element_bytes),
-             spec.roams ? 4 : 3, data, extent.data(), pitches.data(), box.data(), every_element.data(),
-             CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle_of_size(spec.swizzle_bytes),
-             CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  const CUtensorMapDataType type =
+      spec.rounds_to_tf32 ? CU_TENSOR_MAP_DATA_TYPE_TFLOAT32 : unsigned_type_of_size(spec.element_bytes);
+  const CUresult result = encode(reinterpret_cast<CUtensorMap*>(&map), type, spec.roams ? 4 : 3, data,
+                                 extent.data(), pitches.data(), box.data(), every_element.data(),
+                                 CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle_of_size(spec.swizzle_bytes),
+                                 CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   if (result == CUDA_SUCCESS) return {};
   return Error{ErrorKind::execution_failed,
                "cuTensorMapEncodeTiled failed with code " + std::to_string(result)};

@@ -67,6 +67,14 @@ TG_DEVICE void mma(SumRegisters<Sum, m / 4>& d, const OperandRegisters<Input, m,
         "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
         : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
         : "d"(rows[0]), "d"(rows[1]), "d"(detail::same_bits<double>(b)));
+  } else if constexpr (m == 16 && k == 8 && std::is_same_v<Input, double>) {
+    const auto rows = detail::same_bits<std::array<double, 4>>(a);
+    const auto column = detail::same_bits<std::array<double, 2>>(b);
+    asm volatile(
+        "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+        "{%0, %1, %2, %3};"
+        : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
+        : "d"(rows[0]), "d"(rows[1]), "d"(rows[2]), "d"(rows[3]), "d"(column[0]), "d"(column[1]));
   } else {
     static_assert(m == 8 && k == 4 && std::is_same_v<Input, double>, "no such mma.sync");
     asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"

@@ -4,47 +4,82 @@
 #include "kernel.hpp"
 #include "wgmma_operands.hpp"
 
-// The five numbers after the width are those of the asm statement's inputs, which follow the sums.
-#define TG_WGMMA_OF(type, width, i0, i1, i2, i3, i4)                                                      \
-  asm volatile("{ .reg .pred add; setp.ne.b32 add, %" #i2 ", 0; wgmma.mma_async.sync.aligned.m64n" #width \
-               "k16.f32." type "." type " {" TG_SLOTS_##width "}, %" #i0 ", %" #i1 ", add, 1, 1, %" #i3   \
-                                                              ", %" #i4 "; }"                             \
-               : TG_SUMS_##width                                                                          \
-               : "l"(a), "l"(b), "r"(int{accumulate}), "n"(transpose_a), "n"(transpose_b))
-
-#define TG_WGMMA(width, ...)                                 \
-  if constexpr (n == width && std::is_same_v<Input, Half>) { \
-    TG_WGMMA_OF("f16", width, __VA_ARGS__);                  \
-  } else if constexpr (n == width) {                         \
-    TG_WGMMA_OF("bf16", width, __VA_ARGS__);                 \
+// clang-format off
+// One instruction. `add` is the number of the input that says whether to accumulate.
+#define TG_WGMMA(type, width, types, kind, add, operands, ...)                                    \
+  if constexpr (n == width && std::is_same_v<Input, type>) {                                      \
+    asm volatile("{ .reg .pred add; setp.ne.b32 add, %" #add ", 0;"                               \
+                 "wgmma.mma_async.sync.aligned.m64n" #width types " {" TG_SLOTS_##width "}, " operands "; }" \
+                 : TG_SUMS_##width(kind) : __VA_ARGS__);                                          \
   }
+
+// The numbers after the width are those of the asm statement's inputs, which follow the sums.
+#define TG_WGMMA_16_BIT_OF(type, types, width, i0, i1, i2, i3, i4)                                \
+  TG_WGMMA(type, width, types, "+f", i2, "%" #i0 ", %" #i1 ", add, 1, 1, %" #i3 ", %" #i4,        \
+           "l"(a), "l"(b), "r"(int{accumulate}), "n"(transpose_a), "n"(transpose_b))
+#define TG_WGMMA_16_BIT(...)                                                                      \
+  TG_WGMMA_16_BIT_OF(Half, "k16.f32.f16.f16", __VA_ARGS__)                                        \
+  TG_WGMMA_16_BIT_OF(BFloat16, "k16.f32.bf16.bf16", __VA_ARGS__)
+
+#define TG_WGMMA_CROSSWISE_OF(width, add, operands, ...)                                          \
+  TG_WGMMA(float, width, "k8.f32.tf32.tf32", "+f", add, operands ", 1, 1", __VA_ARGS__)           \
+  TG_WGMMA(std::int8_t, width, "k32.s32.s8.s8", "+r", add, operands, __VA_ARGS__)
+#define TG_WGMMA_CROSSWISE(width, i0, i1, i2)                                                     \
+  TG_WGMMA_CROSSWISE_OF(width, i2, "%" #i0 ", %" #i1 ", add", "l"(a), "l"(b), "r"(int{accumulate}))
+#define TG_WGMMA_FROM_REGISTERS(width, i0, i1, i2, i3, i4, i5)                                    \
+  TG_WGMMA_CROSSWISE_OF(width, i5, "{%" #i0 ", %" #i1 ", %" #i2 ", %" #i3 "}, %" #i4 ", add",     \
+                        "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(int{accumulate})) \
+  TG_WGMMA(BFloat16, width, "k16.f32.bf16.bf16", "+f", i5, "{%" #i0 ", %" #i1 ", %" #i2 ", %" #i3 "}, %" #i4 ", add, 1, 1, 0",     \
+                        "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(int{accumulate}))
+// clang-format on
 
 namespace tgblas::isa {
 
-// Starts d = A B, or d += A B, for a 64 x 16 A and an n x 16 B given by matrix descriptors.
-// Congruous is what PTX calls MN-major. `d` is off limits until wgmma_wait() has covered the group.
+// Starts d = A B, or d += A B, for 64 rows of A and n of B, 32 bytes deep, given by matrix descriptors.
+// Congruous is what PTX calls MN-major, and only 16-bit types have it. Input float means tf32, truncated.
+// `d` is off limits until wgmma_wait() has covered the group.
 template <int n, class Input, Major major_a, Major major_b>
-TG_DEVICE void wgmma(std::array<float, n / 2>& d, std::uint64_t a, std::uint64_t b, bool accumulate) {
-  static_assert(n % 16 == 0 && n <= 256 && sizeof(Input) == 2);
+TG_DEVICE void wgmma(std::array<Widened<Input>, n / 2>& d, std::uint64_t a, std::uint64_t b,
+                     bool accumulate) {
   constexpr int transpose_a = major_a == Major::congruous ? 1 : 0;
   constexpr int transpose_b = major_b == Major::congruous ? 1 : 0;
+  static_assert(n <= 256 &&
+                (sizeof(Input) == 2 ? n % 16 == 0 : n % 64 == 0 && transpose_a + transpose_b == 0));
   // clang-format off
-  TG_WGMMA(16, 8, 9, 10, 11, 12)
-  TG_WGMMA(32, 16, 17, 18, 19, 20)
-  TG_WGMMA(48, 24, 25, 26, 27, 28)
-  TG_WGMMA(64, 32, 33, 34, 35, 36)
-  TG_WGMMA(80, 40, 41, 42, 43, 44)
-  TG_WGMMA(96, 48, 49, 50, 51, 52)
-  TG_WGMMA(112, 56, 57, 58, 59, 60)
-  TG_WGMMA(128, 64, 65, 66, 67, 68)
-  TG_WGMMA(144, 72, 73, 74, 75, 76)
-  TG_WGMMA(160, 80, 81, 82, 83, 84)
-  TG_WGMMA(176, 88, 89, 90, 91, 92)
-  TG_WGMMA(192, 96, 97, 98, 99, 100)
-  TG_WGMMA(208, 104, 105, 106, 107, 108)
-  TG_WGMMA(224, 112, 113, 114, 115, 116)
-  TG_WGMMA(240, 120, 121, 122, 123, 124)
-  TG_WGMMA(256, 128, 129, 130, 131, 132)
+  TG_WGMMA_16_BIT(16, 8, 9, 10, 11, 12)
+  TG_WGMMA_16_BIT(32, 16, 17, 18, 19, 20)
+  TG_WGMMA_16_BIT(48, 24, 25, 26, 27, 28)
+  TG_WGMMA_16_BIT(64, 32, 33, 34, 35, 36)
+  TG_WGMMA_16_BIT(80, 40, 41, 42, 43, 44)
+  TG_WGMMA_16_BIT(96, 48, 49, 50, 51, 52)
+  TG_WGMMA_16_BIT(112, 56, 57, 58, 59, 60)
+  TG_WGMMA_16_BIT(128, 64, 65, 66, 67, 68)
+  TG_WGMMA_16_BIT(144, 72, 73, 74, 75, 76)
+  TG_WGMMA_16_BIT(160, 80, 81, 82, 83, 84)
+  TG_WGMMA_16_BIT(176, 88, 89, 90, 91, 92)
+  TG_WGMMA_16_BIT(192, 96, 97, 98, 99, 100)
+  TG_WGMMA_16_BIT(208, 104, 105, 106, 107, 108)
+  TG_WGMMA_16_BIT(224, 112, 113, 114, 115, 116)
+  TG_WGMMA_16_BIT(240, 120, 121, 122, 123, 124)
+  TG_WGMMA_16_BIT(256, 128, 129, 130, 131, 132)
+  TG_WGMMA_CROSSWISE(64, 32, 33, 34)
+  TG_WGMMA_CROSSWISE(128, 64, 65, 66)
+  TG_WGMMA_CROSSWISE(192, 96, 97, 98)
+  TG_WGMMA_CROSSWISE(256, 128, 129, 130)
+  // clang-format on
+}
+
+// The same for tf32 or int8, with a crosswise B. Each warp holds its 16 rows of A as for mma.sync, and
+// those registers are off limits too.
+template <int n, class Input>
+TG_DEVICE void wgmma(std::array<Widened<Input>, n / 2>& d, const Registers<4>& a, std::uint64_t b,
+                     bool accumulate) {
+  static_assert(n <= 256 && n % 64 == 0 && !std::is_same_v<Input, Half>);
+  // clang-format off
+  TG_WGMMA_FROM_REGISTERS(64, 32, 33, 34, 35, 36, 37)
+  TG_WGMMA_FROM_REGISTERS(128, 64, 65, 66, 67, 68, 69)
+  TG_WGMMA_FROM_REGISTERS(192, 96, 97, 98, 99, 100, 101)
+  TG_WGMMA_FROM_REGISTERS(256, 128, 129, 130, 131, 132, 133)
   // clang-format on
 }
 
@@ -60,13 +95,23 @@ TG_DEVICE void wgmma_wait() {
 }
 
 // No instruction: it keeps the compiler from moving a use of the sums across a fence or a wait.
-template <std::size_t count>
-TG_DEVICE void pin_sums(std::array<float, count>& d) {
+template <class T, std::size_t count>
+TG_DEVICE void pin_sums(std::array<T, count>& d) {
   TG_UNROLL
-  for (std::size_t i = 0; i < count; ++i) asm volatile("" : "+f"(d[i])::"memory");
+  for (std::size_t i = 0; i < count; ++i) {
+    if constexpr (std::is_same_v<T, float>) {
+      asm volatile("" : "+f"(d[i])::"memory");
+    } else {
+      asm volatile("" : "+r"(d[i])::"memory");
+    }
+  }
 }
 
 }  // namespace tgblas::isa
 
 #undef TG_WGMMA
-#undef TG_WGMMA_OF
+#undef TG_WGMMA_16_BIT_OF
+#undef TG_WGMMA_16_BIT
+#undef TG_WGMMA_CROSSWISE_OF
+#undef TG_WGMMA_CROSSWISE
+#undef TG_WGMMA_FROM_REGISTERS

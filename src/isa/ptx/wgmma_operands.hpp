@@ -1,5 +1,5 @@
 // wgmma of width n names its n / 2 sums one by one. These macros spell those lists: TG_SLOTS_n in
-// the instruction, and TG_SUMS_n among the asm statement's outputs.
+// the instruction, and TG_SUMS_n(constraint) among the asm statement's outputs.
 #pragma once
 
 // clang-format off
@@ -20,22 +20,22 @@
 #define TG_SLOTS_240 TG_SLOTS_224 ", %112, %113, %114, %115, %116, %117, %118, %119"
 #define TG_SLOTS_256 TG_SLOTS_240 ", %120, %121, %122, %123, %124, %125, %126, %127"
 
-#define TG_EIGHT_SUMS(i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3]), \
-                         "+f"(d[i + 4]), "+f"(d[i + 5]), "+f"(d[i + 6]), "+f"(d[i + 7])
-#define TG_SUMS_16 TG_EIGHT_SUMS(0)
-#define TG_SUMS_32 TG_SUMS_16, TG_EIGHT_SUMS(8)
-#define TG_SUMS_48 TG_SUMS_32, TG_EIGHT_SUMS(16)
-#define TG_SUMS_64 TG_SUMS_48, TG_EIGHT_SUMS(24)
-#define TG_SUMS_80 TG_SUMS_64, TG_EIGHT_SUMS(32)
-#define TG_SUMS_96 TG_SUMS_80, TG_EIGHT_SUMS(40)
-#define TG_SUMS_112 TG_SUMS_96, TG_EIGHT_SUMS(48)
-#define TG_SUMS_128 TG_SUMS_112, TG_EIGHT_SUMS(56)
-#define TG_SUMS_144 TG_SUMS_128, TG_EIGHT_SUMS(64)
-#define TG_SUMS_160 TG_SUMS_144, TG_EIGHT_SUMS(72)
-#define TG_SUMS_176 TG_SUMS_160, TG_EIGHT_SUMS(80)
-#define TG_SUMS_192 TG_SUMS_176, TG_EIGHT_SUMS(88)
-#define TG_SUMS_208 TG_SUMS_192, TG_EIGHT_SUMS(96)
-#define TG_SUMS_224 TG_SUMS_208, TG_EIGHT_SUMS(104)
-#define TG_SUMS_240 TG_SUMS_224, TG_EIGHT_SUMS(112)
-#define TG_SUMS_256 TG_SUMS_240, TG_EIGHT_SUMS(120)
+#define TG_EIGHT_SUMS(kind, i) kind(d[i]), kind(d[i + 1]), kind(d[i + 2]), kind(d[i + 3]), \
+                               kind(d[i + 4]), kind(d[i + 5]), kind(d[i + 6]), kind(d[i + 7])
+#define TG_SUMS_16(kind) TG_EIGHT_SUMS(kind, 0)
+#define TG_SUMS_32(kind) TG_SUMS_16(kind), TG_EIGHT_SUMS(kind, 8)
+#define TG_SUMS_48(kind) TG_SUMS_32(kind), TG_EIGHT_SUMS(kind, 16)
+#define TG_SUMS_64(kind) TG_SUMS_48(kind), TG_EIGHT_SUMS(kind, 24)
+#define TG_SUMS_80(kind) TG_SUMS_64(kind), TG_EIGHT_SUMS(kind, 32)
+#define TG_SUMS_96(kind) TG_SUMS_80(kind), TG_EIGHT_SUMS(kind, 40)
+#define TG_SUMS_112(kind) TG_SUMS_96(kind), TG_EIGHT_SUMS(kind, 48)
+#define TG_SUMS_128(kind) TG_SUMS_112(kind), TG_EIGHT_SUMS(kind, 56)
+#define TG_SUMS_144(kind) TG_SUMS_128(kind), TG_EIGHT_SUMS(kind, 64)
+#define TG_SUMS_160(kind) TG_SUMS_144(kind), TG_EIGHT_SUMS(kind, 72)
+#define TG_SUMS_176(kind) TG_SUMS_160(kind), TG_EIGHT_SUMS(kind, 80)
+#define TG_SUMS_192(kind) TG_SUMS_176(kind), TG_EIGHT_SUMS(kind, 88)
+#define TG_SUMS_208(kind) TG_SUMS_192(kind), TG_EIGHT_SUMS(kind, 96)
+#define TG_SUMS_224(kind) TG_SUMS_208(kind), TG_EIGHT_SUMS(kind, 104)
+#define TG_SUMS_240(kind) TG_SUMS_224(kind), TG_EIGHT_SUMS(kind, 112)
+#define TG_SUMS_256(kind) TG_SUMS_240(kind), TG_EIGHT_SUMS(kind, 120)
 // clang-format on

@@ -3,7 +3,6 @@
 #include "wgmma.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 #include "machine/arithmetic.hpp"
@@ -18,12 +17,13 @@ namespace sim {
 namespace {
 
 constexpr int warp_rows = 16;
-constexpr int depth = 16;
+constexpr int depth_bytes = 32;
 constexpr int widest = 256;
 
 struct LaneOperands {
   WgmmaOperands common;
-  float* sums = nullptr;
+  void* sums = nullptr;
+  const Registers<4>* a = nullptr;
 };
 
 int first_row_of(const Warp& warp) {
@@ -31,7 +31,7 @@ int first_row_of(const Warp& warp) {
 }
 
 // Where sum `i` of a lane lies in the warp's rows.
-float& held_sum(HeldSums& held, int lane, int i) {
+std::uint32_t& held_sum(HeldSums& held, int lane, int i) {
   return held.columns[i / 4 * 8 + lane % 4 * 2 + i % 2][lane / 4 + i / 2 % 2 * 8];
 }
 
@@ -40,9 +40,9 @@ void take_sums(Warp& warp, HeldSums& held, int n) {
     fail(warp.lanes.front(), "missing wgmma_fence before the first wgmma on these sums");
   held.columns.resize(n);
   for (int lane = 0; lane < warp_size; ++lane) {
-    float* registers = operands_of<LaneOperands>(warp, lane).sums;
+    auto* registers = static_cast<std::byte*>(operands_of<LaneOperands>(warp, lane).sums);
     held.registers[lane] = registers;
-    for (int i = 0; i < n / 2; ++i) held_sum(held, lane, i) = registers[i];
+    for (int i = 0; i < n / 2; ++i) std::memcpy(&held_sum(held, lane, i), registers + 4 * i, 4);
     std::memset(registers, poison_byte, n / 2 * sizeof(float));
   }
 }
@@ -51,11 +51,13 @@ void return_sums(Warp& warp, HeldSums& held) {
   const int count = static_cast<int>(held.columns.size()) / 2;
   for (int lane = 0; lane < warp_size; ++lane) {
     for (int i = 0; i < count; ++i) {
-      float& sum = held.registers[lane][i];
-      if (std::bit_cast<std::uint32_t>(sum) != poison_byte * 0x01010101U) {
+      std::byte* sum = static_cast<std::byte*>(held.registers[lane]) + 4 * i;
+      std::uint32_t bits = 0;
+      std::memcpy(&bits, sum, 4);
+      if (bits != poison_byte * 0x01010101U) {
         fail(warp.lanes[lane], "missing wait: sum ", i, " was written while a wgmma on it was pending");
       }
-      sum = held_sum(held, lane, i);
+      std::memcpy(sum, &held_sum(held, lane, i), 4);
     }
   }
   warp.wgmma_fenced = false;
@@ -73,25 +75,36 @@ void start_reading(const Warp& warp, std::uint64_t bits, Major major, int first_
 }
 
 // Calls put(row, k, value) for each element.
-template <class Put>
-void finish_reading(const Warp& warp, DataType input, std::uint64_t bits, Major major, int first_row,
-                    int rows, Put put) {
+template <class Input, class Put>
+void finish_reading(const Warp& warp, std::uint64_t bits, Major major, int first_row, int rows, Put put) {
+  constexpr int count = chunk_bytes / bytes_of<Input>;
   const Thread& thread = warp.lanes.front();
   Descriptor(bits, major).for_each_chunk(first_row, rows, [&](SharedAddress address, int row, int k) {
-    const std::byte* chunk =
-        thread.block->shared->finish_read(address, {thread.warp_actor, thread.cluster->now});
-    const auto values =
-        input == DataType::f16 ? operand_values<Half, 8>(chunk) : operand_values<BFloat16, 8>(chunk);
+    const auto values = operand_values<Input, count>(
+        thread.block->shared->finish_read(address, {thread.warp_actor, thread.cluster->now}));
     if (major == Major::crosswise) {
-      for (int i = 0; i < 8; ++i) put(row, k + i, values[i]);
+      for (int i = 0; i < count; ++i) put(row, k / 8 * count + i, values[i]);
     } else {
-      for (int i = 0; i < 8; ++i) put(row + i, k, values[i]);
+      for (int i = 0; i < count; ++i) put(row + i, k, values[i]);
     }
   });
 }
 
+// The same from registers, which go down by 8 rows first, then along K.
+template <class Input, class Put>
+void finish_reading(const Warp& warp, const std::vector<HeldOperand>& held, Put put) {
+  constexpr int run = 4 / bytes_of<Input>;
+  for (int lane = 0; lane < warp_size; ++lane) {
+    if (*held[lane].registers != held[lane].values)
+      fail(warp.lanes[lane], "missing wait: A's registers were written while a wgmma on them was pending");
+    const auto values = operand_values<Input, 4 * run>(held[lane].values.data());
+    for (int i = 0; i < 4 * run; ++i)
+      put(lane / 4 + i / run % 2 * 8, (i / run / 2 * 4 + lane % 4) * run + i % run, values[i]);
+  }
+}
+
 void start(Warp& warp) {
-  const auto [operands, sums] = operands_of<LaneOperands>(warp, 0);
+  const auto [operands, sums, a_registers] = operands_of<LaneOperands>(warp, 0);
   for (const Thread& thread : warp.lanes) {
     if (operands_of<LaneOperands>(warp, thread.lane()).common != operands) {
       fail(thread, "divergent warp: the operands of wgmma differ from lane 0's");
@@ -104,25 +117,52 @@ void start(Warp& warp) {
 
   HeldSums& held = warp.held_sums[sums];
   if (held.unfinished_wgmmas++ == 0) take_sums(warp, held, operands.n);
-  start_reading(warp, operands.a, operands.major_a, first_row_of(warp), warp_rows);
+  std::vector<HeldOperand> a;
+  if (a_registers == nullptr) {
+    start_reading(warp, operands.a, operands.major_a, first_row_of(warp), warp_rows);
+  } else {
+    a.reserve(warp_size);
+    for (int lane = 0; lane < warp_size; ++lane) {
+      const Registers<4>* registers = operands_of<LaneOperands>(warp, lane).a;
+      a.push_back({registers, *registers});
+    }
+  }
   start_reading(warp, operands.b, operands.major_b, 0, operands.n);
-  warp.wgmmas.add({operands, sums});
+  warp.wgmmas.add({operands, sums, a});
+}
+
+template <class Input>
+void multiply(const Warp& warp, const Wgmma& wgmma, HeldSums& held) {
+  using Value = ValueOf<Input>;
+  constexpr int depth = depth_bytes / bytes_of<Input>;
+  const WgmmaOperands& operands = wgmma.operands;
+  Matrix<Value, warp_rows, depth> a;
+  Matrix<Value, depth, widest> b;
+  const auto put_in_a = [&](int row, int k, Value value) { a[k][row] = value; };
+  if (wgmma.a.empty()) {
+    finish_reading<Input>(warp, operands.a, operands.major_a, first_row_of(warp), warp_rows, put_in_a);
+  } else {
+    finish_reading<Input>(warp, wgmma.a, put_in_a);
+  }
+  finish_reading<Input>(warp, operands.b, operands.major_b, 0, operands.n,
+                        [&](int column, int k, Value value) { b[column][k] = value; });
+
+  for (int column = 0; column < operands.n; ++column) {
+    auto& bits = held.columns.at(column);
+    std::array<Value, warp_rows> sums{};
+    if (operands.accumulate) std::memcpy(sums.data(), bits.data(), sizeof sums);
+    add_product(sums, a, b[column]);
+    std::memcpy(bits.data(), sums.data(), sizeof sums);
+  }
 }
 
 void finish(Warp& warp, const Wgmma& wgmma) {
-  const WgmmaOperands& operands = wgmma.operands;
-  Matrix<float, warp_rows, depth> a;
-  Matrix<float, depth, widest> b;
-  finish_reading(warp, operands.input, operands.a, operands.major_a, first_row_of(warp), warp_rows,
-                 [&](int row, int k, float value) { a[k][row] = value; });
-  finish_reading(warp, operands.input, operands.b, operands.major_b, 0, operands.n,
-                 [&](int column, int k, float value) { b[column][k] = value; });
-
   HeldSums& held = warp.held_sums.at(wgmma.sums);
-  for (int column = 0; column < operands.n; ++column) {
-    if (!operands.accumulate) held.columns.at(column) = {};
-    add_product(held.columns.at(column), a, b[column]);
-  }
+  const DataType input = wgmma.operands.input;
+  if (input == DataType::f16) multiply<Half>(warp, wgmma, held);
+  if (input == DataType::bf16) multiply<BFloat16>(warp, wgmma, held);
+  if (input == DataType::f32) multiply<float>(warp, wgmma, held);
+  if (input == DataType::i8) multiply<std::int8_t>(warp, wgmma, held);
   if (--held.unfinished_wgmmas == 0) return_sums(warp, held);
 }
 
@@ -138,8 +178,8 @@ void gather_in_warpgroup(const char* instruction, void* operands, void (*execute
 }  // namespace
 }  // namespace sim
 
-void sim::start_wgmma(const WgmmaOperands& operands, float* sums) {
-  LaneOperands lane{operands, sums};
+void sim::start_wgmma(const WgmmaOperands& operands, void* sums, const Registers<4>* a_registers) {
+  LaneOperands lane{operands, sums, a_registers};
   gather_in_warpgroup("wgmma", &lane, start);
 }
 

@@ -37,6 +37,17 @@ std::span<const KernelRow> narrow_rows() {
   // clang-format on
 }
 
+// For tf32 and int8, of which wgmma reads only crosswise tiles. It can take A from registers, and TT
+// swaps the operands for that. NT has no rows: a repacking plan transposes one operand first.
+template <GemmConfig... configs>
+std::span<const KernelRow> rows_with_a_crosswise_operand() {
+  using enum Major;
+  static const std::array rows{Hopper::row<with_majors(configs, crosswise, crosswise)>()...,
+                               Hopper::row<with_majors(configs, congruous, crosswise)>()...,
+                               Hopper::row<transposed(with_majors(configs, congruous, crosswise))>()...};
+  return rows;
+}
+
 constexpr GemmConfig gathering_config(DataType input, Shape tile, int stages) {
   GemmConfig config = hopper_config(input, tile, stages);
   config.form = Form::gathering;

@@ -12,7 +12,7 @@ namespace tgblas {
 // Gives a matrix a tensor map if it can have one.
 template <class Layout>
 MaybeError describe(const GlobalMatrix& matrix, const GemmArguments& gemm, std::int64_t layer_bytes,
-                    int box_lines, isa::TensorMap& map, bool& has_map) {
+                    int box_lines, isa::TensorMap& map, bool& has_map, bool rounds = false) {
   if (gemm.layers.pointer_arrays) {
     // If a driver refuses a roaming map, the entries are gathered and scattered.
     has_map = tma_can_address(nullptr, matrix.pitch_bytes, 0) &&
@@ -21,7 +21,7 @@ MaybeError describe(const GlobalMatrix& matrix, const GemmArguments& gemm, std::
   }
   has_map = tma_can_address(matrix.data, matrix.pitch_bytes, layer_bytes);
   if (!has_map) return {};
-  return TmaTileIterator<Layout>::describe(matrix, box_lines, map, gemm.order.layers, layer_bytes);
+  return TmaTileIterator<Layout>::describe(matrix, box_lines, map, gemm.order.layers, layer_bytes, rounds);
 }
 
 template <GemmConfig config, class Layout>
@@ -29,13 +29,14 @@ MaybeError describe_operand(const GlobalMatrix& matrix, const GemmArguments& gem
                             int sharers, isa::TensorMap& map, bool& has_map) {
   const int lines = config.form == Form::gathering ? TmaTileIterator<Layout>::lines_for(matrix.extent.strided)
                                                    : Layout::lines / sharers;
-  return describe<Layout>(matrix, gemm, layer_bytes, lines, map, has_map);
+  return describe<Layout>(as_stored(config, matrix), gemm, layer_bytes, lines, map, has_map,
+                          rounds_to_tf32(config));
 }
 
 template <GemmConfig config>
 MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
                          isa::Stream stream) {
-  using Warpgroup = HopperWarpgroup<config>;
+  using Warpgroup = WarpgroupFor<config>;
   HopperArguments arguments{.cluster = ClusterShape::of(schedule.cluster),
                             .gemm = gemm_arguments(config, problem, schedule)};
   const GemmArguments& gemm = arguments.gemm;
@@ -48,7 +49,8 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
 
   const GlobalMatrix c{gemm.c.data, gemm.c.ld * size_of(config.input),
                        pitch_linear(config.order, gemm.c.extent)};
-  const bool could_overlap = config.order != OutputOrder::interleaved_32 && problem.output == config.input &&
+  const bool could_overlap = HopperResources<config>::has_fast_epilogue &&
+                             config.order != OutputOrder::interleaved_32 && problem.output == config.input &&
                              !(row.bounds_drift && drift_would_show(problem));
   // A TMA store writes whole 16-byte chunks, even where C's edge runs through one.
   if (could_overlap && c.extent.contiguous % (tma_alignment_bytes / size_of(config.input)) == 0) {
@@ -69,9 +71,10 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
 }
 
 // wgmma has 64 rows, but any multiple of 8 columns. So a tile of another height is computed as a
-// tile of C's transpose, from B and A, and stored row by row.
+// tile of C's transpose, from B and A, and stored row by row. So is one whose B must come through
+// registers, which only A can.
 constexpr GemmConfig compiled_for_hopper(const GemmConfig& config) {
-  if (config.tile.m % wgmma_rows == 0) return config;
+  if (config.tile.m % wgmma_rows == 0 && wgmma_can_read(config.input, config.b)) return config;
   GemmConfig turned = transposed(config);
   turned.order = OutputOrder::row_major;
   return turned;
@@ -99,7 +102,7 @@ struct Hopper {
                   .bounds_drift = HopperResources<config>::bounds_drift,
                   .entry = isa::entry_of<gemm<HopperKernel<config>>>,
                   .launch = launch_hopper<config>};
-    if constexpr (config.tile != named.tile) row.launch = launch_transposed<config>;
+    if constexpr (config.order != named.order) row.launch = launch_transposed<config>;
     return row;
   }
 };

@@ -7,14 +7,14 @@
 #include "iterator/gathering_tile_iterator.hpp"
 #include "kernels/hopper/gathering_pipeline.hpp"
 #include "kernels/hopper/output.hpp"
-#include "kernels/hopper/warpgroup.hpp"
+#include "kernels/hopper/warpgroup_for.hpp"
 
 namespace tgblas {
 
 template <GemmConfig config>
 struct HopperResources {
   using Input = TypeOf<config.input>;
-  using Warpgroup = HopperWarpgroup<config>;
+  using Warpgroup = WarpgroupFor<config>;
 
   // The consumer warpgroups come first. Then come two that gather, or one of which one thread drives TMA.
   static constexpr bool gathers = config.form == Form::gathering;
@@ -39,7 +39,9 @@ struct HopperResources {
   // A finished tile must fit beside the next one's sums, in half their room. A second set of sums
   // fits only where the tile is narrow.
   static_assert(Warpgroup::sums_per_thread * 3 / 2 + 40 <= consumer_registers);
-  static constexpr bool bounds_drift = Warpgroup::sums_per_thread * 2 + 64 <= consumer_registers;
+  static constexpr bool bounds_drift =
+      truncates_long_sums(config) &&
+      Warpgroup::sums_per_thread * 2 + Warpgroup::other_registers + 64 <= consumer_registers;
 
   // Shared memory is the stages, then each consumer's staging memory, then the barriers. The
   // producer runs on into the next tile, so the epilogue cannot borrow the stages.
@@ -63,6 +65,7 @@ struct HopperResources {
   static constexpr int barriers_offset = staging_offset + consumers * staging_bytes;
   static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;
 
+  static constexpr bool has_fast_epilogue = sizeof(Input) == 2;
   using FastEpilogue =
       OverlappedEpilogue<Input, typename Warpgroup::SumMap, config.order, buffers, HopperOutput<config>>;
   using GeneralEpilogue = StagedEpilogue<Input, typename Warpgroup::SumMap, config.order>;

@@ -9,12 +9,22 @@
 
 #include "core/problem.hpp"
 #include "isa/driver.hpp"
+#include "layout/parts_layout.hpp"
 
 namespace tgblas {
+
+// What a copy makes of an operand.
+enum class Packing : std::uint8_t {
+  aligned,    // the same lines
+  crosswise,  // the transpose of a congruous operand, for wgmma on tf32 or int8
+  parts,      // of floats, to emulate f32; see layout/parts_layout.hpp
+};
 
 struct Repack {
   bool a = false;
   bool b = false;
+  Packing packing_a = Packing::aligned;
+  Packing packing_b = Packing::aligned;
 
   // The size of a slice. Those at the edges of C may be smaller.
   std::int64_t m = 0;
@@ -38,16 +48,21 @@ struct PackedOperand {
   static constexpr std::int64_t cache_line_bytes = 128;
   static constexpr std::int64_t sector_bytes = 32;
 
+  Major major;
   std::int64_t line_bytes;
   std::int64_t pitch_bytes;
   std::int64_t lines;
   std::int64_t entries;  // 1 if the whole batch shares one matrix
 
   // `rows` is m for A, and n for B.
-  constexpr PackedOperand(const Problem& problem, const Operand& operand, std::int64_t rows)
-      : line_bytes((operand.major == Major::congruous ? rows : problem.k) * size_of(problem.input)),
+  constexpr PackedOperand(const Problem& problem, const Operand& operand, std::int64_t rows,
+                          Packing packing = Packing::aligned)
+      : major(packing == Packing::aligned ? operand.major : Major::crosswise),
+        line_bytes(packing == Packing::parts
+                       ? parts_line_bytes(problem.k)
+                       : (major == Major::congruous ? rows : problem.k) * size_of(problem.input)),
         pitch_bytes(pitch_for(line_bytes)),
-        lines(operand.major == Major::congruous ? problem.k : rows),
+        lines(major == Major::congruous ? problem.k : rows),
         entries(operand.entries.stride == 0 ? 1 : problem.batch) {}
 
   [[nodiscard]] constexpr std::int64_t entry_bytes() const { return pitch_bytes * lines; }
@@ -85,14 +100,15 @@ inline Problem slice_of(Problem problem, const Repack& repack, std::int64_t row,
 
 // The same slice, as the GEMM kernel sees it after the copy.
 inline Problem repacked(Problem slice, const Repack& repack, const void* scratch) {
-  const auto redirect = [&](Operand& operand, std::int64_t rows, std::int64_t offset) {
-    const PackedOperand packed(slice, operand, rows);
+  const auto redirect = [&](Operand& operand, std::int64_t rows, Packing packing, std::int64_t offset) {
+    const PackedOperand packed(slice, operand, rows, packing);
+    operand.major = packed.major;
     operand.data = static_cast<const std::byte*>(scratch) + offset;
     operand.ld = packed.pitch_bytes / size_of(slice.input);
     operand.entries.stride = packed.entries > 1 ? packed.entry_bytes() / size_of(slice.input) : 0;
   };
-  if (repack.a) redirect(slice.a, slice.m, 0);
-  if (repack.b) redirect(slice.b, slice.n, repack.a_bytes);
+  if (repack.a) redirect(slice.a, slice.m, repack.packing_a, 0);
+  if (repack.b) redirect(slice.b, slice.n, repack.packing_b, repack.a_bytes);
   return slice;
 }
 
@@ -107,6 +123,10 @@ inline constexpr std::int64_t largest_copy_bytes = std::int64_t{1} << 33;
 
 // One launch, for at least one operand.
 MaybeError copy_operands(const Problem& slice, CopyTargets targets, isa::Stream stream,
+                         bool dependent = false);
+
+// The same for the other two packings. sm_90.
+MaybeError turn_operands(const Problem& slice, Packing packing, CopyTargets targets, isa::Stream stream,
                          bool dependent = false);
 
 }  // namespace tgblas

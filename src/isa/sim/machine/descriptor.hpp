@@ -19,7 +19,8 @@ class Descriptor {
   }
 
   // Calls visit(address, row, k) for each 16-byte chunk of `count` rows, 16 deep. The chunk holds
-  // element (row, k) and the next seven: along K if crosswise, along the rows if congruous.
+  // element (row, k) and the next seven: along K if crosswise, along the rows if congruous. Whatever
+  // the type, elements count here as two bytes.
   template <class Visit>
   void for_each_chunk(int first_row, int count, Visit visit) const {
     const bool crosswise = major_ == Major::crosswise;

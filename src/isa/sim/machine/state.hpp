@@ -87,14 +87,21 @@ struct Thread {
 
 // A warp's 16 rows of the sums, from the first wgmma on them to the wait for the last.
 struct HeldSums {
-  std::array<float*, warp_size> registers{};
-  std::vector<std::array<float, 16>> columns;
+  std::array<void*, warp_size> registers{};
+  std::vector<std::array<std::uint32_t, 16>> columns;  // the bits of floats, or integers
   int unfinished_wgmmas = 0;
+};
+
+// One lane's part of an A that comes from registers, and what they held at the start.
+struct HeldOperand {
+  const Registers<4>* registers = nullptr;
+  Registers<4> values{};
 };
 
 struct Wgmma {
   WgmmaOperands operands;
-  const float* sums = nullptr;  // lane 0's, the key of their HeldSums
+  const void* sums = nullptr;  // lane 0's, the key of their HeldSums
+  std::vector<HeldOperand> a;  // by lane, or empty
 };
 
 struct Warp {
@@ -110,7 +117,7 @@ struct Warp {
   std::array<void*, warp_size> operands{};
 
   CommitGroups<Wgmma> wgmmas;
-  std::map<const float*, HeldSums> held_sums;
+  std::map<const void*, HeldSums> held_sums;
   bool wgmma_fenced = false;
   std::uint64_t wgmma_digest = 0;  // of all it has issued, equal throughout a warpgroup
 };

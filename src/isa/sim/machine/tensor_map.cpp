@@ -1,6 +1,7 @@
 #include "tensor_map.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "global_memory.hpp"
@@ -48,11 +49,22 @@ std::byte* chunk_of(const BoxCopy& copy, SharedMemory& shared, int line, int off
 
 using LineBuffer = std::array<std::byte, 128>;
 
+// Ties go to even.
+void round_to_tf32(LineBuffer& line) {
+  auto words = std::bit_cast<std::array<std::uint32_t, 32>>(line);
+  for (std::uint32_t& bits : words) {
+    const bool is_nan = (bits & 0x7fffffffU) > 0x7f800000U;
+    bits = (is_nan ? 0x7fffffffU : bits + 0xfffU + (bits >> 13 & 1U)) & ~0x1fffU;
+  }
+  line = std::bit_cast<LineBuffer>(words);
+}
+
 }  // namespace
 
 const char* broken_rule(const TensorMapSpec& spec) {
   const int size = spec.element_bytes;
   if (size != 1 && size != 2 && size != 4 && size != 8) return "an element has 1, 2, 4 or 8 bytes";
+  if (spec.rounds_to_tf32 && size != 4) return "only floats are rounded";
   if (!spec.roams && (spec.data == nullptr || reinterpret_cast<std::uintptr_t>(spec.data) % 16 != 0)) {
     return "the data lies on a 16-byte boundary";
   }
@@ -114,6 +126,7 @@ void load_box(const BoxCopy& copy, SharedMemory& shared) {
     LineBuffer buffer{};
     const ClippedLine inside = clip(copy, line, /*store=*/false);
     std::copy_n(inside.global, inside.bytes, buffer.begin() + inside.offset);
+    if (copy.map.rounds_to_tf32) round_to_tf32(buffer);
     for (int offset = 0; offset < copy.map.swizzle_bytes; offset += chunk_bytes) {
       std::memcpy(chunk_of(copy, shared, line, offset), &buffer[offset], chunk_bytes);
     }
