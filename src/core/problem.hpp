@@ -44,7 +44,7 @@ struct Operand {
   Entries entries{};
 };
 
-// Both point to a value of scalar_type(compute).
+// Both point to a value of scalar_type(problem). One that the Fusion has a vector for is not read.
 struct Scalars {
   const void* alpha = nullptr;
   const void* beta = nullptr;
@@ -53,7 +53,7 @@ struct Scalars {
 
 // The types are one of these (input > output, compute):
 //   f16 > f16, f16;   f16 or bf16 > the same or f32, f32;   f32 > f32, f32 or tf32;
-//   f64 > f64, f64;   i8 > i32, i32;   i8 > f32, f32;   ci8 or c32 > c32, c32;   c64 > c64, c64.
+//   f64 > f64, f64;   i8 > i32 or i8, i32;   i8 > f32, f32;   ci8 or c32 > c32, c32;   c64 > c64, c64.
 // With k = 0 the product is not formed: A, B and alpha are not read.
 struct Problem {
   std::int64_t m = 0;
@@ -74,6 +74,11 @@ struct Problem {
   bool may_emulate = false;  // f32 may be multiplied in parts on tensor cores, at no loss of accuracy
   Fusion fusion{};
 };
+
+// Integer sums reach an i8 C through floats, rounded to the nearest and saturated.
+constexpr DataType scalar_type(const Problem& problem) {
+  return problem.output == DataType::i8 ? DataType::f32 : scalar_type(problem.compute);
+}
 
 // The value at `host_pointer`. The result holds every scalar type exactly.
 Complex<double> read_scalar(const void* host_pointer, DataType type);
