@@ -21,10 +21,14 @@ MaybeError check_shape(const Problem& problem) {
   for (const Size size : {m, n, k, Size{"batchCount", problem.batch}}) {
     if (auto error = check_size(size)) return error;
   }
+  if (problem.c_interleave != Interleave::none) return {};  // Those orders have rules of their own.
   const Size column_of_a = problem.a.major == Major::congruous ? m : k;
   const Size column_of_b = problem.b.major == Major::congruous ? n : k;
   if (auto error = check_leading_dimension({"lda", problem.a.ld}, column_of_a)) return error;
   if (auto error = check_leading_dimension({"ldb", problem.b.ld}, column_of_b)) return error;
+  if (problem.fusion.source.data != nullptr) {
+    if (auto error = check_leading_dimension({"the source's ld", problem.fusion.source.ld}, m)) return error;
+  }
   return check_leading_dimension({"ldc", problem.ldc}, m);
 }
 
@@ -32,16 +36,94 @@ bool is_empty(const Problem& problem) { return problem.m == 0 || problem.n == 0 
 
 // A scalar on the device cannot be read without synchronising, so only the kernel learns its value.
 bool is_known_to_be(double value, const void* scalar, const Problem& problem) {
-  return !problem.scalars.on_device &&
-         read_scalar(scalar, scalar_type(problem.compute)) == Complex<double>{value};
+  return !problem.scalars.on_device && read_scalar(scalar, scalar_type(problem)) == Complex<double>{value};
 }
 
+bool beta_is(double value, const Problem& problem) {
+  return problem.fusion.betas.data == nullptr && is_known_to_be(value, problem.scalars.beta, problem);
+}
+
+// The gradient of an operand needs k, whatever alpha is.
 bool forms_product(const Problem& problem) {
-  return problem.k > 0 && !is_known_to_be(0, problem.scalars.alpha, problem);
+  const Fusion& fusion = problem.fusion;
+  return problem.k > 0 &&
+         (fusion.alphas.data != nullptr || fusion.bias_gradient == BiasGradient::of_a ||
+          fusion.bias_gradient == BiasGradient::of_b || !is_known_to_be(0, problem.scalars.alpha, problem));
+}
+
+bool has_separate_source(const Problem& problem) {
+  const Companion& source = problem.fusion.source;
+  const bool is_c = source.data == problem.c && source.ld == problem.ldc &&
+                    (problem.batch == 1 || source.stride == problem.c_entries.stride);
+  return source.data != nullptr && !is_c && !beta_is(0, problem);
 }
 
 bool changes_c(const Problem& problem) {
-  return forms_product(problem) || !is_known_to_be(1, problem.scalars.beta, problem);
+  const Fusion& fusion = problem.fusion;
+  return forms_product(problem) || !beta_is(1, problem) || has_separate_source(problem) ||
+         fusion.bias.data != nullptr || fusion.bias_gradient != BiasGradient::none ||
+         fusion.activation != Activation::none;
+}
+
+MaybeError check_fused_types(const Problem& problem) {
+  const Fusion& fusion = problem.fusion;
+  const auto lacks = [&](std::string_view what) {
+    return Error{
+        ErrorKind::not_supported,
+        std::string("a C of type ").append(name_of(problem.output)).append(" takes no ").append(what)};
+  };
+  const bool has_bias = fusion.bias.data != nullptr || fusion.bias_gradient != BiasGradient::none;
+  if (is_complex(problem.output) || problem.output == DataType::i32) {
+    if (has_bias || fusion.activation != Activation::none) return lacks("bias or activation");
+  }
+  const bool trains = fusion.aux.data != nullptr || is_backward(fusion.activation) ||
+                      fusion.bias_gradient != BiasGradient::none;
+  if (trains && problem.input == DataType::i8)
+    return Error{ErrorKind::not_supported, "int8 operands take no aux matrix and no gradient"};
+  if (trains && problem.pointer_arrays)
+    return Error{ErrorKind::not_supported, "pointer arrays take no aux matrix and no gradient"};
+  const DataType type = fusion.bias_type;
+  const bool fits = problem.output == DataType::f64
+                        ? type == DataType::f64
+                        : type == DataType::f32 || type == DataType::f16 || type == DataType::bf16;
+  if (has_bias && !fits) return lacks(std::string("bias of type ").append(name_of(type)));
+  return {};
+}
+
+MaybeError check_aux(const Problem& problem) {
+  const Fusion& fusion = problem.fusion;
+  const Companion& aux = fusion.aux;
+  if (fusion.activation == Activation::none || (aux.data == nullptr && !is_backward(fusion.activation)))
+    return {};
+  const bool is_bits = aux_is_bits(fusion.activation);
+  if (auto error = check_pointer("aux", aux.data, is_bits ? 1 : size_of(problem.output))) return error;
+  for (const Size bits : {Size{"aux ld", aux.ld}, Size{"aux stride", problem.batch > 1 ? aux.stride : 0}}) {
+    if (is_bits && bits.value % 8 != 0)
+      return broken_rule(bits.name, std::to_string(bits.value), "be a multiple of 8",
+                         ErrorKind::not_supported);
+  }
+  return check_leading_dimension({"aux ld", aux.ld}, {"m", problem.m});
+}
+
+MaybeError check_fusion(const Problem& problem) {
+  const Fusion& fusion = problem.fusion;
+  if (auto error = check_fused_types(problem)) return error;
+  if (has_separate_source(problem)) {
+    const int alignment = problem.pointer_arrays ? bytes_of<void*> : size_of(problem.output);
+    if (auto error = check_pointer("C", fusion.source.data, alignment)) return error;
+  }
+  if (fusion.bias.data != nullptr || fusion.bias_gradient != BiasGradient::none) {
+    if (auto error = check_pointer("bias", fusion.bias.data, size_of(fusion.bias_type))) return error;
+  }
+  // The entries would write over each other's gradients, in no fixed order.
+  const std::int64_t length = fusion.bias_gradient == BiasGradient::of_b ? problem.n : problem.m;
+  if (fusion.bias_gradient != BiasGradient::none && problem.batch > 1 && fusion.bias.stride < length &&
+      fusion.bias.stride > -length) {
+    return broken_rule("bias stride", std::to_string(fusion.bias.stride),
+                       "be at least " + std::to_string(length) + " for a batch's gradients",
+                       ErrorKind::not_supported);
+  }
+  return check_aux(problem);
 }
 
 }  // namespace
@@ -81,9 +163,13 @@ MaybeError check_pointer(const char* name, const void* pointer, int alignment) {
 MaybeError check_pointers(const Problem& problem, const MatrixNames& names) {
   if (is_empty(problem)) return {};
 
-  const int scalar_alignment = problem.scalars.on_device ? size_of(scalar_type(problem.compute)) : 1;
-  if (auto error = check_pointer("alpha", problem.scalars.alpha, scalar_alignment)) return error;
-  if (auto error = check_pointer("beta", problem.scalars.beta, scalar_alignment)) return error;
+  const auto check_scalar = [&](const char* name, const void* scalar, const Companion& vector) {
+    const int size = size_of(scalar_type(problem));
+    return vector.data != nullptr ? check_pointer(name, vector.data, size)
+                                  : check_pointer(name, scalar, problem.scalars.on_device ? size : 1);
+  };
+  if (auto error = check_scalar("alpha", problem.scalars.alpha, problem.fusion.alphas)) return error;
+  if (auto error = check_scalar("beta", problem.scalars.beta, problem.fusion.betas)) return error;
 
   // The entries of a pointer array are on the device, out of the host's sight.
   const auto alignment = [&](DataType type) {
@@ -94,7 +180,8 @@ MaybeError check_pointers(const Problem& problem, const MatrixNames& names) {
     if (auto error = check_pointer(names.b, problem.b.data, alignment(problem.input))) return error;
   }
   if (!changes_c(problem)) return {};
-  return check_pointer(names.c, problem.c, alignment(problem.output));
+  if (auto error = check_pointer(names.c, problem.c, alignment(problem.output))) return error;
+  return check_fusion(problem);
 }
 
 MaybeError check(const Problem& problem) {
@@ -104,9 +191,18 @@ MaybeError check(const Problem& problem) {
 
 std::optional<Problem> normalise(Problem problem) {
   if (is_empty(problem) || !changes_c(problem)) return std::nullopt;
-  if (!forms_product(problem)) problem.k = 0;
+  Fusion& fusion = problem.fusion;
+  if (!forms_product(problem)) {
+    problem.k = 0;
+    fusion.alphas = {};
+  }
+  if (!has_separate_source(problem)) fusion.source = {};
+  if (fusion.activation == Activation::none) fusion.aux = {};
   // A stride that is never taken must not count against the alignment.
-  if (problem.batch == 1) problem.a.entries.stride = problem.b.entries.stride = problem.c_entries.stride = 0;
+  if (problem.batch == 1) {
+    problem.a.entries.stride = problem.b.entries.stride = problem.c_entries.stride = 0;
+    fusion.source.stride = fusion.aux.stride = 0;
+  }
   return problem;
 }
 

@@ -31,7 +31,8 @@ struct MatrixNames {
   const char* c = "C";
 };
 
-// The part of check() that is left when the caller has judged the shape by rules of its own.
+// The part of check() that is left when the caller has judged the shapes of the matrices, the
+// source among them, by rules of its own. It refuses a fusion that the kernels lack.
 MaybeError check_pointers(const Problem& problem, const MatrixNames& names);
 
 // The first rule that the problem breaks, with the argument named as in BLAS.

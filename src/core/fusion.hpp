@@ -42,7 +42,7 @@ struct Fusion {
   Companion betas{};     // likewise
   Companion bias{};      // one for each row. Added, unless there is a bias gradient to store in it
   Companion aux{};       // of C's type, or bits: the first row of eight is a byte's lowest
-  DataType bias_type{};  // the input's if that has 16 bits, or else f32, or f64 where C is
+  DataType bias_type{};  // f64 where C is, or else f32, f16 or bf16
   Activation activation = Activation::none;
   BiasGradient bias_gradient = BiasGradient::none;
 

@@ -29,11 +29,17 @@ constexpr DataType scalar_type(Compute compute) {
   }
 }
 
+// cuBLASLt's orders for int8, in strips of 32 columns that are ld elements apart. An operand's columns
+// then run along K, so it is crosswise.
+enum class Interleave : std::uint8_t { none, col32, col4_4r2_8c, col32_2r_4r4 };
+
 // Where the matrices of a batch lie, in elements. Entry i starts at data + i * stride. With pointer
 // arrays, data points to device pointers, and entry i starts at data[i] + offset.
 struct Entries {
   std::int64_t stride = 0;
   std::int64_t offset = 0;
+
+  constexpr bool operator==(const Entries&) const = default;
 };
 
 struct Operand {
@@ -42,6 +48,9 @@ struct Operand {
   Major major = Major::congruous;
   bool conjugate = false;  // ignored for real types
   Entries entries{};
+  Interleave interleave = Interleave::none;
+
+  constexpr bool operator==(const Operand&) const = default;
 };
 
 // Both point to a value of scalar_type(problem). One that the Fusion has a vector for is not read.
@@ -49,6 +58,8 @@ struct Scalars {
   const void* alpha = nullptr;
   const void* beta = nullptr;
   bool on_device = false;
+
+  constexpr bool operator==(const Scalars&) const = default;
 };
 
 // The types are one of these (input > output, compute):
@@ -68,11 +79,15 @@ struct Problem {
   DataType output = DataType::f16;
   Compute compute = Compute::f32;
   std::int64_t batch = 1;
-  bool pointer_arrays = false;  // for A, B and C alike
+  bool pointer_arrays = false;  // for A, B, C and the source alike
   Entries c_entries{};
   bool pedantic = false;     // every sum rounds as IEEE 754 says, which rules out tensor cores for floats
   bool may_emulate = false;  // f32 may be multiplied in parts on tensor cores, at no loss of accuracy
   Fusion fusion{};
+  bool batch_invariant = false;  // a column of C must have the same bits whatever n and the batch are
+  Interleave c_interleave = Interleave::none;  // or col32, just when A and B are interleaved
+
+  constexpr bool operator==(const Problem&) const = default;
 };
 
 // Integer sums reach an i8 C through floats, rounded to the nearest and saturated.

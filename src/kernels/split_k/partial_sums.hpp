@@ -8,7 +8,9 @@
 
 namespace tgblas {
 
-constexpr bool can_split(const Problem& problem) { return problem.batch == 1 && !problem.pointer_arrays; }
+constexpr bool can_split(const Problem& problem) {
+  return problem.batch == 1 && !problem.pointer_arrays && !problem.batch_invariant;
+}
 
 // Each split's matrix is padded to whole strips, so that the second kernel tests no edge as it reads.
 struct PartialSums {
