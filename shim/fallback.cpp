@@ -21,13 +21,20 @@ constinit Announced announced;
 
 }  // namespace
 
-Settled Fallback::find_state(const Handle& handle, HandleState& state) const {
+cublasStatus_t Fallback::refusing(const Error& error) const { return refuse(routine_, error); }
+
+Settled Fallback::stand_aside() const {
   // A cuBLAS that builds one routine on another gets its own, and the call is counted only once.
   if (CublasLibrary::running() != nullptr && cublas_ != nullptr) return (*forward_)(*cublas_);
 
   if (settings().mode() == Mode::off) {
     return quietly([] { return "TGBLAS_MODE = off, so only cuBLAS could serve this call"; });
   }
+  return {};
+}
+
+Settled Fallback::find_state(const Handle& handle, HandleState& state) const {
+  if (const Settled settled = stand_aside()) return settled;
   if (read_state(handle, state) != CUBLAS_STATUS_SUCCESS) {
     return quietly([] { return "cuBLAS would not give the state of its handle"; });
   }

@@ -14,6 +14,16 @@ namespace tgblas::shim {
 // Repeats the program's call, unchanged, to a cuBLAS.
 using Forward = std::function<cublasStatus_t(const CublasLibrary&)>;
 
+// What a call writes: C, and the vector and matrix of Fusion that some epilogues fill.
+struct Outputs {
+  void* c = nullptr;
+  void* bias = nullptr;
+  void* aux = nullptr;
+};
+
+// Repeats it with other outputs, of the same layout, to verify it.
+using Rerun = std::function<cublasStatus_t(const CublasLibrary&, const Outputs&)>;
+
 // The status of a call that has been forwarded or refused, or nothing if tgblas is to go on with it.
 using Settled = std::optional<cublasStatus_t>;
 
@@ -21,8 +31,16 @@ class Fallback {
  public:
   // With nothing to forward to.
   explicit Fallback(Routine routine) : routine_(routine) {}
-  Fallback(Routine routine, const CublasLibrary* cublas, const Forward& forward)
-      : routine_(routine), cublas_(cublas), forward_(&forward) {}
+  Fallback(Routine routine, const CublasLibrary* cublas, const Forward& forward, const Rerun* rerun = nullptr)
+      : routine_(routine), cublas_(cublas), forward_(&forward), rerun_(rerun) {}
+
+  // The same, for a call whose size is known. The report counts its FLOPs if it is forwarded.
+  [[nodiscard]] Fallback sized(std::int64_t m, std::int64_t n, std::int64_t k, std::int64_t batch) const {
+    Fallback copy = *this;
+    copy.flops_ = 2.0 * static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(k) *
+                  static_cast<double>(batch);
+    return copy;
+  }
 
   [[nodiscard]] Routine routine() const { return routine_; }
 
@@ -33,6 +51,12 @@ class Fallback {
     if (status == CUBLAS_STATUS_SUCCESS) statistics.forwarded.fetch_add(1, std::memory_order_relaxed);
     return status == CUBLAS_STATUS_NOT_SUPPORTED ? refuse(routine_, status, cause()) : status;
   }
+
+  // For a call that breaks a rule. With TGBLAS_MODE = off, cuBLAS is the judge.
+  [[nodiscard]] cublasStatus_t refusing(const Error& error) const;
+
+  // Settles a call that is not even to be looked at: cuBLAS's own, or any with TGBLAS_MODE = off.
+  [[nodiscard]] Settled stand_aside() const;
 
   // Each of these fills its last argument, or settles the call.
   [[nodiscard]] Settled find_state(const Handle& handle, HandleState& state) const;
@@ -55,6 +79,8 @@ class Fallback {
   Routine routine_;
   const CublasLibrary* cublas_ = nullptr;
   const Forward* forward_ = nullptr;
+  const Rerun* rerun_ = nullptr;
+  double flops_ = 0;
 };
 
 }  // namespace tgblas::shim

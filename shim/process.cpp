@@ -7,7 +7,7 @@ namespace tgblas::shim {
 Settings& settings() {
   static Settings* const instance = [] {
     auto* const fresh = new Settings;
-    for (const Error& error : fresh->read_environment()) report("ignoring a setting", error.message);
+    for (const auto& ignored : fresh->read_environment()) report("ignoring a setting", ignored.error.message);
     return fresh;
   }();
   return *instance;

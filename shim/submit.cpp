@@ -10,7 +10,8 @@ namespace tgblas::shim {
 Preferences preferences_of(const HandleState& state) {
   return {.sm_count_target = state.sm_count_target,
           .workspace_bytes = state.workspace.bytes,
-          .kernel = settings().kernel()};
+          .kernel = settings().kernel(),
+          .batch_invariant = settings().batch_invariant()};
 }
 
 Settled enqueue(const Problem& problem, const HandleState& state, const Fallback& fallback) {
@@ -36,6 +37,12 @@ Settled enqueue(const Problem& problem, const HandleState& state, const Fallback
   return {};
 }
 
+cublasStatus_t serve_checked(const Problem& problem, const HandleState& state, const Fallback& fallback) {
+  if (const Settled settled = enqueue(problem, state, fallback)) return *settled;
+  statistics.served.fetch_add(1, std::memory_order_relaxed);
+  return CUBLAS_STATUS_SUCCESS;
+}
+
 cublasStatus_t serve_or_forward(const GemmCall& call, const Handle& handle, const Fallback& fallback) {
   HandleState state;
   if (const Settled settled = fallback.find_state(handle, state)) return *settled;
@@ -45,15 +52,13 @@ cublasStatus_t serve_or_forward(const GemmCall& call, const Handle& handle, cons
   if (!problem) {
     // A newer cuBLAS may know the type.
     const auto error = handle.maker == nullptr ? check_compute_type(call) : std::nullopt;
-    if (error) return refuse(fallback.routine(), *error);
+    if (error) return fallback.refusing(*error);
     return fallback.quietly([&] { return describe_unserved(call.types); });
   }
-  if (const auto error = check_enums(call)) return refuse(fallback.routine(), *error);
-  if (const auto error = check(*problem)) return refuse(fallback.routine(), *error);
+  if (const auto error = check_enums(call)) return fallback.refusing(*error);
+  if (const auto error = check(*problem)) return fallback.refusing(*error);
 
-  if (const Settled settled = enqueue(*problem, state, fallback)) return *settled;
-  statistics.served.fetch_add(1, std::memory_order_relaxed);
-  return CUBLAS_STATUS_SUCCESS;
+  return serve_checked(*problem, state, fallback);
 }
 
 }  // namespace tgblas::shim

@@ -11,6 +11,9 @@ namespace tgblas::shim {
 
 cublasStatus_t serve_or_forward(const GemmCall& call, const Handle& handle, const Fallback& fallback);
 
+// Serves or forwards a GEMM that has passed its checks, and counts, traces and verifies it.
+cublasStatus_t serve_checked(const Problem& problem, const HandleState& state, const Fallback& fallback);
+
 // Enqueues a problem that has passed its checks, or settles the call in another way.
 Settled enqueue(const Problem& problem, const HandleState& state, const Fallback& fallback);
 

@@ -26,11 +26,12 @@ Result on_exception(Result failure, const char* function, const Body& body) noex
 
 MaybeError set_checked(std::string_view name, std::string_view value) {
   const auto is_named = [&](const Kernel& kernel) { return matches(kernel, value); };
-  if (name == Settings::kernel_name && !value.empty() && std::ranges::none_of(kernel_table(), is_named)) {
+  if (name == row_of(Setting::kernel).name && !value.empty() &&
+      std::ranges::none_of(kernel_table(), is_named)) {
     return broken_rule(name, value, "be the name of a kernel, or its first words");
   }
   if (auto error = settings().set(name, value)) return error;
-  if (name == Settings::scratch_name) {
+  if (name == row_of(Setting::scratch_mib).name) {
     if (Context* context = Context::current_if_known())
       context->scratch().shrink_to(settings().scratch_cap());
   }
