@@ -3,12 +3,11 @@
 Usage: LD_PRELOAD=build/shim/libtgblas.so python3 validation/apps/torch_mm.py
 """
 
-import ctypes
 import itertools
 import sys
-from dataclasses import dataclass
 
 import torch
+from harness import Result, counts, finish, has_tgblas, last_kernel
 
 SHAPES = ((64, 64, 64), (1, 4096, 1024), (333, 271, 205), (1024, 50257, 768), (4096, 4096, 4096))
 OPS = ("NN", "NT", "TN", "TT")
@@ -17,28 +16,6 @@ OPS = ("NN", "NT", "TN", "TT")
 BOUND_FACTOR = 4
 SUM_ROUNDOFF = 2.0**-24
 FEWEST_OUTPUTS_FOR_RMS = 4096
-
-
-@dataclass(frozen=True)
-class Counts:
-    served: int
-    forwarded: int
-
-
-class Tgblas:
-    """The preloaded library. Raises AttributeError if there is none."""
-
-    def __init__(self) -> None:
-        self._process = ctypes.CDLL(None)
-        self._process.tgblas_calls_served.restype = ctypes.c_uint64
-        self._process.tgblas_calls_forwarded.restype = ctypes.c_uint64
-        self._process.tgblas_last_kernel.restype = ctypes.c_char_p
-
-    def counts(self) -> Counts:
-        return Counts(self._process.tgblas_calls_served(), self._process.tgblas_calls_forwarded())
-
-    def last_kernel(self) -> str:
-        return str(self._process.tgblas_last_kernel().decode())
 
 
 def operand(rows: int, columns: int, op: str, dtype: torch.dtype) -> torch.Tensor:
@@ -75,13 +52,13 @@ def find_wrong_values(a: torch.Tensor, b: torch.Tensor, product: torch.Tensor) -
     return None
 
 
-def find_fault(tgblas: Tgblas, dtype: torch.dtype, ops: str, m: int, n: int, k: int) -> str | None:
+def find_fault(dtype: torch.dtype, ops: str, m: int, n: int, k: int) -> str | None:
     a = operand(m, k, ops[0], dtype)
     b = operand(k, n, ops[1], dtype)
     product = torch.full((m, n), float("nan"), dtype=dtype, device="cuda")
-    before = tgblas.counts()
+    before = counts()
     torch.mm(a, b, out=product)
-    after = tgblas.counts()
+    after = counts()
     if after.forwarded != before.forwarded:
         return "tgblas forwarded the call to cuBLAS"
     if after.served == before.served:
@@ -90,9 +67,7 @@ def find_fault(tgblas: Tgblas, dtype: torch.dtype, ops: str, m: int, n: int, k: 
 
 
 def main() -> int:
-    try:
-        tgblas = Tgblas()
-    except AttributeError:
+    if not has_tgblas():
         print("tgblas is not in this process: set LD_PRELOAD to libtgblas.so", file=sys.stderr)
         return 2
     if not torch.cuda.is_available():
@@ -102,13 +77,16 @@ def main() -> int:
     torch.manual_seed(0)
     print(f"PyTorch {torch.__version__} on {torch.cuda.get_device_name()}")
     cases = list(itertools.product((torch.float16, torch.bfloat16), SHAPES, OPS))
-    failed = 0
+    result = Result(note=f"{len(cases)} cases")
     for dtype, (m, n, k), ops in cases:
-        fault = find_fault(tgblas, dtype, ops, m, n, k)
-        failed += fault is not None
-        print(f"{dtype} {ops} {m}x{n}x{k}: " + (f"FAILED: {fault}" if fault else tgblas.last_kernel()))
+        fault = find_fault(dtype, ops, m, n, k)
+        case = f"{dtype} {ops} {m}x{n}x{k}: "
+        print(case + (f"FAILED: {fault}" if fault else last_kernel()))
+        result.faults += [case + fault] if fault else []
+    status = finish(result)
+    failed = len(result.faults)
     print(f"{'FAIL' if failed else 'PASS'}: {len(cases) - failed} passed, {failed} failed")
-    return 1 if failed else 0
+    return status
 
 
 if __name__ == "__main__":
