@@ -29,11 +29,17 @@ constexpr DataType scalar_type(Compute compute) {
   }
 }
 
+// cuBLASLt's orders for int8, in strips of 32 columns that are ld elements apart. An operand's columns
+// then run along K, so it is crosswise.
+enum class Interleave : std::uint8_t { none, col32, col4_4r2_8c, col32_2r_4r4 };
+
 // Where the matrices of a batch lie, in elements. Entry i starts at data + i * stride. With pointer
 // arrays, data points to device pointers, and entry i starts at data[i] + offset.
 struct Entries {
   std::int64_t stride = 0;
   std::int64_t offset = 0;
+
+  constexpr bool operator==(const Entries&) const = default;
 };
 
 struct Operand {
@@ -42,18 +48,23 @@ struct Operand {
   Major major = Major::congruous;
   bool conjugate = false;  // ignored for real types
   Entries entries{};
+  Interleave interleave = Interleave::none;
+
+  constexpr bool operator==(const Operand&) const = default;
 };
 
-// Both point to a value of scalar_type(compute).
+// Both point to a value of scalar_type(problem). One that the Fusion has a vector for is not read.
 struct Scalars {
   const void* alpha = nullptr;
   const void* beta = nullptr;
   bool on_device = false;
+
+  constexpr bool operator==(const Scalars&) const = default;
 };
 
 // The types are one of these (input > output, compute):
 //   f16 > f16, f16;   f16 or bf16 > the same or f32, f32;   f32 > f32, f32 or tf32;
-//   f64 > f64, f64;   i8 > i32, i32;   i8 > f32, f32;   ci8 or c32 > c32, c32;   c64 > c64, c64.
+//   f64 > f64, f64;   i8 > i32 or i8, i32;   i8 > f32, f32;   ci8 or c32 > c32, c32;   c64 > c64, c64.
 // With k = 0 the product is not formed: A, B and alpha are not read.
 struct Problem {
   std::int64_t m = 0;
@@ -68,12 +79,21 @@ struct Problem {
   DataType output = DataType::f16;
   Compute compute = Compute::f32;
   std::int64_t batch = 1;
-  bool pointer_arrays = false;  // for A, B and C alike
+  bool pointer_arrays = false;  // for A, B, C and the source alike
   Entries c_entries{};
   bool pedantic = false;     // every sum rounds as IEEE 754 says, which rules out tensor cores for floats
   bool may_emulate = false;  // f32 may be multiplied in parts on tensor cores, at no loss of accuracy
   Fusion fusion{};
+  bool batch_invariant = false;  // a column of C must have the same bits whatever n and the batch are
+  Interleave c_interleave = Interleave::none;  // or col32, just when A and B are interleaved
+
+  constexpr bool operator==(const Problem&) const = default;
 };
+
+// Integer sums reach an i8 C through floats, rounded to the nearest and saturated.
+constexpr DataType scalar_type(const Problem& problem) {
+  return problem.output == DataType::i8 ? DataType::f32 : scalar_type(problem.compute);
+}
 
 // The value at `host_pointer`. The result holds every scalar type exactly.
 Complex<double> read_scalar(const void* host_pointer, DataType type);
