@@ -18,6 +18,7 @@ enum class Form : std::uint8_t {
   tiled,
   gathering,  // hopper, with producer warps that load what TMA cannot address
   skinny,     // for a C with one short side: the blocks of a cluster split K
+  emulating,  // hopper, for f32 operands that a repacking plan has cut into bf16 parts
 };
 
 struct GemmConfig {
@@ -64,7 +65,7 @@ constexpr bool sums_drift(const GemmConfig& config) {
 
 // Tensor cores multiply floats as tf32.
 constexpr bool rounds_to_tf32(const GemmConfig& config) {
-  return config.input == DataType::f32 && uses_tensor_cores(config);
+  return config.input == DataType::f32 && uses_tensor_cores(config) && config.form != Form::emulating;
 }
 
 }  // namespace tgblas

@@ -103,6 +103,7 @@ bool matches(const Kernel& kernel, std::string_view pattern) {
 }
 
 std::string_view input_name(const GemmConfig& config) {
+  if (config.form == Form::emulating) return "f32emu";
   return rounds_to_tf32(config) ? "tf32" : name_of(config.input);
 }
 

@@ -98,7 +98,7 @@ bool has_countable_accesses(const KernelRow& kernel, const ExactCase& shape) {
 void check_edges(Family family) {
   int rows = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.family != family) continue;
+    if (kernel.config.family != family || kernel.config.form == Form::emulating) continue;
     ++rows;
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip(
@@ -149,7 +149,8 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
 TEST_CASE("every row is exact with K split", "[splits]") {
   int split = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.form == Form::skinny || kernel.config.family == Family::tiny)
+    if (kernel.config.form == Form::skinny || kernel.config.form == Form::emulating ||
+        kernel.config.family == Family::tiny)
       continue;  // They have tests of their own.
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip(
