@@ -7,6 +7,7 @@
 
 #include "core/device.hpp"
 #include "core/error.hpp"
+#include "runtime/recent_plans.hpp"
 #include "runtime/scratch.hpp"
 #include "select/choose.hpp"
 
@@ -24,6 +25,7 @@ class Context {
 
   [[nodiscard]] const DeviceFacts& device() const { return device_; }
   [[nodiscard]] Scratch& scratch() { return scratch_; }
+  [[nodiscard]] RecentPlans& recent_plans() { return recent_plans_; }
 
   // Enqueues the plan, without synchronising. `scratch` is on a 256-byte boundary, and has the
   // size that scratch_bytes() gives.
@@ -39,6 +41,7 @@ class Context {
                           std::byte* scratch);
 
   Scratch scratch_;
+  RecentPlans recent_plans_;
   DeviceFacts device_;
   std::vector<std::atomic<bool>> loaded_;  // by Kernel::index
 };

@@ -1,1 +1,1 @@
-runtime_sources = files('context.cpp', 'provision.cpp', 'scratch.cpp', 'slabs.cpp')
+runtime_sources = files('context.cpp', 'provision.cpp', 'recent_plans.cpp', 'scratch.cpp', 'slabs.cpp')

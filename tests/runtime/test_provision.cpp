@@ -64,6 +64,41 @@ TEST_CASE_METHOD(Fixture, "a call that would like scratch and can have none gets
   CHECK(context->scratch().bytes_held() > 0);
 }
 
+TEST_CASE_METHOD(Fixture, "a plan is remembered only for a call that would be given the same") {
+  const ExactGemm gemm(f16, {.size = {8, 8, 8192}});
+  std::vector<std::pair<Problem, Preferences>> calls(6, {gemm.problem(), {}});
+  calls[1].first.a.data = static_cast<const std::byte*>(calls[0].first.a.data) + 2;
+  calls[2].first.pedantic = true;
+  calls[3].first.batch_invariant = true;
+  calls[4].second.sm_count_target = 1;
+  calls[5].first.a.ld += 1;
+  const auto outline = [](const std::optional<Plan>& plan) {
+    return std::pair{plan.value().kernel, plan.value().schedule};
+  };
+  const auto usual = outline(choose(gemm.problem(), context->device(), {}));
+  for (const auto& [problem, preferences] : std::span(calls).subspan(1)) {
+    const auto fresh = outline(choose(problem, context->device(), preferences));
+    REQUIRE((fresh != usual));
+    CHECK((outline(provision(gemm.problem(), {}, 0).plan) == usual));
+    for (int repeat = 0; repeat < 2; ++repeat)
+      CHECK((outline(provision(problem, preferences, 0).plan) == fresh));
+  }
+}
+
+TEST_CASE("a repeated call does not search, wherever its matrices lie, and a busy slot holds nobody up") {
+  const ExactGemm gemm(f16, {.size = {64, 64, 64}});
+  Problem moved = gemm.problem();
+  moved.a.data = static_cast<const std::byte*>(moved.a.data) + 128;
+  const PlanKey key{without_addresses(gemm.problem())};
+  const auto recent = std::make_unique<RecentPlans>();
+  int searches = 0;
+  const auto search = [&] { return Plan{.schedule = {}, .cycles = static_cast<double>(++searches)}; };
+  const auto search_within_a_search = [&] { return recent->find(key, search); };
+  CHECK(recent->find(key, search_within_a_search).value().cycles == 1);
+  CHECK(recent->find({without_addresses(moved)}, search).value().cycles == 1);
+  CHECK(recent->find({.problem = key.problem, .workspace_bytes = 1}, search).value().cycles == 2);
+}
+
 TEST_CASE_METHOD(Fixture, "each context has its own scratch") {
   CHECK(context->scratch().lend(1, nullptr, 64 * mib));
   CHECK(Context::current_if_known() == context);
