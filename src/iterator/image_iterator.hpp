@@ -63,6 +63,10 @@ class ImageElementIterator {
     return values;
   }
 
+  [[nodiscard]] TG_DEVICE std::array<Value, count> load_or_zero(int k, int end) const {
+    return k < end ? load(k) : std::array<Value, count>{};
+  }
+
  private:
   std::array<isa::SharedAddress, count> rows_;
   int k_bytes_;
