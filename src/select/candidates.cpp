@@ -82,7 +82,7 @@ int usable_sms(const DeviceFacts& device, int sm_count, Shape cluster) {
 }
 
 int resident_blocks(const KernelRow& kernel, const DeviceFacts& device) {
-  const int reserved_bytes = device.arch >= 80 ? 1024 : 0;
+  const int reserved_bytes = device.arch >= 80 ? reserved_shared_bytes : 0;
   if (kernel.config.blocks_per_sm == 1) return 1;
   return std::clamp(device.shared_bytes_per_sm / (kernel.shared_bytes + reserved_bytes), 1,
                     kernel.config.blocks_per_sm);

@@ -10,6 +10,9 @@ namespace tgblas {
 // Whether the kernel takes the problem's types, ops, alignment and sizes, at the precision asked.
 bool accepts(const KernelRow& kernel, const Problem& problem);
 
+// The driver keeps this much for each block, from sm_80 on.
+inline constexpr int reserved_shared_bytes = 1024;
+
 // Fewer are not worth a split's prologue.
 inline constexpr int fewest_k_tiles_in_split = 4;
 

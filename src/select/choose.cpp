@@ -7,6 +7,8 @@
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
 #include "select/repack_plans.hpp"
+#include "select/skinny_plans.hpp"
+#include "select/summation.hpp"
 
 namespace tgblas {
 namespace {
@@ -65,7 +67,8 @@ class Search {
         sm_count_(preferences.sm_count_target > 0 ? std::min(preferences.sm_count_target, device.sm_count)
                                                   : device.sm_count),
         splits_against_drift_(splits_against_drift(problem, device)),
-        hopper_(problem) {}
+        model_(problem, device, sm_count_),
+        summation_(fixed_summation()) {}
 
   std::optional<Plan> run() {
     const std::int64_t short_side = std::min(problem_->m, problem_->n);
@@ -88,7 +91,22 @@ class Search {
   }
 
  private:
+  // Sums of integers are exact in any order.
+  [[nodiscard]] std::optional<Summation> fixed_summation() const {
+    if (!problem_->batch_invariant || problem_->compute == Compute::i32) return {};
+    const Kernel* best = nullptr;
+    for (const Kernel* kernel : rows_) {
+      if (!can_set_summation(kernel->config) ||
+          !is_eligible(*kernel, *problem_, *device_, preferences_->kernel))
+        continue;
+      if (best == nullptr || merit_for_summation(*kernel, *problem_) > merit_for_summation(*best, *problem_))
+        best = kernel;
+    }
+    return best != nullptr ? std::optional(summation_of(*best, *problem_)) : std::nullopt;
+  }
+
   [[nodiscard]] bool can_use(const Kernel& kernel) const {
+    if (summation_ && summation_of(kernel, *problem_) != *summation_) return false;
     const bool is_hopeless = kernel.config.form == Form::skinny && preferences_->kernel.empty() &&
                              !skinny_has_chance(kernel.config, *problem_);
     return !is_hopeless && is_eligible(kernel, *problem_, *device_, preferences_->kernel);
@@ -108,7 +126,7 @@ class Search {
     bool found = false;
     for (const Schedule& schedule :
          Schedules(kernel, *problem_, *device_, sm_count_, preferences_->workspace_bytes)) {
-      const double cycles = estimate_cycles(kernel, schedule, *problem_, *device_, sm_count_, hopper_);
+      const double cycles = model_.cycles(kernel, schedule);
       const bool drifts = schedule.splits * schedule.cluster.k < fewest_splits(kernel);
       if (is_better(drifts, cycles, best_))
         best_ = {.kernel = &kernel, .schedule = schedule, .cycles = cycles, .drifts = drifts};
@@ -133,9 +151,8 @@ class Search {
     std::array<std::pair<float, const Kernel*>, 3> shortlist{};
     for (const Kernel* kernel : rows_) {
       if (kind_of(kernel->config) != Kind::hopper) continue;
-      if (shortlist[0].second == nullptr && !can_use(*kernel))
-        return false;  // They all take the same problems.
-      std::pair entry{hopper_.hope(*kernel, sm_count_, may_split, fewest_splits(*kernel)), kernel};
+      if (!can_use(*kernel)) continue;
+      std::pair entry{model_.hopper().hope(*kernel, sm_count_, may_split, fewest_splits(*kernel)), kernel};
       for (auto& listed : shortlist) {
         if (entry.second != nullptr && (listed.second == nullptr || entry.first < listed.first))
           std::swap(entry, listed);
@@ -155,7 +172,8 @@ class Search {
   std::span<const Kernel* const> rows_;
   int sm_count_;
   int splits_against_drift_;
-  HopperModel hopper_;
+  CostModel model_;
+  std::optional<Summation> summation_;
   std::optional<Plan> best_;
 };
 

@@ -4,23 +4,55 @@
 #include "core/device.hpp"
 #include "select/candidates.hpp"
 #include "select/hopper_cost.hpp"
-#include "select/skinny_plans.hpp"
-#include "select/tiny_plans.hpp"
+#include "select/skinny_cost.hpp"
+#include "select/tiny_cost.hpp"
 
 namespace tgblas {
+
+// Fitted to an H200 by validation/tune, which prints them in this order.
+struct Costs {
+  HopperCosts hopper;
+  SkinnyCosts skinny;
+  TinyCosts tiny;
+};
+
+inline constexpr Costs fitted_costs;
 
 // For tiled rows of the families that share the lockstep loop, from data sheets.
 double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
                        const DeviceFacts& device, int sm_count);
 
-// `hopper` is the model of this problem.
-inline double estimate_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
-                              const DeviceFacts& device, int sm_count, const HopperModel& hopper) {
-  if (kernel.config.family == Family::tiny) return tiny_cycles(kernel, schedule, problem, device, sm_count);
-  if (kernel.config.form == Form::skinny) return skinny_cycles(kernel, schedule, problem, device, sm_count);
-  if (kernel.config.family == Family::hopper)
-    return hopper.cycles(kernel, schedule, usable_sms(device, sm_count, schedule.cluster));
-  return lockstep_cycles(kernel, schedule, problem, device, sm_count);
-}
+// For the plans of one problem.
+class CostModel {
+ public:
+  CostModel(const Problem& problem, const DeviceFacts& device, int sm_count,
+            const Costs& costs = fitted_costs)
+      : problem_(&problem),
+        device_(&device),
+        sm_count_(sm_count),
+        costs_(&costs),
+        hopper_(problem, costs.hopper) {}
+
+  [[nodiscard]] const HopperModel& hopper() const { return hopper_; }
+
+  [[nodiscard]] double cycles(const KernelRow& kernel, const Schedule& schedule) const {
+    const GemmConfig& config = kernel.config;
+    if (config.family == Family::tiny)
+      return tiny_cycles(config, schedule, *problem_, *device_, sm_count_, costs_->tiny);
+    // No chip without clusters has been timed, so their skinny rows are estimated like the tiled ones.
+    if (config.form == Form::skinny && config.arch >= 90)
+      return skinny_cycles(kernel, schedule, *problem_, *device_, sm_count_, costs_->skinny);
+    if (config.family == Family::hopper)
+      return hopper_.cycles(kernel, schedule, usable_sms(*device_, sm_count_, schedule.cluster));
+    return lockstep_cycles(kernel, schedule, *problem_, *device_, sm_count_);
+  }
+
+ private:
+  const Problem* problem_;
+  const DeviceFacts* device_;
+  int sm_count_;
+  const Costs* costs_;
+  HopperModel hopper_;
+};
 
 }  // namespace tgblas

@@ -6,7 +6,6 @@
 
 namespace tgblas {
 
-// Fitted to an H200 by validation/tune, which prints them in this order.
 struct HopperCosts {
   float launch = 2800;
   float cluster_launch = 16.4;
@@ -60,11 +59,9 @@ struct HopperCosts {
   float partial_bytes_per_cycle = 550;
 };
 
-inline constexpr HopperCosts fitted_hopper_costs;
-
 class HopperModel {
  public:
-  explicit HopperModel(const Problem& problem, const HopperCosts& costs = fitted_hopper_costs);
+  HopperModel(const Problem& problem, const HopperCosts& costs);
 
   // `sm_count` is what the schedule's clusters can fill.
   [[nodiscard]] float cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const;

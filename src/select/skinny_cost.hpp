@@ -1,162 +1,38 @@
 // The time of a skinny plan on sm_90, in cycles: a fixed part, the slowest of four limits, and the epilogue.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-
-#include "core/alignment.hpp"
-#include "kernels/skinny/geometry.hpp"
-#include "kernels/split_k/partial_sums.hpp"
-#include "select/skinny_plans.hpp"
+#include "core/device.hpp"
+#include "kernels/row.hpp"
 
 namespace tgblas {
 
-class SkinnyCost {
- public:
-  // An SM could hold `capacity` of the plan's blocks at once.
-  SkinnyCost(const KernelRow& kernel, const Schedule& schedule, int capacity, const Problem& problem,
-             const DeviceFacts& device, int sm_count)
-      : config_(compiled(kernel.config)),
-        schedule_(&schedule),
-        problem_(&problem),
-        a_(is_transposed(kernel.config) ? &problem.b : &problem.a),
-        b_(is_transposed(kernel.config) ? &problem.a : &problem.b),
-        rows_(static_cast<int>(is_transposed(kernel.config) ? problem.n : problem.m)),
-        columns_(static_cast<int>(is_transposed(kernel.config) ? problem.m : problem.n)),
-        bytes_(size_of(config_.input)),
-        k_tiles_(ceil_div(ceil_div(static_cast<int>(problem.k), config_.tile.k), parts())),
-        waves_(ceil_div(schedule.blocks, places_for(schedule.cluster.k, capacity, device, sm_count))),
-        together_(capacity) {
-    // After a second kernel, small clusters land anywhere.
-    const bool spreads = schedule.splits == 1 || schedule.cluster.k > 2;
-    if (spreads && schedule.blocks <= capacity * sm_count / 2)
-      together_ = ceil_div(schedule.blocks, sm_count);
-  }
-
-  [[nodiscard]] double cycles() const {
-    const Shape& tile = config_.tile;
-    const double loaded = stage_bytes();
-    const double multiply = tile.m * tile.n * tile.k / multiply_adds_per_cycle();
-    const double in_sm = 1.0 * waves_ * together_ * k_tiles_ * std::max(asking(loaded), multiply);
-    const bool reads_twice = columns_ > tile.n && schedule_->cluster.k > 1;
-    const double in_l2 =
-        loaded * k_tiles_ * schedule_->blocks / l2_bytes_per_cycle * (reads_twice ? unmerged_reads : 1);
-
-    const double start = is_hopper() ? 0 : lockstep_start;
-    const double finish = epilogue();
-    const double refills = waves_ * refilling();
-    const double later_waves = (waves_ - 1) * (per_wave + start + crowded_epilogue * finish);
-    return launch + start + slowest_of(in_dram(), in_l2, in_sm, refills + later_waves) +
-           unhidden_refills * refills + unhidden_multiplying * k_tiles_ * multiply + finish + second_kernel();
-  }
-
- private:
-  // Fitted to sweeps of an H200.
-  static constexpr double launch = 2850;
-  static constexpr double lockstep_start = 1000;
-  static constexpr double second_launch = 1500;
-  static constexpr double dram_bytes_per_cycle = 2570;
-  static constexpr double l2_bytes_per_cycle = 7950;
-  static constexpr double sm_bytes_per_cycle = 74;
-  static constexpr double partial_bytes_per_cycle = 1250;
-  static constexpr double second_read = 0.2;  // of an operand comes from DRAM again if two tiles need it
-  static constexpr double write = 2.3;        // an element of C, against one that is read
-  static constexpr double off_cache_line = 1.25;
-  static constexpr double short_line = 2.3;  // more for TMA, for each line of a narrow congruous B
-  static constexpr double short_line_per_column = 0.07;
-  static constexpr double unmerged_reads = 1.5;     // by tiles side by side in different clusters
-  static constexpr double round_of_stages = 1350;   // the latency of refilling them all
-  static constexpr double misaligned_stage = 2800;  // which cp.async cannot keep in flight
-  static constexpr double per_wave = 2600;          // from a block's exit to the first bytes of the next
-  static constexpr double per_sum = 0.4;
-  static constexpr double per_shared_sum = 0.6;
-  static constexpr double crowded_epilogue = 2.3;  // among other blocks' loads
+struct SkinnyCosts {
+  float launch = 2850;
+  float lockstep_start = 1000;
+  float second_launch = 1500;
+  float dram_bytes_per_cycle = 2570;
+  float l2_bytes_per_cycle = 7950;
+  float sm_bytes_per_cycle = 74;
+  float partial_bytes_per_cycle = 1250;
+  float second_read = 0.2;  // of an operand comes from DRAM again if two tiles need it
+  float write = 2.3;        // an element of C, against one that is read
+  float off_cache_line = 1.25;
+  float short_line = 2.3;  // more for TMA, for each line of a narrow congruous B
+  float short_line_per_column = 0.07;
+  float unmerged_reads = 1.5;     // by tiles side by side in different clusters
+  float round_of_stages = 1350;   // the latency of refilling them all
+  float misaligned_stage = 2800;  // which cp.async cannot keep in flight
+  float per_wave = 2600;          // from a block's exit to the first bytes of the next
+  float per_sum = 0.4;
+  float per_shared_sum = 0.6;
+  float crowded_epilogue = 2.3;  // among other blocks' loads
 
   // This much of each shows even where something else is slower.
-  static constexpr double unhidden_refills = 0.2;
-  static constexpr double unhidden_multiplying = 0.055;
-
-  // The longest of several things that run side by side, and more as others come close to it.
-  template <class... Times>
-  static double slowest_of(Times... times) {
-    const auto squared = [](double value) { return value * value; };
-    return std::sqrt(std::sqrt(std::sqrt((squared(squared(squared(times))) + ...))));
-  }
-
-  [[nodiscard]] bool is_hopper() const { return config_.family == Family::hopper; }
-  [[nodiscard]] int parts() const { return schedule_->cluster.k * schedule_->splits; }
-
-  [[nodiscard]] bool is_aligned(const Operand& operand, int to) const {
-    return lines_aligned(problem_->pointer_arrays ? nullptr : operand.data, operand.ld * bytes_, to);
-  }
-
-  // As these kernels reach them, which is far below the peak.
-  [[nodiscard]] double multiply_adds_per_cycle() const {
-    if (is_hopper()) return 1300;
-    if (config_.family == Family::simt) return is_complex(config_.input) ? 147.0 / bytes_ : 80;
-    return bytes_ == 8 ? 107 : 950.0 / bytes_;
-  }
-
-  [[nodiscard]] double stage_bytes() const {
-    const Shape& tile = config_.tile;
-    const double blocks_per_row_of_tiles =
-        static_cast<double>(problem_->batch) * parts() * ceil_div(columns_, tile.n);
-    const double rows = rows_ * blocks_per_row_of_tiles / schedule_->blocks;
-    const int columns = b_->major == Major::congruous ? tile.n : std::min(columns_, tile.n);
-    const bool straddles = !is_aligned(*a_, 128) && a_->ld * bytes_ > 128;
-    return (rows + columns) * tile.k * bytes_ * (straddles ? off_cache_line : 1);
-  }
-
-  // An SM's time to ask for a stage of so many bytes.
-  [[nodiscard]] double asking(double bytes) const {
-    if (is_hopper()) {
-      const bool has_short_lines = b_->major == Major::congruous && (columns_ < 64 || !is_aligned(*b_, 128));
-      const double each = short_line + short_line_per_column * config_.tile.n;
-      return bytes / sm_bytes_per_cycle + (has_short_lines ? config_.tile.k * each : 0);
-    }
-    const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;
-    return bytes * pieces / sm_bytes_per_cycle;
-  }
-
-  [[nodiscard]] double in_dram() const {
-    const double lines = rows_ * (columns_ > config_.tile.n ? 1 + second_read : 1) +
-                         columns_ * (rows_ > config_.tile.m ? 1 + second_read : 1);
-    return (lines * static_cast<double>(problem_->k) + write * rows_ * columns_) *
-           static_cast<double>(problem_->batch) * bytes_ / dram_bytes_per_cycle;
-  }
-
-  // A block's waits for what is not in flight from its start.
-  [[nodiscard]] double refilling() const {
-    if (bytes_ < 4 && !(is_aligned(*a_, 4) && is_aligned(*b_, 4))) return k_tiles_ * misaligned_stage;
-    const int in_flight = is_hopper() ? schedule_->stages : config_.stages - 1;
-    return std::max(0, k_tiles_ - in_flight) * round_of_stages / in_flight;
-  }
-
-  // Lockstep blocks that share an SM finish together, and slow each other.
-  [[nodiscard]] double epilogue() const {
-    const int words = config_.tile.m * config_.tile.n * std::max(1, bytes_ / 4);
-    return words * (schedule_->cluster.k > 1 ? per_shared_sum : per_sum) *
-           (is_hopper() ? 1 : 0.4 * together_);
-  }
-
-  [[nodiscard]] double second_kernel() const {
-    if (schedule_->splits == 1) return 0;
-    return second_launch +
-           static_cast<double>(schedule_->splits * PartialSums(*problem_).bytes()) / partial_bytes_per_cycle;
-  }
-
-  // All as the compiled kernel sees them.
-  GemmConfig config_;
-  const Schedule* schedule_;
-  const Problem* problem_;
-  const Operand* a_;
-  const Operand* b_;
-  int rows_;
-  int columns_;
-  int bytes_;    // of an element
-  int k_tiles_;  // of a block
-  int waves_;
-  int together_;  // blocks on the busiest SM
+  float unhidden_refills = 0.2;
+  float unhidden_multiplying = 0.055;
 };
+
+double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
+                     const DeviceFacts& device, int sm_count, const SkinnyCosts& costs);
 
 }  // namespace tgblas

@@ -7,8 +7,6 @@
 
 #include "kernels/skinny/geometry.hpp"
 #include "kernels/split_k/partial_sums.hpp"
-#include "select/cost_model.hpp"
-#include "select/skinny_cost.hpp"
 
 namespace tgblas {
 namespace {
@@ -16,7 +14,6 @@ namespace {
 constexpr int widest_side = 128;
 constexpr int most_tiles = 1 << 27;
 constexpr int largest_cluster = 8;
-constexpr int reserved_bytes = 1024;  // of shared memory, for each block
 
 // Fewer stages than this keep too few bytes in flight for an SM that has one block.
 constexpr int stages_for_a_lone_block = 4;
@@ -33,7 +30,9 @@ class Planner {
         tiles_(tiles),
         k_tiles_(std::max(1, ceil_div(static_cast<int>(problem.k), kernel.config.tile.k))),
         is_hopper_(kernel.config.family == Family::hopper),
-        most_ranks_(kernel.config.arch >= 90 && sm_count == device.sm_count ? largest_cluster : 1) {}
+        most_ranks_(kernel.config.arch >= 90 && sm_count == device.sm_count && !problem.batch_invariant
+                        ? largest_cluster
+                        : 1) {}
 
   // The plan of one launch.
   [[nodiscard]] Schedule in_clusters() const {
@@ -106,7 +105,7 @@ class Planner {
     if (!cuts_tiles(kernel_->config)) return tiles_ * cluster;
     const int whole = ceil_div(rows_, std::max(kernel_->config.tile.m, kernel_->config.tile.n));
     const int per_row_of_tiles = tiles_ / whole * cluster;
-    const int wanted = std::min(places / per_row_of_tiles, 2 * whole);
+    const int wanted = std::min(places / per_row_of_tiles, (most_ranks_ > 1 ? 2 : 4) * whole);
     return per_row_of_tiles *
            (wanted > whole ? std::max(whole, ceil_div(rows_, rows_in_each(rows_, wanted))) : whole);
   }
@@ -146,7 +145,7 @@ class Planner {
   [[nodiscard]] int stages_that_fit(int per_sm, int cluster) const {
     const Shape& tile = kernel_->config.tile;
     const int bytes =
-        device_->shared_bytes_per_sm / per_sm - reserved_bytes - skinny_hopper_bytes(tile, 0, cluster);
+        device_->shared_bytes_per_sm / per_sm - reserved_shared_bytes - skinny_hopper_bytes(tile, 0, cluster);
     return std::min(bytes / skinny_stage_bytes(tile), kernel_->config.stages);
   }
 
@@ -195,19 +194,6 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
     }
   }
   schedules.add(planner.in_clusters());
-}
-
-// No chip without clusters has been timed, so their rows are estimated like the tiled ones beside them.
-double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
-                     const DeviceFacts& device, int sm_count) {
-  const GemmConfig& config = kernel.config;
-  if (config.arch < 90) return lockstep_cycles(kernel, schedule, problem, device, sm_count);
-  const int bytes = config.family == Family::hopper
-                        ? skinny_hopper_bytes(config.tile, schedule.stages, schedule.cluster.k)
-                        : kernel.shared_bytes;
-  const int capacity =
-      std::clamp(device.shared_bytes_per_sm / (bytes + reserved_bytes), 1, config.blocks_per_sm);
-  return SkinnyCost(kernel, schedule, capacity, problem, device, sm_count).cycles();
 }
 
 }  // namespace tgblas

@@ -1,4 +1,4 @@
-// The schedules of the skinny rows, and their times. docs/skinny.md gives the reasons.
+// The schedules of the skinny rows. docs/skinny.md gives the reasons.
 #pragma once
 
 #include <algorithm>
@@ -23,9 +23,6 @@ constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& proble
 // Two at most, and none if the problem is too wide for the row.
 void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                           const DeviceFacts& device, int sm_count, std::int64_t workspace_bytes);
-
-double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
-                     const DeviceFacts& device, int sm_count);
 
 // The blocks that the SMs hold between them, `per_sm` in each. A cluster cannot span two groups of
 // SMs, so most sizes leave a few places empty. SMs come in pairs.

@@ -9,7 +9,4 @@ bool tiny_accepts(const KernelRow& kernel, const Problem& problem);
 void add_tiny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                         const DeviceFacts& device, int sm_count);
 
-double tiny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
-                   const DeviceFacts& device, int sm_count);
-
 }  // namespace tgblas

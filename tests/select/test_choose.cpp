@@ -3,6 +3,7 @@
 #include <set>
 
 #include "select/candidates.hpp"
+#include "select/summation.hpp"
 
 namespace tgblas {
 namespace {
@@ -300,6 +301,31 @@ TEST_CASE("a batch stays on TMA only if a tensor map can describe it") {
   batch.a.entries.stride = 0;
   batch.pointer_arrays = true;
   CHECK_FALSE(plan_for(batch, h100).kernel->config.needs_alignment);
+}
+
+TEST_CASE("a batch-invariant problem is summed in one order, whatever its n, batch, alignment and scratch") {
+  for (const DeviceFacts& card : cards) {
+    for (const Types& types : all_types) {
+      if (types.compute == Compute::i32) continue;  // exact in any order
+      for (const auto& [m, k] : {std::pair{16, 24}, {1024, 4096}, {96, 70000}}) {
+        std::optional<Summation> first;
+        int others = 0;
+        for (int variant = 0; variant < 16; ++variant) {
+          for (const int n : {1, 7, 32, 100, 129, 4096}) {
+            Problem problem =
+                batch_of(problem_of(types, m, n, k, 2, variant % 2), variant & 2 ? 2000 : 1, variant & 4);
+            problem.batch_invariant = true;
+            const Plan plan = plan_for(problem, card, {.workspace_bytes = variant & 8 ? 128 << 20 : 0});
+            if (!first) first = summation_of(*plan.kernel, problem);
+            const bool is_split = plan.schedule.splits * plan.schedule.cluster.k > 1;
+            others += is_split || summation_of(*plan.kernel, problem) != *first ? 1 : 0;
+          }
+        }
+        INFO(card.arch << ' ' << name_of(types.input) << ' ' << m << " x " << k);
+        CHECK(others == 0);
+      }
+    }
+  }
 }
 
 TEST_CASE("sizes are served up to the largest int, and no further") {

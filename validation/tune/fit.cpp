@@ -1,9 +1,10 @@
 // Usage: fit TIMES.csv
 // Tells how well the selector does on the times that the sweep measured, and where it does worst.
-// Then it fits HopperCosts to them. It needs no GPU.
+// Then it fits the cost model's constants to them. It needs no GPU.
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <iostream>
 
 #include "select/cost_model.hpp"
@@ -14,64 +15,62 @@ namespace {
 
 constexpr double cycles_per_second = 1.755e9;
 
-// An error that all of a problem's plans share changes no choice among them, only that of the family.
-constexpr double shared_error_forgiven = 0.6;
+// The time lost by wrong choices is what matters. The error of the estimates keeps the constants
+// meaningful, so that they hold for shapes that were not timed.
+constexpr double weight_of_error = 0.6;
 
-using CostList = std::array<float, sizeof(HopperCosts) / sizeof(float)>;
+// Plans whose estimates are this close count as about equally likely to be chosen.
+constexpr double doubt = 0.02;
+
+using CostList = std::array<float, sizeof(Costs) / sizeof(float)>;
 
 double fastest(const TimedProblem& timed) {
   return std::ranges::min(timed.plans, {}, &TimedPlan::seconds).seconds;
 }
 
-// The mean error of the logarithms, in which the fastest plans count most.
-double misfit(const TimedProblem& timed, const DeviceFacts& device, const HopperCosts& costs) {
-  const HopperModel model(timed.problem, costs);
+// Both parts are logarithms of ratios.
+double misfit(const TimedProblem& timed, const DeviceFacts& device, const Costs& costs) {
+  const CostModel model(timed.problem, device, device.sm_count, costs);
   const double best = fastest(timed);
-  const auto weight = [&](const TimedPlan& plan) { return std::pow(best / plan.seconds, 4); };
-  std::vector<double> errors;
-  double shared = 0;
+  double errors = 0;
   double weights = 0;
+  double losses = 0;
+  double chances = 0;
   for (const TimedPlan& timed_plan : timed.plans) {
-    const Plan& plan = timed_plan.plan;
-    const double cycles =
-        model.cycles(*plan.kernel, plan.schedule, usable_sms(device, device.sm_count, plan.schedule.cluster));
-    errors.push_back(std::log(cycles / (timed_plan.seconds * cycles_per_second)));
-    shared += weight(timed_plan) * errors.back();
-    weights += weight(timed_plan);
+    const double speed = best / timed_plan.seconds;
+    const double loss = -std::log(speed);
+    const double estimate = std::log(model.cycles(*timed_plan.plan.kernel, timed_plan.plan.schedule) /
+                                     (best * cycles_per_second));
+    const double weight = speed * speed * speed * speed;
+    errors += weight * std::sqrt((estimate - loss) * (estimate - loss) + doubt * doubt);
+    weights += weight;
+    const double chance = std::exp(-estimate / doubt);
+    losses += chance * loss * (1 + 4 * loss);  // One bad choice is worse than several slight ones.
+    chances += chance;
   }
-  double sum = 0;
-  for (std::size_t i = 0; i < errors.size(); ++i) {
-    const double error = errors[i] - shared_error_forgiven * shared / weights;
-    // A plan that is slower than expected gets chosen, so that error is the worse.
-    sum += weight(timed.plans[i]) * std::sqrt(error * error + 0.0009) * (error < 0 ? 1.3 : 1);
-  }
-  return sum / weights;
+  return losses / chances + weight_of_error * errors / weights;
 }
 
 // Coordinate descent, by ever smaller factors.
 CostList fit_costs(Times times) {
-  for (TimedProblem& timed : times.problems) {
-    std::erase_if(timed.plans, [](const TimedPlan& timed_plan) {
-      const GemmConfig& config = timed_plan.plan.kernel->config;
-      return timed_plan.repacks || config.family != Family::hopper || config.form == tgblas::Form::skinny;
-    });
-  }
+  for (TimedProblem& timed : times.problems) std::erase_if(timed.plans, std::mem_fn(&TimedPlan::repacks));
   std::erase_if(times.problems, [](const TimedProblem& timed) { return timed.plans.empty(); });
   const auto total_misfit = [&](const CostList& list) {
     double sum = 0;
     for (const TimedProblem& timed : times.problems)
-      sum += misfit(timed, times.device, std::bit_cast<HopperCosts>(list));
+      sum += misfit(timed, times.device, std::bit_cast<Costs>(list));
     return sum / static_cast<double>(times.problems.size());
   };
-  auto best = std::bit_cast<CostList>(HopperCosts{});
+  auto best = std::bit_cast<CostList>(fitted_costs);
   double least = total_misfit(best);
-  std::cout << "The misfit of HopperCosts is " << least;
-  for (int pass = 0; pass < 90; ++pass) {
-    const auto step = static_cast<float>(1 + 0.25 * std::pow(0.96, pass));
+  std::cout << "The misfit of Costs is " << least;
+  for (int pass = 0; pass < 30; ++pass) {
+    const auto step = static_cast<float>(1 + 0.3 * std::pow(0.9, pass));
     for (std::size_t i = 0; i < 2 * best.size(); ++i) {
       CostList trial = best;
       trial.at(i / 2) *= i % 2 == 0 ? step : 1 / step;
-      if (const double value = total_misfit(trial); value < least) {
+      // A constant stays as it is unless the data has something to say about it.
+      if (const double value = total_misfit(trial); value < least * (1 - 1e-4)) {
         best = trial;
         least = value;
       }

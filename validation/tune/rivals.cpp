@@ -10,7 +10,7 @@ namespace tgblas::validation {
 namespace {
 
 // Times the best estimate among kernels of the same kind, and among all.
-constexpr double slowest_of_its_kind = 1.5;
+constexpr double slowest_of_its_kind = 1.35;
 constexpr double slowest_of_all = 2.5;
 
 DataType type_of(Element element, bool complex) {
@@ -89,16 +89,14 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
     return std::pair{plan.kernel->config.family, plan.kernel->config.form};
   };
 
+  const CostModel model(problem, device, device.sm_count);
   std::vector<TimedPlan> plans;
   std::map<std::pair<Family, tgblas::Form>, double> best_of_kind;
   for (const Kernel* kernel : kernels_for(problem.input, problem.a.major, problem.b.major)) {
     if (kernel->config.grouped || !accepts(*kernel, problem) || !runs_on(*kernel, device)) continue;
     for (const Schedule& schedule :
          Schedules(*kernel, problem, device, device.sm_count, sweep_scratch_bytes)) {
-      const Plan plan{.kernel = kernel,
-                      .schedule = schedule,
-                      .cycles = estimate_cycles(*kernel, schedule, problem, device, device.sm_count,
-                                                HopperModel(problem))};
+      const Plan plan{.kernel = kernel, .schedule = schedule, .cycles = model.cycles(*kernel, schedule)};
       double& best = best_of_kind.try_emplace(kind_of(plan), plan.cycles).first->second;
       best = std::min(best, plan.cycles);
       plans.push_back({plan});
@@ -109,8 +107,9 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
     if (config.form == tgblas::Form::gathering &&
         best_of_kind.contains({Family::hopper, tgblas::Form::tiled}))
       return true;
-    return rival.plan.cycles >
-           std::min(slowest_of_its_kind * best_of_kind[kind_of(rival.plan)], slowest_of_all * chosen.cycles);
+    return rival.plan.cycles > std::min((config.family == Family::tiny ? 2.5 : slowest_of_its_kind) *
+                                            best_of_kind[kind_of(rival.plan)],
+                                        slowest_of_all * chosen.cycles);
   });
   if (const std::optional<Plan> repacking = choose_repacking(problem, device, preferences))
     plans.push_back({*repacking, true});

@@ -1,0 +1,154 @@
+#include "select/skinny_cost.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/alignment.hpp"
+#include "kernels/skinny/geometry.hpp"
+#include "kernels/split_k/partial_sums.hpp"
+#include "select/skinny_plans.hpp"
+
+namespace tgblas {
+namespace {
+
+class SkinnyCost {
+ public:
+  // An SM could hold `capacity` of the plan's blocks at once.
+  SkinnyCost(const KernelRow& kernel, const Schedule& schedule, int capacity, const Problem& problem,
+             const DeviceFacts& device, int sm_count, const SkinnyCosts& costs)
+      : costs_(&costs),
+        config_(compiled(kernel.config)),
+        schedule_(&schedule),
+        problem_(&problem),
+        a_(is_transposed(kernel.config) ? &problem.b : &problem.a),
+        b_(is_transposed(kernel.config) ? &problem.a : &problem.b),
+        rows_(static_cast<int>(is_transposed(kernel.config) ? problem.n : problem.m)),
+        columns_(static_cast<int>(is_transposed(kernel.config) ? problem.m : problem.n)),
+        bytes_(size_of(config_.input)),
+        k_tiles_(ceil_div(ceil_div(static_cast<int>(problem.k), config_.tile.k), parts())),
+        waves_(ceil_div(schedule.blocks, places_for(schedule.cluster.k, capacity, device, sm_count))),
+        together_(capacity) {
+    // After a second kernel, small clusters land anywhere.
+    const bool spreads = schedule.splits == 1 || schedule.cluster.k > 2;
+    if (spreads && schedule.blocks <= capacity * sm_count / 2)
+      together_ = ceil_div(schedule.blocks, sm_count);
+  }
+
+  [[nodiscard]] double cycles() const {
+    const Shape& tile = config_.tile;
+    const double loaded = stage_bytes();
+    const double multiply = tile.m * tile.n * tile.k / multiply_adds_per_cycle();
+    const double in_sm = 1.0 * waves_ * together_ * k_tiles_ * std::max(asking(loaded), multiply);
+    const bool reads_twice = columns_ > tile.n && schedule_->cluster.k > 1;
+    const double in_l2 = loaded * k_tiles_ * schedule_->blocks / costs_->l2_bytes_per_cycle *
+                         (reads_twice ? costs_->unmerged_reads : 1);
+
+    const double start = is_hopper() ? 0 : costs_->lockstep_start;
+    const double finish = epilogue();
+    const double refills = waves_ * refilling();
+    const double later_waves = (waves_ - 1) * (costs_->per_wave + start + costs_->crowded_epilogue * finish);
+    return costs_->launch + start + slowest_of(in_dram(), in_l2, in_sm, refills + later_waves) +
+           costs_->unhidden_refills * refills + costs_->unhidden_multiplying * k_tiles_ * multiply + finish +
+           second_kernel();
+  }
+
+ private:
+  // The longest of several things that run side by side, and more as others come close to it.
+  template <class... Times>
+  static double slowest_of(Times... times) {
+    const auto squared = [](double value) { return value * value; };
+    return std::sqrt(std::sqrt(std::sqrt((squared(squared(squared(times))) + ...))));
+  }
+
+  [[nodiscard]] bool is_hopper() const { return config_.family == Family::hopper; }
+  [[nodiscard]] int parts() const { return schedule_->cluster.k * schedule_->splits; }
+
+  [[nodiscard]] bool is_aligned(const Operand& operand, int to) const {
+    return lines_aligned(problem_->pointer_arrays ? nullptr : operand.data, operand.ld * bytes_, to);
+  }
+
+  // As these kernels reach them, which is far below the peak.
+  [[nodiscard]] double multiply_adds_per_cycle() const {
+    if (is_hopper()) return 1300;
+    if (config_.family == Family::simt) return is_complex(config_.input) ? 147.0 / bytes_ : 80;
+    return bytes_ == 8 ? 107 : 950.0 / bytes_;
+  }
+
+  [[nodiscard]] double stage_bytes() const {
+    const Shape& tile = config_.tile;
+    const double blocks_per_row_of_tiles =
+        static_cast<double>(problem_->batch) * parts() * ceil_div(columns_, tile.n);
+    const double rows = rows_ * blocks_per_row_of_tiles / schedule_->blocks;
+    const int columns = b_->major == Major::congruous ? tile.n : std::min(columns_, tile.n);
+    const bool straddles = !is_aligned(*a_, 128) && a_->ld * bytes_ > 128;
+    return (rows + columns) * tile.k * bytes_ * (straddles ? costs_->off_cache_line : 1);
+  }
+
+  // An SM's time to ask for a stage of so many bytes.
+  [[nodiscard]] double asking(double bytes) const {
+    if (is_hopper()) {
+      const bool has_short_lines = b_->major == Major::congruous && (columns_ < 64 || !is_aligned(*b_, 128));
+      const double each = costs_->short_line + costs_->short_line_per_column * config_.tile.n;
+      return bytes / costs_->sm_bytes_per_cycle + (has_short_lines ? config_.tile.k * each : 0);
+    }
+    const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;
+    return bytes * pieces / costs_->sm_bytes_per_cycle;
+  }
+
+  [[nodiscard]] double in_dram() const {
+    const double lines = rows_ * (columns_ > config_.tile.n ? 1 + costs_->second_read : 1) +
+                         columns_ * (rows_ > config_.tile.m ? 1 + costs_->second_read : 1);
+    return (lines * static_cast<double>(problem_->k) + costs_->write * rows_ * columns_) *
+           static_cast<double>(problem_->batch) * bytes_ / costs_->dram_bytes_per_cycle;
+  }
+
+  // A block's waits for what is not in flight from its start.
+  [[nodiscard]] double refilling() const {
+    if (bytes_ < 4 && !(is_aligned(*a_, 4) && is_aligned(*b_, 4))) return k_tiles_ * costs_->misaligned_stage;
+    const int in_flight = is_hopper() ? schedule_->stages : config_.stages - 1;
+    return std::max(0, k_tiles_ - in_flight) * costs_->round_of_stages / in_flight;
+  }
+
+  // Lockstep blocks that share an SM finish together, and slow each other.
+  [[nodiscard]] double epilogue() const {
+    const int words = config_.tile.m * config_.tile.n * std::max(1, bytes_ / 4);
+    return words * (schedule_->cluster.k > 1 ? costs_->per_shared_sum : costs_->per_sum) *
+           (is_hopper() ? 1 : 0.4 * together_);
+  }
+
+  [[nodiscard]] double second_kernel() const {
+    if (schedule_->splits == 1) return 0;
+    return costs_->second_launch + static_cast<double>(schedule_->splits * PartialSums(*problem_).bytes()) /
+                                       costs_->partial_bytes_per_cycle;
+  }
+
+  const SkinnyCosts* costs_;
+
+  // All as the compiled kernel sees them.
+  GemmConfig config_;
+  const Schedule* schedule_;
+  const Problem* problem_;
+  const Operand* a_;
+  const Operand* b_;
+  int rows_;
+  int columns_;
+  int bytes_;    // of an element
+  int k_tiles_;  // of a block
+  int waves_;
+  int together_;  // blocks on the busiest SM
+};
+
+}  // namespace
+
+double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
+                     const DeviceFacts& device, int sm_count, const SkinnyCosts& costs) {
+  const GemmConfig& config = kernel.config;
+  const int bytes = config.family == Family::hopper
+                        ? skinny_hopper_bytes(config.tile, schedule.stages, schedule.cluster.k)
+                        : kernel.shared_bytes;
+  const int capacity =
+      std::clamp(device.shared_bytes_per_sm / (bytes + reserved_shared_bytes), 1, config.blocks_per_sm);
+  return SkinnyCost(kernel, schedule, capacity, problem, device, sm_count, costs).cycles();
+}
+
+}  // namespace tgblas
