@@ -9,6 +9,7 @@ subdir('runtime')
 backend_sources = [core_sources, kernel_table_sources, runtime_sources, files(
   'select/candidates.cpp',
   'select/choose.cpp',
+  'select/emulation_plans.cpp',
   'select/hopper_cost.cpp',
   'select/lockstep_cost.cpp',
   'select/repack_plans.cpp',

@@ -1,4 +1,4 @@
-// Plans that copy unaligned operands into scratch first; see kernels/repack/repack.hpp.
+// Plans that copy operands into scratch first; see kernels/repack/repack.hpp.
 #pragma once
 
 #include <limits>
@@ -7,7 +7,7 @@
 
 namespace tgblas {
 
-// Nothing if the operands are aligned, if the scratch on offer cannot hold a slice, or if the copy
+// Nothing if no copy would help, if the scratch on offer cannot hold a slice, or if the copy
 // alone leaves no hope of beating that many cycles.
 // The plan's kernel and schedule are those of a whole slice.
 std::optional<Plan> choose_repacking(const Problem& problem, const DeviceFacts& device,

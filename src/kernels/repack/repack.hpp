@@ -1,6 +1,7 @@
 // The fastest kernels need the lines of A and B on 16-byte boundaries. A repacking plan copies an
 // operand that is not so aligned into scratch, and multiplies the copy. When the scratch cannot hold
-// it all, the plan goes through C in slices, and copies only what each slice needs.
+// it all, the plan goes through C in slices, and copies only what each slice needs. The copy may
+// also transpose an operand, or cut its floats into parts.
 #pragma once
 
 #include <algorithm>
@@ -29,6 +30,7 @@ struct Repack {
   // The size of a slice. Those at the edges of C may be smaller.
   std::int64_t m = 0;
   std::int64_t n = 0;
+  std::int64_t k = 0;
   std::int64_t batch = 0;
 
   // The scratch holds the copy of A, then that of B, then the partial sums of a split K.
@@ -80,6 +82,27 @@ struct PackedOperand {
   }
 };
 
+// Slices along K add up in C. That rounds no more than a sum of floats does, but the later ones need a beta
+// of 1.
+constexpr bool can_slice_along_k(const Problem& problem) {
+  return problem.output == DataType::f32 && !problem.scalars.on_device && !problem.fusion.is_elaborate();
+}
+
+// All the slices that start at this k.
+inline Problem layer_of_slices(Problem problem, const Repack& repack, std::int64_t first_k) {
+  static constexpr float one = 1;
+  for (Operand* operand : {&problem.a, &problem.b}) {
+    const std::int64_t elements = first_k * (operand->major == Major::congruous ? operand->ld : 1);
+    operand->data = static_cast<const std::byte*>(operand->data) + elements * size_of(problem.input);
+  }
+  problem.k = std::min(repack.k, problem.k - first_k);
+  if (first_k > 0) {
+    problem.scalars.beta = &one;
+    problem.fusion = {};
+  }
+  return problem;
+}
+
 // The slice that starts at these indices, with its operands where the caller has them.
 inline Problem slice_of(Problem problem, const Repack& repack, std::int64_t row, std::int64_t column,
                         std::int64_t entry) {
@@ -121,12 +144,29 @@ struct CopyTargets {
 // So that an int counts the chunks.
 inline constexpr std::int64_t largest_copy_bytes = std::int64_t{1} << 33;
 
+// So that an int counts the parts of a line.
+inline constexpr std::int64_t longest_turned_side = std::int64_t{1} << 29;
+
 // One launch, for at least one operand.
 MaybeError copy_operands(const Problem& slice, CopyTargets targets, isa::Stream stream,
                          bool dependent = false);
 
-// The same for the other two packings. sm_90.
+// The same for the other two packings.
 MaybeError turn_operands(const Problem& slice, Packing packing, CopyTargets targets, isa::Stream stream,
                          bool dependent = false);
+
+// Whichever of the two each operand needs.
+inline MaybeError pack_operands(const Problem& slice, const Repack& repack, CopyTargets targets,
+                                isa::Stream stream, bool dependent) {
+  for (const Packing packing : {Packing::aligned, Packing::crosswise, Packing::parts}) {
+    const CopyTargets these{.a = repack.packing_a == packing ? targets.a : nullptr,
+                            .b = repack.packing_b == packing ? targets.b : nullptr};
+    if (these.a == nullptr && these.b == nullptr) continue;
+    if (auto error = packing == Packing::aligned ? copy_operands(slice, these, stream, dependent)
+                                                 : turn_operands(slice, packing, these, stream, dependent))
+      return error;
+  }
+  return {};
+}
 
 }  // namespace tgblas

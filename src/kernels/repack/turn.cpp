@@ -28,7 +28,7 @@ template <class T, Packing packing>
 struct TurnKernel {
   using Arguments = TurnArguments;
   static constexpr int threads = 256;
-  static constexpr int blocks_per_sm = 3;
+  static constexpr int blocks_per_sm = 2;
 
   static constexpr RowColumn patch{sizeof(T) == 1 ? 8 : 4, packing == Packing::parts ? 8 : 16 / bytes_of<T>};
   static constexpr RowColumn tile{16 * patch.row, 16 * patch.column};
