@@ -120,10 +120,11 @@ double total_cycles(const Repack& repack, const Problem& problem, double slice_c
   const double copies_of_a = along_m > 1 ? along_m * std::ceil(along_n) : 1;
   const double bytes =
       copies_of_a * static_cast<double>(repack.a_bytes) + along_n * static_cast<double>(repack.b_bytes);
+  const int launches = repack.a && repack.b && repack.packing_a != repack.packing_b ? 2 : 1;
   // Each later slice along K reads C.
   const double c_bytes = static_cast<double>(problem.m) * static_cast<double>(problem.n) *
                          static_cast<double>(problem.batch) * size_of(problem.output);
-  return std::ceil(along_m) * std::ceil(along_n) * std::ceil(along_k) * std::ceil(along_batch) *
+  return std::ceil(along_m) * std::ceil(along_n) * std::ceil(along_k) * std::ceil(along_batch) * launches *
              copy_launch_cycles +
          along_k * along_batch * (along_m * along_n * slice_cycles + bytes / copied_bytes_per_cycle) +
          (std::ceil(along_k) - 1) * c_bytes / (2 * copied_bytes_per_cycle);

@@ -8,9 +8,8 @@ std::span<const KernelRow> hopper_i8_rows() {
   return rows_with_a_crosswise_operand<
       //                   tile         stages
       hopper_config(input, {128, 256, 128}, 4),
-      hopper_config(input, {128, 192, 128}, 5),
       hopper_config(input, {128, 128, 128}, 6),
-      hopper_config(input, {128,  64, 128}, 8)>();
+      hopper_config(input, { 64, 128, 128}, 8)>();
   // clang-format on
 }
 

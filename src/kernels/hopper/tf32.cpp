@@ -10,7 +10,8 @@ std::span<const KernelRow> hopper_tf32_rows() {
       hopper_config(input, {128, 256, 32}, 4),
       hopper_config(input, {128, 192, 32}, 5),
       hopper_config(input, {128, 128, 32}, 6),
-      hopper_config(input, {128,  64, 32}, 8)>();
+      hopper_config(input, { 64, 128, 64}, 4),
+      hopper_config(input, { 64,  64, 64}, 6)>();
   // clang-format on
 }
 

@@ -116,6 +116,7 @@ class TransposingWarpgroup : public WarpgroupSums<config, config.input == DataTy
     for (int step = first_step; step < end; ++step) fragments_[step] = a_.load(stage, step)[0];
     TG_UNROLL
     for (int step = first_step; step < end; ++step) isa::pin_sums(fragments_[step]);
+    isa::sync_warp();  // One lane will release the stage for all.
     isa::wgmma_fence();
     TG_UNROLL
     for (int step = first_step; step < end; ++step) {
