@@ -2,7 +2,7 @@
 // map describes a matrix at every 16-byte boundary of memory: two more ranks step through the address
 // space, in small and in large strides. An instruction picks the matrix by its address.
 //
-// A box must lie wholly inside the matrix. With boxes outside it, an H200 reported illegal accesses.
+// A box must start inside the matrix. For one that lies wholly outside, an H200 touches the map's base.
 #pragma once
 
 #include <cstdint>

@@ -50,10 +50,6 @@ class GatheringTileIterator {
 
   TG_DEVICE void advance() { move(pitch_linear(Layout::major, 0, Layout::depth)); }
 
-  [[nodiscard]] TG_DEVICE bool has_whole(int lines) const {
-    return left_.contiguous >= Layout::contiguous && left_.strided >= lines;
-  }
-
   TG_DEVICE void copy_async(Target target, const Readable& readable) const {
     const bool is_safe =
         is_aligned_ || lies_within(readable, data_, std::min(left_.strided, int{Layout::lines}),

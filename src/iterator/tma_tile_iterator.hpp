@@ -28,7 +28,15 @@ class TmaTileIterator {
   static constexpr int lines_for(int rows) {
     return Layout::major == Major::crosswise ? std::min(rows, int{Layout::lines}) : Layout::lines;
   }
-  static constexpr int bytes_in(int lines) { return Layout::bytes / Layout::lines * lines; }
+  // Likewise, a congruous tile needs only the panels that start inside its `rows`.
+  static constexpr int panels_for(int rows) {
+    if (Layout::major == Major::crosswise || Layout::panels == 1) return Layout::panels;
+    return std::min(ceil_div(rows, int{Layout::line_elements}), int{Layout::panels});
+  }
+
+  static constexpr int bytes_in(int lines, int panels = Layout::panels) {
+    return panels * lines * Layout::line_bytes;
+  }
 
   // A box is `box_lines` of one panel: those of lines_for(), or one block's share of them all.
   static MaybeError describe(const GlobalMatrix& matrix, int box_lines, isa::TensorMap& map, int layers = 1,
@@ -64,9 +72,11 @@ class TmaTileIterator {
   }
 
   // Between them, the sharers bring Layout::bytes to `barrier` in each of their blocks.
-  TG_DEVICE void copy_async(isa::SharedAddress tile, isa::SharedAddress barrier) const {
+  TG_DEVICE void copy_async(isa::SharedAddress tile, isa::SharedAddress barrier,
+                            int panels = Layout::panels) const {
     TG_UNROLL
     for (int panel = 0; panel < Layout::panels; ++panel) {
+      if (panel > 0 && panel >= panels) break;
       if (ranks_ == 0) {
         isa::tma_load(box_address(tile, panel), *map_, box_origin(panel), barrier, layer_);
       } else if constexpr (!std::is_pointer_v<Layer>) {

@@ -40,10 +40,10 @@ BoxCopy checked_copy(const TensorMap& map, PitchLinear at, int layer, SharedAddr
     if (!tma_can_reach(matrix))
       fail(this_thread(), "misaligned ", instruction, ": a roaming map has no matrix there");
     const TensorMapSpec& spec = copy.map;
-    if (std::min(at.contiguous, at.strided) < 0 ||
-        at.contiguous + spec.box.contiguous > spec.extent.contiguous ||
-        at.strided + spec.box.strided > spec.extent.strided) {
-      fail(this_thread(), "out-of-bounds ", instruction, ": a roaming map takes only whole boxes");
+    if (std::min(at.contiguous, at.strided) < 0 || at.contiguous >= spec.extent.contiguous ||
+        at.strided >= spec.extent.strided) {
+      fail(this_thread(), "out-of-bounds ", instruction,
+           ": a box of a roaming map must start inside the matrix");
     }
     copy.map.data = matrix;
   }

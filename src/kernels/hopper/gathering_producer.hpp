@@ -30,102 +30,160 @@ class GatheringProducer {
         lane_(isa::pinned(isa::thread_index() % warp_size) & (warp_size - 1)) {}
 
   TG_DEVICE void copy(Walk walk) {
-    const GemmArguments& gemm = arguments_->gemm;
     isa::wait_for_prior_grid();
     isa::release_next_grid();
-    if (!Scale<float>(gemm.scale).reads_operands()) return;
-
-    for (; !walk.done(); walk.advance()) {
-      const GlobalMatrix matrix_a = a_of(walk.layer());
-      const GlobalMatrix matrix_b = b_of(walk.layer());
-      const Readable readable_a = readable(gemm.a, matrix_a, gemm.layers.a_bytes);
-      const Readable readable_b = readable(gemm.b, matrix_b, gemm.layers.b_bytes);
-      TilesOfA a = tiles_of_a(matrix_a, walk);
-      TilesOfB b = tiles_of_b(matrix_b, walk);
-
-      int k = walk.layer() * gemm.layers.split_k;
-      TG_NO_UNROLL
-      for (int left = k_tiles_of(gemm, walk.layer()); left > 0; --left, k += config.tile.k) {
-        const bool a_by_tma =
-            arguments_->has_a_map && is_reached(matrix_a, a.has_whole(box_lines<LayoutA>(gemm.a)));
-        const bool b_by_tma =
-            arguments_->has_b_map && is_reached(matrix_b, b.has_whole(box_lines<LayoutB>(gemm.b)));
-        const isa::SharedAddress landed = stages_.acquire_for_copies();
-        if (!a_by_tma) a.copy_async(target_of_a(), readable_a);
-        if (!b_by_tma) b.copy_async(target_of_b(), readable_b);
-        isa::cp_async_hold(landed);
-        isa::sync_warp();
-        if (isa::elect_one()) {
-          int bytes = 0;
-          if (a_by_tma && warp_ == 0) {
-            bytes = start_tma<LayoutA>(arguments_->a, pitch_linear(config.a, walk.origin().row, k),
-                                       walk.layer(), matrix_a, target_of_a().tile, landed);
-          } else if (b_by_tma && warp_ == warps - 1) {
-            bytes = start_tma<LayoutB>(arguments_->b, pitch_linear(config.b, walk.origin().column, k),
-                                       walk.layer(), matrix_b, target_of_b().tile, landed);
-          }
-          isa::mbarrier_arrive_expecting(landed, bytes);
-        }
-        a.advance();
-        b.advance();
-        stages_.advance();
-      }
-    }
+    for_each_tile(walk, [&](const Tile& tile) { stream(tile); }, [&](const Tile& tile) { gather(tile); });
     isa::cp_async_commit();
     isa::cp_async_wait<0>();  // The thread must outlive its copies.
   }
 
   TG_DEVICE void realign(Walk walk) {
     isa::wait_for_prior_grid();
-    if (!Scale<float>(arguments_->gemm.scale).reads_operands()) return;
+    for_each_tile(walk, [&](const Tile& tile) { pass_on(tile); }, [&](const Tile& tile) { shift(tile); });
+  }
 
-    for (; !walk.done(); walk.advance()) {
-      TilesOfA a = tiles_of_a(a_of(walk.layer()), walk);
-      TilesOfB b = tiles_of_b(b_of(walk.layer()), walk);
-      TG_NO_UNROLL
-      for (int left = k_tiles_of(arguments_->gemm, walk.layer()); left > 0; --left) {
-        stages_.wait_until_landed();
-        a.realign(target_of_a());
-        b.realign(target_of_b());
-        isa::fence_for_tma();
-        stages_.declare_full();
-        a.advance();
-        b.advance();
-        stages_.advance();
+ private:
+  // One of C's, with its layer's operands.
+  struct Tile {
+    RowColumn origin;
+    int layer;
+    std::byte* a;
+    std::byte* b;
+    bool a_by_tma;
+    bool b_by_tma;
+  };
+
+  // With a short K, an entry's pointers take as long to come as its tile. So they are asked for a tile
+  // ahead, where there are registers to spare.
+  template <class ByTma, class Otherwise>
+  TG_DEVICE void for_each_tile(Walk walk, const ByTma& by_tma, const Otherwise& otherwise) const {
+    const GemmArguments& gemm = arguments_->gemm;
+    const Layers& layers = gemm.layers;
+    if (!Scale<float>(gemm.scale).reads_operands()) return;
+    const auto reaches = [&](const std::byte* entry) {
+      return !layers.pointer_arrays || isa::tma_can_reach(entry);
+    };
+    std::byte* a = nullptr;
+    std::byte* b = nullptr;
+    const auto look_up = [&] {
+      a = data_of(gemm.a.data, layers.a_bytes, layers, walk.layer());
+      b = data_of(gemm.b.data, layers.b_bytes, layers, walk.layer());
+    };
+    for (look_up(); !walk.done();) {
+      const Tile tile{walk.origin(),
+                      walk.layer(),
+                      a,
+                      b,
+                      arguments_->has_a_map && reaches(a),
+                      arguments_->has_b_map && reaches(b)};
+      if (tile.a_by_tma && tile.b_by_tma) {
+        walk.advance();
+        look_up();
+        by_tma(tile);
+      } else {
+        otherwise(tile);
+        walk.advance();
+        look_up();
       }
     }
   }
 
- private:
-  [[nodiscard]] TG_DEVICE GlobalMatrix a_of(int layer) const {
+  TG_DEVICE void gather(const Tile& tile) {
     const GemmArguments& gemm = arguments_->gemm;
-    return operand_of<config.a, element_bytes>(gemm.a, gemm.layers.a_bytes, gemm.layers, layer);
+    const Readable readable_a = readable(gemm.a, tile.a, gemm.layers.a_bytes);
+    const Readable readable_b = readable(gemm.b, tile.b, gemm.layers.b_bytes);
+    TilesOfA a = tiles_of_a(tile);
+    TilesOfB b = tiles_of_b(tile);
+    TG_NO_UNROLL
+    for (int step = 0, steps = k_tiles_of(arguments_->gemm, tile.layer); step < steps; ++step) {
+      const isa::SharedAddress landed = stages_.acquire_for_copies();
+      if (!tile.a_by_tma) a.copy_async(target_of_a(), readable_a);
+      if (!tile.b_by_tma) b.copy_async(target_of_b(), readable_b);
+      isa::cp_async_hold(landed);
+      isa::sync_warp();
+      finish_stage(tile, step, landed);
+      a.advance();
+      b.advance();
+    }
   }
 
-  [[nodiscard]] TG_DEVICE GlobalMatrix b_of(int layer) const {
+  TG_DEVICE void shift(const Tile& tile) {
+    TilesOfA a = tiles_of_a(tile);
+    TilesOfB b = tiles_of_b(tile);
+    TG_NO_UNROLL
+    for (int left = k_tiles_of(arguments_->gemm, tile.layer); left > 0; --left) {
+      stages_.wait_until_landed();
+      a.realign(target_of_a());
+      b.realign(target_of_b());
+      isa::fence_for_tma();
+      stages_.declare_full();
+      a.advance();
+      b.advance();
+      stages_.advance();
+    }
+  }
+
+  // These two are all that aligned entries need.
+  TG_DEVICE void stream(const Tile& tile) {
+    TG_NO_UNROLL
+    for (int step = 0, steps = k_tiles_of(arguments_->gemm, tile.layer); step < steps; ++step)
+      finish_stage(tile, step, stages_.acquire_for_copies());
+  }
+
+  TG_DEVICE void pass_on(const Tile& tile) {
+    TG_NO_UNROLL
+    for (int left = k_tiles_of(arguments_->gemm, tile.layer); left > 0; --left) {
+      stages_.wait_until_landed();
+      stages_.declare_full();
+      stages_.advance();
+    }
+  }
+
+  // The first warp and the last start what comes by TMA.
+  TG_DEVICE void finish_stage(const Tile& tile, int step, isa::SharedAddress landed) {
     const GemmArguments& gemm = arguments_->gemm;
-    return operand_of<config.b, element_bytes>(gemm.b, gemm.layers.b_bytes, gemm.layers, layer);
+    if (isa::elect_one()) {
+      const int k = tile.layer * gemm.layers.split_k + step * config.tile.k;
+      int bytes = 0;
+      if (tile.a_by_tma && warp_ == 0) {
+        bytes = start_tma<LayoutA>(arguments_->a, gemm.a.extent, tile.origin.row, k, tile.layer, tile.a,
+                                   target_of_a().tile, landed);
+      } else if (tile.b_by_tma && warp_ == warps - 1) {
+        bytes = start_tma<LayoutB>(arguments_->b, gemm.b.extent, tile.origin.column, k, tile.layer, tile.b,
+                                   target_of_b().tile, landed);
+      }
+      isa::mbarrier_arrive_expecting(landed, bytes);
+    }
+    stages_.advance();
   }
 
   // A strided batch lies in one piece of memory. The entries of a pointer array need not.
-  [[nodiscard]] TG_DEVICE Readable readable(const GlobalMatrix& first, const GlobalMatrix& entry,
+  [[nodiscard]] TG_DEVICE Readable readable(const GlobalMatrix& first, const std::byte* entry,
                                             std::int64_t layer_bytes) const {
     const GemmArguments& gemm = arguments_->gemm;
     const std::int64_t bytes = (first.extent.strided - 1) * first.pitch_bytes +
                                std::int64_t{first.extent.contiguous} * element_bytes;
-    if (gemm.layers.pointer_arrays) return {entry.data, entry.data + bytes};
+    if (gemm.layers.pointer_arrays) return {entry, entry + bytes};
     const std::int64_t to_last = (gemm.order.layers - 1) * layer_bytes;
     return {first.data + std::min<std::int64_t>(to_last, 0),
             first.data + std::max<std::int64_t>(to_last, 0) + bytes};
   }
 
-  // The warps take turns through A's bands, and on through B's.
-  [[nodiscard]] TG_DEVICE TilesOfA tiles_of_a(const GlobalMatrix& matrix, const Walk& walk) const {
-    return {matrix, walk.origin().row, warp_, lane_};
+  template <Major major>
+  [[nodiscard]] TG_DEVICE GlobalMatrix operand(GlobalMatrix matrix, std::byte* data, int layer) const {
+    const int split_k = arguments_->gemm.layers.split_k;
+    matrix.data = data;
+    return split_k == 0 ? matrix : part_of_k<major, element_bytes>(matrix, layer * split_k, split_k);
   }
 
-  [[nodiscard]] TG_DEVICE TilesOfB tiles_of_b(const GlobalMatrix& matrix, const Walk& walk) const {
-    return {matrix, walk.origin().column, (warp_ - TilesOfA::bands) & (warps - 1), lane_};
+  // The warps take turns through A's bands, and on through B's.
+  [[nodiscard]] TG_DEVICE TilesOfA tiles_of_a(const Tile& tile) const {
+    return {operand<config.a>(arguments_->gemm.a, tile.a, tile.layer), tile.origin.row, warp_, lane_};
+  }
+
+  [[nodiscard]] TG_DEVICE TilesOfB tiles_of_b(const Tile& tile) const {
+    return {operand<config.b>(arguments_->gemm.b, tile.b, tile.layer), tile.origin.column,
+            (warp_ - TilesOfA::bands) & (warps - 1), lane_};
   }
 
   [[nodiscard]] TG_DEVICE typename TilesOfA::Target target_of_a() const {
@@ -137,27 +195,20 @@ class GatheringProducer {
             stages_.stage() + Resources::operand_bytes + TilesOfA::overhang_bytes};
   }
 
-  template <class Layout>
-  static TG_DEVICE int box_lines(const GlobalMatrix& matrix) {
-    return TmaTileIterator<Layout>::lines_for(matrix.extent.strided);
-  }
-
-  // By the operand's tensor map, if it has one.
-  [[nodiscard]] TG_DEVICE bool is_reached(const GlobalMatrix& entry, bool tile_is_whole) const {
-    return !arguments_->gemm.layers.pointer_arrays || (tile_is_whole && isa::tma_can_reach(entry.data));
-  }
-
   // Gives the bytes that will land.
   template <class Layout>
-  [[nodiscard]] TG_DEVICE int start_tma(const isa::TensorMap& map, PitchLinear origin, int layer,
-                                        const GlobalMatrix& entry, isa::SharedAddress tile,
+  [[nodiscard]] TG_DEVICE int start_tma(const isa::TensorMap& map, PitchLinear extent, int row, int k,
+                                        int layer, const void* entry, isa::SharedAddress tile,
                                         isa::SharedAddress landed) const {
+    using Tiles = TmaTileIterator<Layout>;
+    const PitchLinear origin = pitch_linear(Layout::major, row, k);
+    const int panels = Tiles::panels_for(extent.contiguous - row);
     if (arguments_->gemm.layers.pointer_arrays) {
-      TmaTileIterator<Layout, const void*>(map, origin, {}, entry.data).copy_async(tile, landed);
+      TmaTileIterator<Layout, const void*>(map, origin, {}, entry).copy_async(tile, landed, panels);
     } else {
-      TmaTileIterator<Layout>(map, origin, {}, layer).copy_async(tile, landed);
+      Tiles(map, origin, {}, layer).copy_async(tile, landed, panels);
     }
-    return TmaTileIterator<Layout>::bytes_in(box_lines<Layout>(entry));
+    return Tiles::bytes_in(Tiles::lines_for(extent.strided), panels);
   }
 
   const HopperArguments* arguments_;

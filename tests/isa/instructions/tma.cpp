@@ -197,7 +197,8 @@ void test_negative_coordinates() { expect_load({.at = {-32, -3}}); }
 
 template <void (*expect)(const Box&)>
 void test_roaming() {
-  expect({.at = {160, 24}, .layer = 1, .layer_bytes = 3 * pitch + 16, .roams = true});
+  for (const PitchLinear at : {PitchLinear{160, 24}, {240, 0}, {0, 33}, {272, 39}})
+    expect({.at = at, .layer = 1, .layer_bytes = 3 * pitch + 16, .roams = true});
 }
 
 }  // namespace
