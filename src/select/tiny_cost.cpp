@@ -15,32 +15,34 @@ bool lines_step_by(const Problem& problem, int elements) {
   return ((problem.a.ld | problem.b.ld | strides) & (elements - 1)) == 0;
 }
 
-// The cycles of an SM in which every worker of a block computes one tile. Fitted to an H200.
-double round_cycles(const GemmConfig& config, const Problem& problem, int arch) {
+double round_of_threads(const GemmConfig& config, const Problem& problem, int arch, const TinyCosts& costs) {
   const Shape& tile = config.tile;
   const double sums = tile.m * tile.n;
   const double loads = tile.m + tile.n;
-  if (config.instruction.k == 4)
-    return 30 + 0.5 * sums + static_cast<double>(problem.k) * sums / 32 * (is_complex(config.input) ? 4 : 1);
-  if (uses_tensor_cores(config)) {
-    const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, tile.k));
-    return 20 + 0.55 * sums + steps * loads * (lines_step_by(problem, 8) ? 1.8 : 3.5);
-  }
   const int bytes = size_of(config.input);
-  const bool by_vectors = tile.m == 4 && tile.n == 4 && bytes <= 4 && lines_step_by(problem, 4) &&
-                          (problem.m | problem.n | problem.k) % 4 == 0;
+  const bool by_vectors = tile.m == 4 && tile.n == 4 && bytes <= 4 && !is_complex(config.input) &&
+                          lines_step_by(problem, 4) && (problem.m | problem.n | problem.k) % 4 == 0;
   const bool is_double = config.sum == DataType::f64 || config.sum == DataType::c64;
   const bool has_fast_doubles = arch == 70 || arch == 80 || arch == 90;
-  const double per_product = is_double ? (has_fast_doubles ? 2 : 64) : config.sum == DataType::i32 ? 2 : 1;
-  const double multiplying = sums * per_product * (is_complex(config.input) ? 4 : 1) + 1.5 * loads;
-  // Wide elements collide in the banks when a warp reads several entries at once.
+  const double slowness = is_double ? (has_fast_doubles ? 2 : 64) : config.sum == DataType::i32 ? 2 : 1;
+  const double multiplying =
+      sums * costs.thread_product * slowness * (is_complex(config.input) ? 4 : 1) + costs.thread_load * loads;
   const bool collides = bytes >= 8 && problem.m * problem.n < 16 * tile.m * tile.n;
-  const double per_load = (bytes == 2    ? 6.5
-                           : tile.m == 4 ? 5.5
-                                         : 4.5) *
-                          (bytes == 16 ? 2 : 1) * (collides ? 2.5 : 1);
-  const double loading = by_vectors ? 0 : loads * per_load;
-  return 40 + 12 * sums + static_cast<double>(problem.k) * std::max(multiplying, loading);
+  const double per_load = bytes >= 8 ? costs.wide_element * (bytes / 8.0) : bytes == 2 ? costs.half_element : costs.element;
+  const double loading = by_vectors ? 0 : loads * per_load * (collides ? costs.collisions : 1);
+  return costs.thread_round + costs.thread_sum * sums + static_cast<double>(problem.k) * std::max(multiplying, loading);
+}
+
+double round_of_warps(const GemmConfig& config, const Problem& problem, const TinyCosts& costs) {
+  const Shape& tile = config.tile;
+  const double sums = tile.m * tile.n;
+  const double lines = tile.m + tile.n;
+  const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, tile.k));
+  if (size_of(config.input) == 2)
+    return costs.half_sum * sums + steps * lines * (lines_step_by(problem, 8) ? costs.half_line : costs.gathered_line);
+  const double parts = is_complex(config.input) ? 2 : 1;
+  const double line = config.input == DataType::c32 ? costs.widened_line : costs.double_line;
+  return parts * (costs.double_sum * sums + steps * (parts * costs.double_product * tile.k * sums + lines * line));
 }
 
 }  // namespace
@@ -55,26 +57,29 @@ double bytes_moved(const Problem& problem) {
 
 double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
                    const DeviceFacts& device, int sm_count, const TinyCosts& costs) {
-  constexpr double memory_bytes_per_cycle = 18.5;  // for each SM
-
-  const double not_overlapped = costs.not_overlapped;
-  constexpr double lone_warp_slowdown = 2.5;
   const double blocks = schedule.blocks;
   const double bytes = bytes_moved(problem) / blocks;
+  const double entries = static_cast<double>(problem.batch) / blocks;
   const double rounds = static_cast<double>(ceil_div<std::int64_t>(problem.m, config.tile.m) *
                                             ceil_div<std::int64_t>(problem.n, config.tile.n)) *
-                        static_cast<double>(problem.batch) / (blocks * tiny_workers(config));
-  const double round = round_cycles(config, problem, device.arch);
+                        entries / tiny_workers(config);
+  const bool by_warps = uses_tensor_cores(config);
+  const double round =
+      by_warps ? round_of_warps(config, problem, costs) : round_of_threads(config, problem, device.arch, costs);
+  const double places = by_warps ? std::ceil(rounds / std::max(1.0, entries)) * costs.warp_place : 0;
 
-  const double moving = bytes / memory_bytes_per_cycle;
-  const double copying = problem.pointer_arrays ? 750 + bytes / 60 : 500 + bytes / 150;
-  const double issuing = copying + rounds * round;
-  const double busy = std::max(moving, issuing) + not_overlapped * std::min(moving, issuing);
-  const double waiting = lone_warp_slowdown * std::ceil(rounds) * round;
+  const double moving = bytes / costs.bytes_per_cycle;
+  const double copying = problem.pointer_arrays ? costs.per_block_with_pointers + bytes * costs.per_byte_with_pointers
+                                                : costs.per_block + bytes * costs.per_byte;
+  const double issuing = copying + places + rounds * round;
+  const double hidden = std::min(moving, issuing);
+  const double busy = std::max(moving, issuing) + costs.not_overlapped * hidden;
+  const double waiting = costs.lone_warp * (places + std::ceil(rounds) * round);
   const double blocks_per_sm = std::max(1.0, blocks / sm_count);
-  const double starting = (config.arch >= 90 ? 4000 : 6000) + (problem.pointer_arrays ? 1500 : 0);
-  return starting +
-         std::max(blocks_per_sm * busy, std::max(1.0, blocks_per_sm / config.blocks_per_sm) * waiting);
+  const double together = std::min<double>(blocks_per_sm, config.blocks_per_sm);
+  const double launch = (config.arch >= 90 ? 1 : 1.5) * costs.launch;
+  return launch + (problem.pointer_arrays ? costs.launch_with_pointers : 0) + costs.first_wave * together * hidden +
+         std::max(blocks_per_sm * busy, blocks_per_sm / together * waiting);
 }
 
 }  // namespace tgblas

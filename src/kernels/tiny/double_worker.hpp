@@ -104,13 +104,13 @@ class TinyDoubleWorker {
   }
 };
 
-constexpr GemmConfig tiny_double_config(DataType type, int rows, int blocks_per_sm) {
+constexpr GemmConfig tiny_double_config(DataType type, int blocks_per_sm) {
   return {.family = Family::tiny,
           .arch = 90,
           .input = type,
           .sum = type,
           .instruction = {16, 8, 4},
-          .tile = {rows, 16, 4},
+          .tile = {16, 16, 4},
           .warps = {},
           .stages = 1,
           .blocks_per_sm = blocks_per_sm};

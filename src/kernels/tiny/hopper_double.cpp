@@ -6,11 +6,10 @@ std::span<const KernelRow> tiny_hopper_double_rows() {
   using enum DataType;
   // clang-format off
   return rows_for_all_ops<Tiny<TinyDoubleWorker>,
-      //                 type rows blocks
-      tiny_double_config(f64, 16,  6),
-      tiny_double_config(f64, 32,  5),
-      tiny_double_config(c32, 16,  5),
-      tiny_double_config(c64, 16,  5)>();
+      //                 type blocks
+      tiny_double_config(f64, 6),
+      tiny_double_config(c32, 5),
+      tiny_double_config(c64, 5)>();
   // clang-format on
 }
 

@@ -76,27 +76,28 @@ class TinyMmaWorker {
   template <class Epilogue>
   static TG_DEVICE void store(const Sums& sums, const Epilogue& epilogue) {
     if (epilogue.template takes_vectors<2>()) {
-      for_each_pair(sums, [&](RowColumn at, std::array<float, 2> pair) {
-        if (epilogue.contains(at)) epilogue.store_vector(at, pair);
-      });
+      for_each_pair(sums, epilogue,
+                    [&](RowColumn at, std::array<float, 2> pair) { epilogue.store_vector(at, pair); });
     } else {
-      for_each_pair(sums, [&](RowColumn at, std::array<float, 2> pair) {
+      for_each_pair(sums, epilogue, [&](RowColumn at, std::array<float, 2> pair) {
         const RowColumn below{at.row + 1, at.column};
-        if (epilogue.contains(at)) epilogue.put(at, epilogue.scaled(at, pair[0]));
-        if (epilogue.contains(below)) epilogue.put(below, epilogue.scaled(below, pair[1]));
+        epilogue.put(at, epilogue.scaled(at, pair[0]));
+        if (epilogue.contains({below.row, 0})) epilogue.put(below, epilogue.scaled(below, pair[1]));
       });
     }
   }
 
-  // Places count from the lane's first sum.
-  template <class Visit>
-  static TG_DEVICE void for_each_pair(const Sums& sums, const Visit& visit) {
+  // Those that start inside C. Places count from the lane's first sum. With a test for each pair, there
+  // would be more predicates than a thread has.
+  template <class Epilogue, class Visit>
+  static TG_DEVICE void for_each_pair(const Sums& sums, const Epilogue& epilogue, const Visit& visit) {
     TG_UNROLL
     for (int j = 0; j < 2 * columns; ++j) {
+      if (!epilogue.contains({0, 8 * j})) return;
       TG_UNROLL
       for (int i = 0; i < 2 * rows; ++i) {
         const auto& four = sums[j / 2][i];
-        visit({8 * i, 8 * j}, {four[j % 2 * 2], four[j % 2 * 2 + 1]});
+        if (epilogue.contains({8 * i, 0})) visit({8 * i, 8 * j}, {four[j % 2 * 2], four[j % 2 * 2 + 1]});
       }
     }
   }
