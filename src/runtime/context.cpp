@@ -65,6 +65,15 @@ MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream
   if (!plan.repack.copies()) return launch_in_place(plan, problem, stream, scratch);
   // Before the first copy, so that a kernel that will not load leaves nothing enqueued.
   if (auto error = load(*plan.kernel)) return error;
+  for (std::int64_t k = 0; k < problem.k; k += plan.repack.k) {
+    if (auto error = launch_slices(plan, layer_of_slices(problem, plan.repack, k), stream, scratch))
+      return error;
+  }
+  return {};
+}
+
+MaybeError Context::launch_slices(const Plan& plan, const Problem& problem, isa::Stream stream,
+                                  void* scratch) {
   const Repack& repack = plan.repack;
   auto* const bytes = static_cast<std::byte*>(scratch);
   for (std::int64_t entry = 0; entry < problem.batch; entry += repack.batch) {
@@ -86,7 +95,8 @@ MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream
 
 MaybeError Context::launch_slice(const Plan& plan, const Problem& slice, CopyTargets targets,
                                  isa::Stream stream, std::byte* scratch) {
-  if (auto error = copy_operands(slice, targets, stream, helpers_start_early(plan))) return error;
+  if (auto error = pack_operands(slice, plan.repack, targets, stream, helpers_start_early(plan)))
+    return error;
   const Problem aligned = repacked(slice, plan.repack, scratch);
   const std::optional<Plan> inner = plan_for_slice(plan, aligned, device_);
   if (!inner) return Error{ErrorKind::execution_failed, "no kernel takes the last slice"};

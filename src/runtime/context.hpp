@@ -36,6 +36,7 @@ class Context {
 
  private:
   MaybeError load(const Kernel& kernel);
+  MaybeError launch_slices(const Plan& plan, const Problem& problem, isa::Stream stream, void* scratch);
   MaybeError launch_in_place(const Plan& plan, const Problem& problem, isa::Stream stream, void* workspace);
   MaybeError launch_slice(const Plan& plan, const Problem& slice, CopyTargets targets, isa::Stream stream,
                           std::byte* scratch);

@@ -56,6 +56,7 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
   const GemmConfig& config = kernel.config;
   if (config.input != problem.input || config.a != problem.a.major || config.b != problem.b.major)
     return false;
+  if (config.form == Form::emulating) return false;  // See emulation_plans.hpp.
   if (!is_precise_enough(config, problem)) return false;
   if (config.family == Family::hopper && !suits_hopper(config, problem)) return false;
   if (config.family == Family::tiny && !tiny_accepts(kernel, problem)) return false;

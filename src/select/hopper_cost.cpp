@@ -10,7 +10,6 @@ namespace tgblas {
 namespace {
 
 constexpr float long_call = 2e10;  // multiply-adds
-constexpr int element_bytes = 2;
 constexpr int band_rows = 32;
 
 float real(std::int64_t value) { return static_cast<float>(value); }
@@ -33,6 +32,7 @@ float overlapped(float first, float second, float clash) {
 
 HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
     : costs_(&costs),
+      element_bytes_(size_of(problem.input)),
       a_(side_of(problem, problem.a, problem.m)),
       b_(side_of(problem, problem.b, problem.n)),
       k_(real(problem.k)),
@@ -40,18 +40,18 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
       output_bytes_(real(size_of(problem.output))),
       cycles_per_multiply_add_(
           (1 + costs.heat * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)) /
-          costs.multiply_adds_per_cycle),
+          costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
       roams_(problem.pointer_arrays),
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
-                              (problem.ldc | problem.m) * element_bytes, 16)) {}
+                              (problem.ldc | problem.m) * size_of(problem.output), 16)) {}
 
 HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& operand,
                                        std::int64_t rows) const {
   const std::int64_t steps =
       operand.ld | (problem.batch > 1 && !problem.pointer_arrays ? operand.entries.stride : 0);
   const auto aligned = [&](int bytes) {
-    return lines_aligned(problem.pointer_arrays ? nullptr : operand.data, steps * element_bytes, bytes);
+    return lines_aligned(problem.pointer_arrays ? nullptr : operand.data, steps * element_bytes_, bytes);
   };
   return {
       .rows = real(rows),
@@ -68,7 +68,7 @@ inline float HopperModel::asked_rows(const Side& side, int tile_rows, float clus
   // One wave lasts as long as its slowest cluster, which is at the edge. Many waves average out.
   const float at_edge = clusters - side.rows / real(std::int64_t{tile_rows} * cluster_size);
   const float outside = at_edge / std::min(clusters, waves);
-  const bool short_lines = side.congruous && tile_rows * element_bytes % 128 != 0;
+  const bool short_lines = side.congruous && tile_rows * element_bytes_ % 128 != 0;
   return real(tile_rows) * side.effort * (short_lines ? costs_->short_lines : 1) *
          (1 / real(sharers) + outside * costs_->zero_fill);
 }
@@ -96,8 +96,8 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
   const bool gathers = config.form == Form::gathering;
   const float waves = round_up(deal.tiles_per_sm);
 
-  const float stage_elements = real(std::int64_t{tile.m + tile.n} * tile.k);
-  const float load = deal.asked_rows * real(tile.k) * element_bytes *
+  const float stage_elements = real(std::int64_t{tile.m + tile.n} * tile.k * element_bytes_ / 2);
+  const float load = deal.asked_rows * real(tile.k * element_bytes_) *
                      std::max(costs.tma_cycles_per_byte, deal.sms * costs.l2_cycles_per_byte);
   const float multiply = real(std::int64_t{tile.m} * tile.n * tile.k) * cycles_per_multiply_add_ *
                          (tile.n == 64 && tile.m % 64 == 0 ? costs.narrow_wgmma : 1);
@@ -107,8 +107,8 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
   const float loop =
       round_up(k_ / (real(tile.k) * deal.splits)) * stage + (gathers ? costs.gathering_tile : 0);
 
-  const bool is_staged = deal.splits > 1 || (tile.m % 64 != 0 && !c_by_tma_) ||
-                         output_bytes_ > element_bytes || (drift_would_show_ && kernel.bounds_drift);
+  const bool is_staged = deal.splits > 1 || (tile.m % 64 != 0 && !c_by_tma_) || output_bytes_ > 2 ||
+                         (drift_would_show_ && kernel.bounds_drift);
 
   const float columns = std::min(b_.rows, real(tile.n));
   const float leaving = columns * ((is_staged   ? costs.staged
@@ -126,7 +126,8 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
       costs.write * (tile.m % 3 == 0 ? costs.uneven_write : 1) * (c_by_tma_ ? 1 : costs.scattered_write);
   const bool has_gaps = !gathers && tile.m == 64 && tile.n <= 128 && tile.k == 64;
   const float outputs = a_.rows * b_.rows;
-  const float dram = batch_ * (deal.operand_reads * k_ * element_bytes + outputs * output_bytes_ * write) /
+  const float dram = batch_ *
+                     (deal.operand_reads * k_ * real(element_bytes_) + outputs * output_bytes_ * write) /
                      costs.dram_bytes_per_cycle;
   const float adding =
       deal.splits > 1 ? costs.second_launch + deal.splits * outputs * 4 / costs.partial_bytes_per_cycle : 0;

@@ -96,6 +96,7 @@ class HopperModel {
   [[nodiscard]] float cycles(const KernelRow& kernel, const Deal& deal) const;
 
   const HopperCosts* costs_;
+  int element_bytes_;  // The costs are those of 16 bits, and wgmma takes as long for any 32 bytes along K.
   Side a_;
   Side b_;
   float k_;

@@ -111,6 +111,11 @@ void for_many_problems(Visit visit) {
       }
       visit(problem_of(types, 4096, 640, 2048, variant % 4, variant / 4));
       visit(problem_of(types, 64, 64, 16, variant % 4, variant / 4));
+      for (const int side : sides) {
+        Problem emulated = problem_of(types, side, 1024, 1024, variant % 4, variant / 4);
+        emulated.may_emulate = true;
+        visit(emulated);
+      }
       visit(batch_of(problem_of(types, 64, 1500, 1500, variant % 4, variant / 4), 20));
     }
     for (int ops = 0; ops < 4; ++ops) for_awkward_problems(types, ops, visit);
