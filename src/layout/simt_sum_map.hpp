@@ -9,7 +9,9 @@ namespace tgblas {
 // A thread's sums are squares of `vector` x `vector`: the product of one 16-byte load from each
 // operand. The squares of a warp lie 8 down and 4 across, or 16 down and 2 across if the tile
 // is that narrow. Warps take turns along the tile.
-template <Shape tile, Shape warps, int vector>
+//
+// Where a load runs along K instead, a thread's rows or columns come one by one.
+template <Shape tile, Shape warps, int vector, int row_vector = vector, int column_vector = vector>
 struct SimtSumMap {
   static constexpr RowColumn lanes = tile.n >= 4 * vector ? RowColumn{8, 4} : RowColumn{16, 2};
   static constexpr int tile_rows = tile.m;
@@ -20,15 +22,15 @@ struct SimtSumMap {
   static constexpr int columns = tile.n / (lanes.column * warps.n);
 
   // Origins lie within this many rows and columns.
-  static constexpr int row_span = vector * lanes.row * warps.m;
-  static constexpr int column_span = vector * lanes.column * warps.n;
+  static constexpr int row_span = row_vector * lanes.row * warps.m;
+  static constexpr int column_span = column_vector * lanes.column * warps.n;
   static_assert(tile.m % row_span == 0 && tile.n % column_span == 0);
 
   // Eight lanes store together, and cover the warp's whole width.
   template <int element_bytes, OutputOrder order, PitchLinear shape>
   using Staging =
       SwizzledTile<element_bytes, shape,
-                   16 * (order == OutputOrder::column_major ? 8 / lanes.column : lanes.column), vector>;
+                   16 * (order == OutputOrder::column_major ? 8 / lanes.column : lanes.column), (order == OutputOrder::column_major ? column_vector : row_vector)>;
 
   static constexpr int k_slice(int thread) { return thread / warp_size / (warps.m * warps.n); }
 
@@ -38,12 +40,12 @@ struct SimtSumMap {
     const int warp = thread / warp_size;
     const int lane = thread % warp_size;
     constexpr int squares_across = lanes.column / 2;
-    return {(warp % warps.m * lanes.row + lane / (4 * squares_across) * 2 + lane / 2 % 2) * vector,
-            (warp / warps.m % warps.n * lanes.column + lane / 4 % squares_across * 2 + lane % 2) * vector};
+    return {(warp % warps.m * lanes.row + lane / (4 * squares_across) * 2 + lane / 2 % 2) * row_vector,
+            (warp / warps.m % warps.n * lanes.column + lane / 4 % squares_across * 2 + lane % 2) * column_vector};
   }
 
-  static constexpr int row_offset(int i) { return i / vector * row_span + i % vector; }
-  static constexpr int column_offset(int j) { return j / vector * column_span + j % vector; }
+  static constexpr int row_offset(int i) { return i / row_vector * row_span + i % row_vector; }
+  static constexpr int column_offset(int j) { return j / column_vector * column_span + j % column_vector; }
 };
 
 }  // namespace tgblas

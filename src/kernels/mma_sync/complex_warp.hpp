@@ -1,8 +1,8 @@
 // Complex doubles on Hopper's tensor cores: four real products make one complex one.
 #pragma once
 
-#include "iterator/complex_warp_tile_iterator.hpp"
-#include "kernels/common/lockstep_launch.hpp"
+#include "iterator/double_warp_tile_iterator.hpp"
+#include "kernels/common/tma_fed_kernel.hpp"
 
 namespace tgblas {
 
@@ -11,10 +11,10 @@ class ComplexMmaWarp {
   static constexpr std::uint32_t sign_bit = 0x80000000;
 
  public:
-  using LayoutA = OperandLayout<config.a, 16, config.tile.m, config.tile.k>;
-  using LayoutB = OperandLayout<config.b, 16, config.tile.n, config.tile.k>;
-  using IteratorA = ComplexWarpTileIterator<LayoutA, config.warps.m>;
-  using IteratorB = ComplexWarpTileIterator<LayoutB, config.warps.n>;
+  using LayoutA = TmaLayout<config.a, 16, config.tile.m, config.tile.k>;
+  using LayoutB = TmaLayout<config.b, 16, config.tile.n, config.tile.k>;
+  using IteratorA = DoubleWarpTileIterator<LayoutA, config.warps.m>;
+  using IteratorB = DoubleWarpTileIterator<LayoutB, config.warps.n>;
   using SumMap = MmaSumMap<config.tile, config.warps>;
   static constexpr int steps = IteratorA::steps;
 
@@ -39,7 +39,7 @@ class ComplexMmaWarp {
       : a_(SumMap::warp_of(thread).m, thread % warp_size),
         b_(SumMap::warp_of(thread).n, thread % warp_size) {}
 
-  // cp.async copies tiles as they are, so conjugation waits until they are in registers.
+  // Both cp.async and TMA copy tiles as they are, so conjugation waits until they are in registers.
   TG_DEVICE void conjugate(bool a, bool b) {
     flip_a_ = a ? sign_bit : 0;
     flip_b_ = b ? sign_bit : 0;
@@ -71,6 +71,13 @@ class ComplexMmaWarp {
     }
   }
 
+ TG_DEVICE void multiply_stage(Accumulators& sums, isa::SharedAddress stage) const {
+    TG_UNROLL
+    for (int step = 0; step < steps; ++step) multiply(sums, load(stage, step));
+  }
+
+  static TG_DEVICE void finish(Accumulators& /*sums*/) {}
+
  private:
   static TG_DEVICE void mma(isa::SumRegisters<double, 4>& sums, const isa::Registers<4>& a,
                             const isa::Registers<2>& b) {
@@ -86,7 +93,7 @@ class ComplexMmaWarp {
 struct ComplexMma {
   template <GemmConfig config>
   static constexpr KernelRow row() {
-    return lockstep_row<config, ComplexMmaWarp<config>>();
+    if constexpr (config.needs_alignment) { return tma_fed_row<config, ComplexMmaWarp<config>>(); } else { return lockstep_row<config, ComplexMmaWarp<config>>(); }
   }
 };
 

@@ -1,0 +1,124 @@
+// The lockstep kernel on sm_90, for types that wgmma does not have. TMA fills the stages, so the loop is
+// left with little but loads from shared memory and multiply-adds, and no warp waits for another to arrive.
+#pragma once
+
+#include "kernels/common/lockstep_launch.hpp"
+#include "kernels/hopper/pipeline.hpp"
+#include "iterator/tma_tile_iterator.hpp"
+
+namespace tgblas {
+
+struct TmaFedArguments {
+  isa::TensorMap a{};
+  isa::TensorMap b{};
+  GemmArguments gemm;
+};
+
+// `Warp` has layouts that TMA can write, and multiplies a whole stage at a time.
+template <GemmConfig config, class Warp>
+struct TmaFedKernel {
+  using Arguments = TmaFedArguments;
+  using Value = TypeOf<config.sum>;
+  using LayoutA = typename Warp::LayoutA;
+  using LayoutB = typename Warp::LayoutB;
+  using Epilogue = StagedEpilogue<Value, typename Warp::SumMap, config.order, Value>;
+  static constexpr int stage_bytes = LayoutA::bytes + LayoutB::bytes;
+  using Stages = Pipeline<config.stages, stage_bytes>;
+
+  static constexpr int threads = Warp::SumMap::threads;
+  static constexpr int warps = threads / warp_size;
+  static constexpr int blocks_per_sm = config.blocks_per_sm;
+
+  // The epilogue reuses the stages.
+  static constexpr int barriers_offset = std::max(config.stages * stage_bytes, Epilogue::shared_bytes);
+  static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;
+
+  static TG_DEVICE RowColumn origin_of(const BlockOrder& order, int block) {
+    const RowColumn tile = order.tile(block);
+    return {tile.row * config.tile.m, tile.column * config.tile.n};
+  }
+
+  // There are no registers for a producer warp, so the warps take turns at it. A stage is filled again
+  // one stage after its last use, by when the others have most likely left it too.
+  static TG_DEVICE void multiply_tiles(typename Warp::Accumulators& sums, const TmaFedArguments& arguments, Stages reading) {
+    const GemmArguments& gemm = arguments.gemm;
+    const int layer = gemm.order.layer(isa::block_index());
+    const RowColumn origin = origin_of(gemm.order, isa::block_index());
+    const int k_tiles = k_tiles_of(gemm, layer);
+    const int turn = isa::broadcast(isa::thread_index() / warp_size);
+    Stages writing = reading;
+    const auto request = [&](int tile) {
+      if (tile < k_tiles && (tile & (warps - 1)) == turn && isa::elect_one()) {
+        const int k = layer * gemm.layers.split_k + tile * config.tile.k;
+        const isa::SharedAddress barrier = writing.acquire();
+        TmaTileIterator<LayoutA>(arguments.a, pitch_linear(config.a, origin.row, k), {}, layer)
+            .copy_async(writing.stage(), barrier);
+        TmaTileIterator<LayoutB>(arguments.b, pitch_linear(config.b, origin.column, k), {}, layer)
+            .copy_async(writing.stage() + LayoutA::bytes, barrier);
+      }
+      writing.advance();
+    };
+
+    Warp warp(isa::thread_index());
+    if constexpr (is_complex_v<Value>) warp.conjugate(gemm.a.conjugate, gemm.b.conjugate);
+    TG_NO_UNROLL
+    for (int tile = 0; tile < config.stages - 1; ++tile) request(tile);
+    TG_NO_UNROLL
+    for (int tile = 0; tile < k_tiles; ++tile) {
+      reading.wait_until_full();
+      warp.multiply_stage(sums, reading.stage());
+      reading.advance();
+      isa::sync_warp();
+      reading.release_previous();
+      request(tile + config.stages - 1);
+    }
+    warp.finish(sums);
+  }
+
+  static TG_DEVICE void run(const TmaFedArguments& arguments) {
+    const GemmArguments& gemm = arguments.gemm;
+    const Stages stages(isa::shared_base(), isa::shared_base() + barriers_offset, 1);
+    if (isa::thread_index() == 0) stages.initialise(warps);
+    isa::sync_block();
+    isa::wait_for_prior_grid();
+    isa::release_next_grid();
+
+    typename Warp::Accumulators sums{};
+    if (Scale<Value>(gemm.scale).reads_operands()) multiply_tiles(sums, arguments, stages);
+    const int block = isa::pinned(isa::block_index());
+    Epilogue(output_of(gemm, gemm.order.layer(block)), Scale<Value>(gemm.scale),
+             {.thread = isa::thread_index(), .barrier = 0, .staging = isa::shared_base()})
+        .store(sums, origin_of(gemm.order, block));
+  }
+};
+
+template <class Warp>
+MaybeError launch_tma_fed(const KernelRow& row, const Problem& problem, const Schedule& schedule, isa::Stream stream) {
+  using LayoutA = typename Warp::LayoutA;
+  using LayoutB = typename Warp::LayoutB;
+  TmaFedArguments arguments{.gemm = gemm_arguments(row.config, problem, schedule)};
+  const GemmArguments& gemm = arguments.gemm;
+  // Without a product there may be no operands to describe.
+  if (problem.k > 0) {
+    if (auto error = TmaTileIterator<LayoutA>::describe(gemm.a, LayoutA::lines, arguments.a, gemm.order.layers, gemm.layers.a_bytes))
+      return error;
+    if (auto error = TmaTileIterator<LayoutB>::describe(gemm.b, LayoutB::lines, arguments.b, gemm.order.layers, gemm.layers.b_bytes))
+      return error;
+  }
+  return isa::launch(row.entry(),
+                     {.blocks = schedule.blocks, .threads = row.threads, .shared_bytes = row.shared_bytes, .dependent = !schedule.shares_chip},
+                     &arguments, stream);
+}
+
+template <GemmConfig config, class Warp>
+constexpr KernelRow tma_fed_row() {
+  using Kernel = TmaFedKernel<config, Warp>;
+  return {.config = config,
+          .threads = Kernel::threads,
+          .shared_bytes = Kernel::shared_bytes,
+          .alignment_bytes = tma_alignment_bytes,
+          .entry = isa::entry_of<gemm<Kernel>>,
+          .launch = launch_tma_fed<Warp>};
+}
+
+}  // namespace tgblas
