@@ -35,7 +35,8 @@ class LineWarpTileIterator {
       const PitchLinear delta = pitch_linear(Layout::major, i / row_vector * span, step * vector + line);
       const auto words = isa::load_shared<isa::Words<16>>(start + Layout::moved(from, delta));
       TG_UNROLL
-      for (int j = 0; j < vector; ++j) (congruous ? fragment[line][i - line + j] : fragment[j][i]) = element<Value>(words, j);
+      for (int j = 0; j < vector; ++j)
+        (congruous ? fragment[line][i - line + j] : fragment[j][i]) = element<Value>(words, j);
     }
     return fragment;
   }

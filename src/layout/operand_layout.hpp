@@ -23,7 +23,8 @@ struct Congruous : SwizzledTile<element_size, PitchLinear{row_count, k_count}, u
 };
 
 // One line for each row. Plain loads take four neighbours along K.
-template <int element_size, int row_count, int k_count, int unit_bytes = (element_size <= 4 ? matrix_unit_bytes : 4 * element_size)>
+template <int element_size, int row_count, int k_count,
+          int unit_bytes = (element_size <= 4 ? matrix_unit_bytes : 4 * element_size)>
 struct Crosswise : SwizzledTile<element_size, PitchLinear{k_count, row_count}, unit_bytes> {
   static constexpr Major major = Major::crosswise;
   static constexpr int rows = row_count;
@@ -37,6 +38,7 @@ using OperandLayout = std::conditional_t<major == Major::congruous, Congruous<el
 // TMA swizzles 16-byte units, whatever the elements are.
 template <Major major, int element_bytes, int rows, int depth>
 using TmaLayout =
-    std::conditional_t<major == Major::congruous, Congruous<element_bytes, rows, depth, matrix_unit_bytes>, Crosswise<element_bytes, rows, depth, matrix_unit_bytes>>;
+    std::conditional_t<major == Major::congruous, Congruous<element_bytes, rows, depth, matrix_unit_bytes>,
+                       Crosswise<element_bytes, rows, depth, matrix_unit_bytes>>;
 
 }  // namespace tgblas

@@ -28,9 +28,9 @@ struct SimtSumMap {
 
   // Eight lanes store together, and cover the warp's whole width.
   template <int element_bytes, OutputOrder order, PitchLinear shape>
-  using Staging =
-      SwizzledTile<element_bytes, shape,
-                   16 * (order == OutputOrder::column_major ? 8 / lanes.column : lanes.column), (order == OutputOrder::column_major ? column_vector : row_vector)>;
+  using Staging = SwizzledTile<element_bytes, shape,
+                               16 * (order == OutputOrder::column_major ? 8 / lanes.column : lanes.column),
+                               (order == OutputOrder::column_major ? column_vector : row_vector)>;
 
   static constexpr int k_slice(int thread) { return thread / warp_size / (warps.m * warps.n); }
 
@@ -40,8 +40,9 @@ struct SimtSumMap {
     const int warp = thread / warp_size;
     const int lane = thread % warp_size;
     constexpr int squares_across = lanes.column / 2;
-    return {(warp % warps.m * lanes.row + lane / (4 * squares_across) * 2 + lane / 2 % 2) * row_vector,
-            (warp / warps.m % warps.n * lanes.column + lane / 4 % squares_across * 2 + lane % 2) * column_vector};
+    return {
+        (warp % warps.m * lanes.row + lane / (4 * squares_across) * 2 + lane / 2 % 2) * row_vector,
+        (warp / warps.m % warps.n * lanes.column + lane / 4 % squares_across * 2 + lane % 2) * column_vector};
   }
 
   static constexpr int row_offset(int i) { return i / row_vector * row_span + i % row_vector; }

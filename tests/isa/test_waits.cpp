@@ -185,6 +185,19 @@ TEST_CASE("a TMA store has a fence before it and a wait after it") {
 }
 
 TEST_CASE("wgmma keeps its operands and sums until the wait") {
+  SECTION("an A in registers is left alone") {
+    check_twins("missing wait: A's registers", one_warpgroup, [](bool wrong) {
+      std::array<float, 32> sums{};
+      Registers<4> a{};
+      wgmma_fence();
+      wgmma<64, float>(sums, a, shared_base() / 16 | std::uint64_t{1024 / 16} << 32 | std::uint64_t{1} << 62,
+                       false);
+      wgmma_commit();
+      if (!wrong) wgmma_wait<0>();
+      a[3] = 1;
+      wgmma_wait<0>();
+    });
+  }
   SECTION("stores to its operands are fenced") {
     check_twins("missing fence_for_tma: wgmma", one_warpgroup, [](bool wrong) {
       std::array<float, 8> sums{};

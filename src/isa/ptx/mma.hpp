@@ -29,7 +29,7 @@ namespace tgblas::isa {
 // Input float means tf32. Integer sums wrap around. The forms are:
 //   sm_75: m16n8k8 Half > float or Half;  m8n8k16 int8
 //   sm_80: m16n8k16 Half > float or Half, BFloat16 > float;  m16n8k8 tf32;  m16n8k32 int8;  m8n8k4 double
-//   sm_90: m16n8k4 double
+//   sm_90: m16n8k4 and m16n8k8 double
 template <int m, int k, class Input, class Sum>
 TG_DEVICE void mma(SumRegisters<Sum, m / 4>& d, const OperandRegisters<Input, m, k>& a,
                    const OperandRegisters<Input, 8, k>& b) {

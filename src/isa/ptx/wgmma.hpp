@@ -28,8 +28,6 @@
   TG_WGMMA_CROSSWISE_OF(width, i2, "%" #i0 ", %" #i1 ", add", "l"(a), "l"(b), "r"(int{accumulate}))
 #define TG_WGMMA_FROM_REGISTERS(width, i0, i1, i2, i3, i4, i5)                                    \
   TG_WGMMA_CROSSWISE_OF(width, i5, "{%" #i0 ", %" #i1 ", %" #i2 ", %" #i3 "}, %" #i4 ", add",     \
-                        "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(int{accumulate})) \
-  TG_WGMMA(BFloat16, width, "k16.f32.bf16.bf16", "+f", i5, "{%" #i0 ", %" #i1 ", %" #i2 ", %" #i3 "}, %" #i4 ", add, 1, 1, 0",     \
                         "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(int{accumulate}))
 // clang-format on
 
@@ -74,7 +72,7 @@ TG_DEVICE void wgmma(std::array<Widened<Input>, n / 2>& d, std::uint64_t a, std:
 template <int n, class Input>
 TG_DEVICE void wgmma(std::array<Widened<Input>, n / 2>& d, const Registers<4>& a, std::uint64_t b,
                      bool accumulate) {
-  static_assert(n <= 256 && n % 64 == 0 && !std::is_same_v<Input, Half>);
+  static_assert(n <= 256 && n % 64 == 0 && sizeof(Input) != 2);
   // clang-format off
   TG_WGMMA_FROM_REGISTERS(64, 32, 33, 34, 35, 36, 37)
   TG_WGMMA_FROM_REGISTERS(128, 64, 65, 66, 67, 68, 69)

@@ -42,7 +42,7 @@ TG_DEVICE void wgmma(std::array<Widened<Input>, n / 2>& d, std::uint64_t a, std:
 template <int n, class Input>
 TG_DEVICE void wgmma(std::array<Widened<Input>, n / 2>& d, const Registers<4>& a, std::uint64_t b,
                      bool accumulate) {
-  static_assert(n <= 256 && n % 64 == 0 && !std::is_same_v<Input, Half>);
+  static_assert(n <= 256 && n % 64 == 0 && sizeof(Input) != 2);
   sim::start_wgmma({n, sim::wgmma_type<Input>, Major::crosswise, Major::crosswise, accumulate, 0, b},
                    d.data(), &a);
 }

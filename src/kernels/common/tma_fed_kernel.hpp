@@ -2,9 +2,9 @@
 // left with little but loads from shared memory and multiply-adds, and no warp waits for another to arrive.
 #pragma once
 
+#include "iterator/tma_tile_iterator.hpp"
 #include "kernels/common/lockstep_launch.hpp"
 #include "kernels/hopper/pipeline.hpp"
-#include "iterator/tma_tile_iterator.hpp"
 
 namespace tgblas {
 
@@ -40,7 +40,8 @@ struct TmaFedKernel {
 
   // There are no registers for a producer warp, so the warps take turns at it. A stage is filled again
   // one stage after its last use, by when the others have most likely left it too.
-  static TG_DEVICE void multiply_tiles(typename Warp::Accumulators& sums, const TmaFedArguments& arguments, Stages reading) {
+  static TG_DEVICE void multiply_tiles(typename Warp::Accumulators& sums, const TmaFedArguments& arguments,
+                                       Stages reading) {
     const GemmArguments& gemm = arguments.gemm;
     const int layer = gemm.order.layer(isa::block_index());
     const RowColumn origin = origin_of(gemm.order, isa::block_index());
@@ -93,20 +94,26 @@ struct TmaFedKernel {
 };
 
 template <class Warp>
-MaybeError launch_tma_fed(const KernelRow& row, const Problem& problem, const Schedule& schedule, isa::Stream stream) {
+MaybeError launch_tma_fed(const KernelRow& row, const Problem& problem, const Schedule& schedule,
+                          isa::Stream stream) {
   using LayoutA = typename Warp::LayoutA;
   using LayoutB = typename Warp::LayoutB;
   TmaFedArguments arguments{.gemm = gemm_arguments(row.config, problem, schedule)};
   const GemmArguments& gemm = arguments.gemm;
   // Without a product there may be no operands to describe.
   if (problem.k > 0) {
-    if (auto error = TmaTileIterator<LayoutA>::describe(gemm.a, LayoutA::lines, arguments.a, gemm.order.layers, gemm.layers.a_bytes))
+    if (auto error = TmaTileIterator<LayoutA>::describe(gemm.a, LayoutA::lines, arguments.a,
+                                                        gemm.order.layers, gemm.layers.a_bytes))
       return error;
-    if (auto error = TmaTileIterator<LayoutB>::describe(gemm.b, LayoutB::lines, arguments.b, gemm.order.layers, gemm.layers.b_bytes))
+    if (auto error = TmaTileIterator<LayoutB>::describe(gemm.b, LayoutB::lines, arguments.b,
+                                                        gemm.order.layers, gemm.layers.b_bytes))
       return error;
   }
   return isa::launch(row.entry(),
-                     {.blocks = schedule.blocks, .threads = row.threads, .shared_bytes = row.shared_bytes, .dependent = !schedule.shares_chip},
+                     {.blocks = schedule.blocks,
+                      .threads = row.threads,
+                      .shared_bytes = row.shared_bytes,
+                      .dependent = !schedule.shares_chip},
                      &arguments, stream);
 }
 

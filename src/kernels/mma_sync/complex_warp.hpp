@@ -71,7 +71,7 @@ class ComplexMmaWarp {
     }
   }
 
- TG_DEVICE void multiply_stage(Accumulators& sums, isa::SharedAddress stage) const {
+  TG_DEVICE void multiply_stage(Accumulators& sums, isa::SharedAddress stage) const {
     TG_UNROLL
     for (int step = 0; step < steps; ++step) multiply(sums, load(stage, step));
   }
@@ -93,7 +93,11 @@ class ComplexMmaWarp {
 struct ComplexMma {
   template <GemmConfig config>
   static constexpr KernelRow row() {
-    if constexpr (config.needs_alignment) { return tma_fed_row<config, ComplexMmaWarp<config>>(); } else { return lockstep_row<config, ComplexMmaWarp<config>>(); }
+    if constexpr (config.needs_alignment) {
+      return tma_fed_row<config, ComplexMmaWarp<config>>();
+    } else {
+      return lockstep_row<config, ComplexMmaWarp<config>>();
+    }
   }
 };
 

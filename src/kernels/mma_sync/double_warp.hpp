@@ -20,11 +20,14 @@ class DoubleMmaWarp {
   struct Accumulators {
     std::array<std::array<isa::SumRegisters<double, 4>, IteratorB::halves>, IteratorA::halves / 2> registers;
 
-    [[nodiscard]] TG_DEVICE double at(int i, int j) const { return registers[i / 2][j / 2][i % 2 * 2 + j % 2]; }
+    [[nodiscard]] TG_DEVICE double at(int i, int j) const {
+      return registers[i / 2][j / 2][i % 2 * 2 + j % 2];
+    }
   };
 
   TG_DEVICE explicit DoubleMmaWarp(int thread)
-      : a_(SumMap::warp_of(thread).m, thread % warp_size), b_(SumMap::warp_of(thread).n, thread % warp_size) {}
+      : a_(SumMap::warp_of(thread).m, thread % warp_size),
+        b_(SumMap::warp_of(thread).n, thread % warp_size) {}
 
   TG_DEVICE void multiply_stage(Accumulators& sums, isa::SharedAddress stage) const {
     TG_UNROLL
@@ -43,7 +46,8 @@ class DoubleMmaWarp {
       TG_UNROLL
       for (std::size_t i = 0; i < a.size(); ++i) {
         TG_UNROLL
-        for (std::size_t j = 0; j < b.size(); ++j) isa::mma<16, mma_k, double, double>(sums.registers[i][j], a[i], b[j]);
+        for (std::size_t j = 0; j < b.size(); ++j)
+          isa::mma<16, mma_k, double, double>(sums.registers[i][j], a[i], b[j]);
       }
     }
   }

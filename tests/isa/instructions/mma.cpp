@@ -125,6 +125,10 @@ void test_m16n8k32() {
 void test_f64() { expect_mma<8, 4, double, double>(1, {{0, 0}}, {{0, 0}}); }
 void test_m16n8k4_f64() { expect_mma<16, 4, double, double>(1, {{0, 0}, {8, 0}}, {{0, 0}}); }
 
+void test_m16n8k8_f64() {
+  expect_mma<16, 8, double, double>(1, {{0, 0}, {8, 0}, {0, 4}, {8, 4}}, {{0, 0}, {0, 4}});
+}
+
 // With every element of an operand the same, every sum is `expected`.
 template <int m, int k, class Input, class Sum>
 void expect_uniform(Input a, Input b, Sum c, Sum expected) {
@@ -185,7 +189,8 @@ InstructionTests mma_tests() {
           {"mma m16n8k32 i8", 80, test_m16n8k32},
           {"mma m16n8k32 i8 wraps around", 80, test_i32_wraps},
           {"mma m8n8k4 f64", 80, test_f64},
-          {"mma m16n8k4 f64", 90, test_m16n8k4_f64}};
+          {"mma m16n8k4 f64", 90, test_m16n8k4_f64},
+          {"mma m16n8k8 f64", 90, test_m16n8k8_f64}};
 }
 
 }  // namespace tgblas::isa::test
