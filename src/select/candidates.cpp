@@ -67,6 +67,7 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
   if (config.input != problem.input || config.a != problem.a.major || config.b != problem.b.major)
     return false;
   if (!is_precise_enough(config, problem) || !computes_fusion(config, problem)) return false;
+  if (config.form == Form::emulating) return false;  // See emulation_plans.hpp.
   if (config.family == Family::hopper && !suits_hopper(config, problem)) return false;
   if (config.family == Family::tiny && !tiny_accepts(kernel, problem)) return false;
   if (std::max({problem.m, problem.n, problem.k, problem.batch}) > int_limit) return false;
