@@ -10,6 +10,8 @@ kernel_units = {
   'hopper/narrow_f16': ['90a', ['90']],
   'hopper/gathering_bf16': ['90a', ['90']],
   'hopper/gathering_f16': ['90a', ['90']],
+  'hopper/fusing_bf16': ['90a', ['90']],
+  'hopper/fusing_f16': ['90a', ['90']],
   'hopper/tf32': ['90a', ['90']],
   'hopper/i8': ['90a', ['90']],
   'hopper/f32emu': ['90a', ['90']],
@@ -41,6 +43,7 @@ kernel_units = {
 
 # Kernels that are no GEMM, and so have no rows.
 other_kernels = {
+  'bias_gradient/row_sums': ['70', every_chip, 'dependent'],
   'split_k/add_partial_sums': ['70', every_chip, 'dependent'],
   'trsm/trsm': ['70', every_chip],
 }
