@@ -82,6 +82,8 @@ MaybeError check_fused_types(const Problem& problem) {
     return Error{ErrorKind::not_supported, "int8 operands take no aux matrix and no gradient"};
   if (trains && problem.pointer_arrays)
     return Error{ErrorKind::not_supported, "pointer arrays take no aux matrix and no gradient"};
+  if (problem.compute == Compute::f16 && (fusion.alphas.data != nullptr || fusion.betas.data != nullptr))
+    return Error{ErrorKind::not_supported, "a scalar for each row cannot be of type f16"};
   const DataType type = fusion.bias_type;
   const bool fits = problem.output == DataType::f64
                         ? type == DataType::f64

@@ -12,7 +12,7 @@
 namespace tgblas {
 
 // A forward one stores x in `aux`, if there is one. A backward one multiplies x by the slope at `aux`.
-// ReLU's aux is one bit for each element, set where x > 0. GELU is the approximation by tanh.
+// ReLU's aux is one bit for each element, set where x >= 0. GELU is the approximation by tanh.
 enum class Activation : std::uint8_t { none, relu, gelu, relu_backward, gelu_backward };
 
 constexpr bool is_backward(Activation activation) {
@@ -50,14 +50,14 @@ struct Fusion {
     return bias.data != nullptr && bias_gradient == BiasGradient::none;
   }
 
-  // Whether C is more than alpha (A B) + beta source + bias, with one alpha and one beta.
+  // Whether it takes more than one alpha, one beta, a source, a bias and ReLU without a mask.
   [[nodiscard]] constexpr bool is_elaborate() const {
-    return alphas.data != nullptr || betas.data != nullptr || activation != Activation::none;
+    return alphas.data != nullptr || betas.data != nullptr || activation > Activation::relu || has_mask();
   }
 
   // Whether a GEMM kernel has anything to do for it. A gradient has a kernel of its own.
   [[nodiscard]] constexpr bool changes_epilogue() const {
-    return source.data != nullptr || adds_bias() || is_elaborate();
+    return source.data != nullptr || adds_bias() || activation != Activation::none || is_elaborate();
   }
 
   [[nodiscard]] constexpr bool has_mask() const { return aux.data != nullptr && aux_is_bits(activation); }

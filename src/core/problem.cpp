@@ -1,5 +1,6 @@
 #include "core/problem.hpp"
 
+#include <cstddef>
 #include <cstring>
 
 namespace tgblas {
@@ -13,6 +14,23 @@ T read_unaligned(const void* pointer) {
 }
 
 }  // namespace
+
+Fusion fusion_from(const Problem& problem, std::int64_t row, std::int64_t column, std::int64_t entry) {
+  Fusion fusion = problem.fusion;
+  if (!fusion.adds_bias()) fusion.bias = {};
+  fusion.bias_gradient = BiasGradient::none;
+  const auto skip = [&](Companion& companion, std::int64_t columns, int element_bits) {
+    if (companion.data == nullptr) return;
+    const std::int64_t elements = entry * companion.stride + columns * companion.ld + row;
+    companion.data = static_cast<std::byte*>(companion.data) + elements * element_bits / 8;
+  };
+  skip(fusion.source, column, 8 * size_of(problem.output));
+  skip(fusion.aux, column, fusion.has_mask() ? 1 : 8 * size_of(problem.output));
+  skip(fusion.alphas, 0, 8 * size_of(scalar_type(problem)));
+  skip(fusion.betas, 0, 8 * size_of(scalar_type(problem)));
+  skip(fusion.bias, 0, 8 * size_of(fusion.bias_type));
+  return fusion;
+}
 
 Complex<double> read_scalar(const void* host_pointer, DataType type) {
   switch (type) {

@@ -85,6 +85,7 @@ struct Problem {
   bool may_emulate = false;  // f32 may be multiplied in parts on tensor cores, at no loss of accuracy
   Fusion fusion{};
   bool batch_invariant = false;  // a column of C must have the same bits whatever n and the batch are
+  bool keeps_k_whole = false;    // K may not be split between blocks
   Interleave c_interleave = Interleave::none;  // or col32, just when A and B are interleaved
 
   constexpr bool operator==(const Problem&) const = default;
@@ -94,6 +95,10 @@ struct Problem {
 constexpr DataType scalar_type(const Problem& problem) {
   return problem.output == DataType::i8 ? DataType::f32 : scalar_type(problem.compute);
 }
+
+// The fusion of the part of C that starts at these indices. `row` is a multiple of 8. A bias gradient
+// is of the whole, so it is left out.
+Fusion fusion_from(const Problem& problem, std::int64_t row, std::int64_t column, std::int64_t entry);
 
 // The value at `host_pointer`. The result holds every scalar type exactly.
 Complex<double> read_scalar(const void* host_pointer, DataType type);

@@ -1,63 +1,69 @@
-// Hopper's epilogue for the common case: 16-bit C, and beta = 0.
+// Hopper's epilogue for the common cases: C = alpha sums + beta source + bias, and ReLU of that.
 #pragma once
 
-#include "epilogue/staged_epilogue.hpp"
+#include "epilogue/activation.hpp"
+#include "epilogue/fused_output.hpp"
+#include "epilogue/scale.hpp"
+#include "epilogue/slice_ring.hpp"
 #include "iterator/scattering_tile_iterator.hpp"
-#include "layout/mma_sum_map.hpp"
+#include "iterator/with_constant.hpp"
 
 namespace tgblas {
 
-template <class SumMap>
-inline constexpr int slice_columns_of = std::min(strip_columns, SumMap::tile_columns);
-
-// A column-major slice is laid out like a congruous operand, and a row-major one like a crosswise one.
-template <class SumMap, OutputOrder order>
-using SliceLayout = OperandLayout<order == OutputOrder::column_major ? Major::congruous : Major::crosswise, 2,
-                                  SumMap::tile_rows, slice_columns_of<SumMap>>;
-
-// take() rounds a warpgroup's sums into half as many registers, which frees the accumulators. The
-// slices can then leave one by one while the tensor cores are already at work on the next tile.
+// take() finishes a warpgroup's sums into other registers, which frees the accumulators. The slices
+// can then leave one by one while the tensor cores are already at work on the next tile. Those that
+// `spare_registers` cannot hold leave at once.
+//
 // Each goes through one of `buffers` buffers in shared memory, and from there by TMA, or by the
-// warpgroup's own stores where TMA cannot reach C. `Destination` knows which. A row-major C must
-// take TMA.
-template <class Output, class SumMap, OutputOrder order, int buffers, class Destination>
+// warpgroup's own stores where TMA cannot reach a column-major C of 16 bits. `Destination` knows which.
+// A row-major C is the transpose of the caller's, so its bias goes along its columns.
+template <class Output, class SumMap, OutputOrder order, int buffers, int spare_registers, class Destination>
 class OverlappedEpilogue {
-  static constexpr int slice_columns = slice_columns_of<SumMap>;
-  static constexpr int slice_groups = slice_columns / group_rows;
-  static constexpr int slices = SumMap::tile_columns / slice_columns;
-  using Layout = SliceLayout<SumMap, order>;
+  using Value = Widened<Output>;
   static constexpr bool column_major = order == OutputOrder::column_major;
-  static_assert(buffers >= 2 && sizeof(Output) == 2);
+  static constexpr bool is_real = std::is_floating_point_v<Value>;
 
  public:
-  TG_DEVICE OverlappedEpilogue(Destination c, Scale<float> scale, EpilogueTeam team)
-      : c_(c),
-        scale_(scale),
-        barrier_(team.barrier),
-        ring_(team.staging),
-        line_offset_(Layout::offset(column_major ? stmatrix_line(team.thread)
-                                                 : pitch_linear(order, SumMap::origin(team.thread)))),
-        in_first_warp_(isa::broadcast(team.thread) == 0) {}
+  using Slices = SliceIterator<Output, SumMap, order>;
+  static constexpr bool can_scatter = column_major && sizeof(Output) == 2;
 
-  // Slices of the tile before must all have left.
-  template <class Accumulators>
-  TG_DEVICE void take(const Accumulators& sums, RowColumn tile, int layer) {
-    TG_UNROLL
-    for (int group = 0; group < slices * slice_groups; ++group) {
-      TG_UNROLL
-      for (int matrix = 0; matrix < 4; ++matrix) {
-        const int i = matrix % 2;
-        const int j = group * 4 + matrix / 2 * 2;
-        held_[group][matrix] = isa::round_pair<Output>(scale_(sums.at(i, j)), scale_(sums.at(i, j + 1)));
-      }
+  // A thread holds the bias of all its sums while they are formed.
+  static constexpr bool adds_bias = column_major || SumMap::columns <= 24;
+
+  TG_DEVICE OverlappedEpilogue(Destination c, Scale<Value> scale, EpilogueTeam team)
+      : c_(c), scale_(scale), ring_(team), slices_(team.thread) {}
+
+  // Before the tile's main loop.
+  TG_DEVICE void expect([[maybe_unused]] RowColumn tile, [[maybe_unused]] int layer) {
+    if constexpr (adds_bias) {
+      const FusedOutput output = c_.fused(layer);
+      bias_ = {};
+      if (output.fusion->bias.data == nullptr) return;
+      const RowColumn within = SumMap::origin(isa::thread_index() % warpgroup_size);
+      bias_ = output.request_bias<Value, Biased>(column_major ? tile.row + within.row
+                                                              : tile.column + within.column);
     }
+  }
+
+  // Slices of the tile before must all have left. `source` has the slices that beta scales, if it is used.
+  template <class Accumulators, class Source>
+  TG_DEVICE void take(const Accumulators& sums, RowColumn tile, int layer, Source source) {
     c_.select(layer);
     tile_ = tile;
-    const RowColumn extent = c_.matrix().extent;
-    const RowColumn left{extent.row - tile.row, extent.column - tile.column};
-    const int columns = left.row > 0 ? std::max(0, std::min(left.column, int{SumMap::tile_columns})) : 0;
-    slices_left_ = (columns + slice_columns - 1) / slice_columns;
-    by_tma_ = !column_major || c_.takes_tma(left.row >= SumMap::tile_rows && columns % slice_columns == 0);
+    slices_left_ = Slices::slices_inside(tile, c_.matrix().extent);
+    by_tma_ = !can_scatter || c_.takes_tma();
+
+    const auto bias = bias_.values();
+    if (Source::exists && scale_.reads_c()) {
+      finish_slices(sums, bias, [&](int slice) { return Slices::unpack(source.take(slices_, slice)); });
+    } else {
+      finish_slices(sums, bias, [](int) { return typename Slices::Values{}; });
+    }
+    if (rectifies()) {
+      TG_UNROLL
+      for (SliceWords& words : held_) rectify(words);
+    }
+    if constexpr (held_slices < Slices::slices) slices_left_ = std::min(slices_left_, int{held_slices});
   }
 
   [[nodiscard]] TG_DEVICE bool has_slices() const { return slices_left_ > 0; }
@@ -67,89 +73,105 @@ class OverlappedEpilogue {
     // With a short K this is most of a tile's time, and each jump costs as much as a slice's stores.
     if (hurries && by_tma_) {
       TG_UNROLL
-      for (int slice = 0; slice < slices; ++slice) {
-        stage(slice);
+      for (int slice = 0; slice < held_slices; ++slice) {
+        slices_.store(ring_.stage(), held_[slice]);
         send_by_tma(slice);
         if (slice + 1 == slices_left_) break;
       }
       slices_left_ = 0;
       return;
     }
-    with_constant<slices>(--slices_left_, [&](auto slice) { stage(slice); });
+    with_constant<held_slices>(--slices_left_,
+                               [&](auto slice) { slices_.store(ring_.stage(), held_[slice]); });
     if (by_tma_) {
       send_by_tma(slices_left_);
-    } else if constexpr (column_major) {
+    } else if constexpr (can_scatter) {
       scatter(slices_left_);
     }
   }
 
-  // Shared memory must outlive TMA's reads.
   TG_DEVICE void finish() {
     TG_NO_UNROLL
     while (has_slices()) send(true);
-    isa::tma_store_wait<0>();
+    ring_.drain();
   }
 
  private:
-  // One stmatrix stores a warp's 16 rows of 16 columns; each lane names 8 rows of one column.
-  static constexpr PitchLinear stmatrix_line(int thread) {
-    const int lane = thread % warp_size;
-    return {thread / warp_size * group_rows + lane / 8 % 2 * 8, lane / 16 * 8 + lane % 8};
+  using Layout = typename Slices::Layout;
+  static constexpr int held_slices = std::min(Slices::slices, spare_registers / slice_words);
+  static_assert(held_slices == Slices::slices || !can_scatter);
+
+  // The caller's rows among a thread's sums.
+  struct Biased {
+    static constexpr int rows = column_major ? SumMap::rows : adds_bias ? SumMap::columns : 1;
+    static constexpr int row_offset(int i) {
+      return column_major ? SumMap::row_offset(i) : SumMap::column_offset(i);
+    }
+  };
+
+  template <class Accumulators, class Bias, class Source>
+  TG_DEVICE void finish_slices(const Accumulators& sums, const Bias& bias, const Source& source_of) {
+    TG_UNROLL
+    for (int slice = 0; slice < Slices::slices; ++slice) {
+      const auto source = source_of(slice);
+      auto values = Slices::values_of(sums, slice);
+      for_each_in<typename Slices::Patch>([&](int i, int j) {
+        const int row = column_major ? i : (slice * Slices::Patch::columns + j) % Biased::rows;
+        values[j][i] = scale_(values[j][i], source[j][i], bias[row]);
+      });
+      SliceWords words = Slices::pack(values);
+      if (slice < held_slices) {
+        held_[slice] = words;
+      } else if (slice < slices_left_) {
+        if (rectifies()) rectify(words);
+        slices_.store(ring_.stage(), words);
+        send_by_tma(slice);
+      }
+    }
   }
 
-  TG_DEVICE void stage(int slice) const {
+  [[nodiscard]] TG_DEVICE bool rectifies() const {
+    return is_real && c_.fusion().activation == Activation::relu;
+  }
+
+  // Rounding keeps the sign, so ReLU may come after it.
+  static TG_DEVICE void rectify([[maybe_unused]] SliceWords& words) {
     TG_UNROLL
-    for (int group = 0; group < slice_groups; ++group) {
-      const isa::Registers<4>& pairs = held_[slice * slice_groups + group];
-      if constexpr (column_major) {
-        isa::stmatrix_transposed(ring_.stage() + Layout::moved(line_offset_, {0, group * group_rows}), pairs);
+    for (std::uint32_t& word : words) {
+      if constexpr (sizeof(Output) == 2) {
+        word = isa::relu_pair<Output>(word);
       } else {
-        TG_UNROLL
-        for (int matrix = 0; matrix < 4; ++matrix) {
-          const PitchLinear delta{group * group_rows + matrix / 2 * 8, matrix % 2 * 8};
-          isa::store_shared(ring_.stage() + Layout::moved(line_offset_, delta), pairs[matrix]);
-        }
+        word = word_of(relu(std::bit_cast<Value>(word)), 0);
       }
     }
   }
 
   TG_DEVICE void send_by_tma(int slice) {
-    isa::fence_for_tma();
-    meet();
-    if (in_first_warp_ && isa::elect_one()) c_.template store_by_tma<Layout>(origin(slice), ring_.stage());
-    ring_.advance();
+    ring_.send([&](isa::SharedAddress buffer) {
+      c_.template store_by_tma<Layout>(Slices::origin(tile_, slice), buffer);
+    });
   }
 
   TG_DEVICE void scatter(int slice) {
-    meet();
+    ring_.meet();
     // An empty group keeps the wait's count in step with the buffers.
     if constexpr (Destination::mixes_stores) isa::tma_store_commit();
     // Or ptxas would work out the addresses ahead of the main loop, and spill them.
     const int thread = isa::pinned(isa::thread_index()) & (warpgroup_size - 1);
     const OutputMatrix c = c_.matrix();
     ScatteringTileIterator<Layout, warpgroup_size>(
-        {c.data, c.ld * bytes_of<Output>, {c.extent.row, c.extent.column}}, origin(slice), thread)
+        {c.data, c.ld * bytes_of<Output>, {c.extent.row, c.extent.column}}, Slices::origin(tile_, slice),
+        thread)
         .store(ring_.stage());
     ring_.advance();
   }
 
-  // After this, the buffer is written and the next one is free. All wait, which saves a branch.
-  TG_DEVICE void meet() const {
-    isa::tma_store_wait<buffers - 2>();
-    isa::sync_group(barrier_, warpgroup_size);
-  }
-
-  [[nodiscard]] TG_DEVICE PitchLinear origin(int slice) const {
-    return pitch_linear(order, {tile_.row, tile_.column + slice * slice_columns});
-  }
-
   Destination c_;
-  Scale<float> scale_;
-  int barrier_;
-  StageRing<buffers, Layout::bytes> ring_;
-  int line_offset_;
-  bool in_first_warp_;
-  std::array<isa::Registers<4>, std::size_t{slices} * slice_groups> held_{};
+  Scale<Value> scale_;
+  SliceRing<buffers> ring_;
+  Slices slices_;
+  RowRequest<Value, Biased> bias_;
+  std::array<SliceWords, held_slices> held_{};
   RowColumn tile_;
   int slices_left_ = 0;  // of those that lie inside C
   bool by_tma_ = false;

@@ -1,6 +1,8 @@
 // alpha and beta, from the caller to the arithmetic.
 #pragma once
 
+#include <bit>
+
 #include "core/problem.hpp"
 #include "isa.hpp"
 
@@ -16,17 +18,25 @@ struct ScaleArguments {
   bool deferred = false;  // to a later kernel. This one only learns whether alpha is 0
 };
 
+// A scalar that the fusion has a vector for counts as 1. The floats of an int8 C come as integers with
+// the same bits, since that is the type of its sums; see as_floats().
 inline ScaleArguments scale_arguments(const Problem& problem) {
   const Scalars& scalars = problem.scalars;
   const DataType type = scalar_type(problem.compute);
-  const bool has_product = problem.k > 0;
-  if (scalars.on_device) {
-    return {.device_alpha = has_product ? scalars.alpha : nullptr,
-            .device_beta = scalars.beta,
-            .device_halves = type == DataType::f16};
-  }
-  return {.alpha = has_product ? read_scalar(scalars.alpha, type) : Complex<double>{},
-          .beta = read_scalar(scalars.beta, type)};
+  ScaleArguments arguments{.device_halves = type == DataType::f16};
+  const auto pass = [&](const void* scalar, const Companion& vector, Complex<double>& value,
+                        const void*& pointer) {
+    if (vector.data != nullptr) {
+      value = {1, 0};
+    } else if (scalars.on_device) {
+      pointer = scalar;
+    } else {
+      value = read_scalar(scalar, type);
+    }
+  };
+  if (problem.k > 0) pass(scalars.alpha, problem.fusion.alphas, arguments.alpha, arguments.device_alpha);
+  pass(scalars.beta, problem.fusion.betas, arguments.beta, arguments.device_beta);
+  return arguments;
 }
 
 // A term whose scalar is zero is left out, not multiplied: its matrices may hold NaN, or not exist.
@@ -42,14 +52,19 @@ class Scale {
     }
   }
 
+  TG_DEVICE Scale(Value alpha, Value beta) : alpha_(alpha), beta_(beta) {}
+
+  [[nodiscard]] TG_DEVICE Value alpha() const { return alpha_; }
+  [[nodiscard]] TG_DEVICE Value beta() const { return beta_; }
   [[nodiscard]] TG_DEVICE bool reads_operands() const { return alpha_ != Value{}; }
   [[nodiscard]] TG_DEVICE bool reads_c() const { return beta_ != Value{}; }
 
   [[nodiscard]] TG_DEVICE Value operator()(Value sum) const {
     return isa::multiply_add(alpha_, sum, Value{0});
   }
-  [[nodiscard]] TG_DEVICE Value operator()(Value sum, Value c) const {
-    return isa::multiply_add(alpha_, sum, isa::multiply_add(beta_, c, Value{0}));
+  // Every epilogue goes through this, in this order, and so gives the same bits from the same sum.
+  [[nodiscard]] TG_DEVICE Value operator()(Value sum, Value c, Value bias = {}) const {
+    return isa::multiply_add(alpha_, sum, isa::multiply_add(beta_, c, bias));
   }
 
  private:
@@ -64,5 +79,10 @@ class Scale {
   Value alpha_;
   Value beta_;
 };
+
+// The scalars of an int8 C. The integer 1, which stands for a vector, is still no zero.
+TG_DEVICE Scale<float> as_floats(const Scale<std::int32_t>& scale) {
+  return {std::bit_cast<float>(scale.alpha()), std::bit_cast<float>(scale.beta())};
+}
 
 }  // namespace tgblas

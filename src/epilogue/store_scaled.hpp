@@ -1,22 +1,40 @@
-// The last step of every epilogue but TMA's: C = alpha sums + beta C, for one strip.
+// Any fusion that is not elaborate, for one strip of C, in vectors as wide as the alignment allows.
 #pragma once
 
+#include "epilogue/activation.hpp"
+#include "epilogue/fused_output.hpp"
 #include "epilogue/scale.hpp"
-#include "iterator/accumulator_tile_iterator.hpp"
+#include "iterator/global_patch_iterator.hpp"
 
 namespace tgblas {
 
-template <class Output, OutputOrder order, class Map, class Value, class Fragment>
-TG_DEVICE void store_scaled(const OutputMatrix& matrix, const Scale<Value>& scale, Fragment sums,
-                            RowColumn origin, int thread) {
-  const AccumulatorTileIterator<Output, order, Map> c(matrix, origin, thread);
-  Fragment old{};
-  if (scale.reads_c()) old = c.load();
-  TG_UNROLL
-  for (int i = 0; i < Map::accesses; ++i) {
-    TG_UNROLL
-    for (int j = 0; j < Map::vector; ++j) sums[i][j] = scale(sums[i][j], old[i][j]);
+// A vector that runs down a column, and its bias.
+template <class Value>
+using ColumnVector = GridPatch<16 / bytes_of<Value>, 1, 1, 0>;
+template <class Value>
+using BiasRequest = RowRequest<Value, ColumnVector<Value>>;
+template <class Value>
+using VectorBias = typename BiasRequest<Value>::Values;
+
+template <class Value, class Fragment>
+TG_DEVICE void scale_vectors(Fragment& sums, const Fragment& source, const FusedOutput& output,
+                             const Scale<Value>& scale, const VectorBias<Value>& bias) {
+  using Vectors = GridPatch<ColumnVector<Value>::rows, std::tuple_size_v<Fragment>, 1, 0>;
+  for_each_in<Vectors>([&](int i, int j) { sums[j][i] = scale(sums[j][i], source[j][i], bias[i]); });
+  if constexpr (std::is_floating_point_v<Value>) {
+    if (output.fusion->activation == Activation::relu)
+      for_each_in<Vectors>([&](int i, int j) { sums[j][i] = relu(sums[j][i]); });
   }
+}
+
+template <class Output, OutputOrder order, class Map, class Value, class Fragment>
+TG_DEVICE void store_scaled(const FusedOutput& output, const Scale<Value>& scale,
+                            const VectorBias<Value>& bias, Fragment sums, RowColumn origin, int thread) {
+  using Strip = AccumulatorTileIterator<Output, order, Map>;
+  const Strip c(output.c, origin, thread);
+  Fragment old{};
+  if (scale.reads_c()) old = (output.has_source() ? Strip(output.source(), origin, thread) : c).load();
+  scale_vectors(sums, old, output, scale, bias);
   c.store(sums);
 }
 

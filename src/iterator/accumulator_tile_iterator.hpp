@@ -29,7 +29,7 @@ class AccumulatorTileIterator {
                 {0, 0}, thread) {}
 
   // To a later strip, which the edge must cut in the same way.
-  TG_DEVICE void advance() { memory_.template advance<Rank::strided>(); }
+  TG_DEVICE void advance(int strips) { memory_.template advance<Rank::strided>(strips); }
 
   [[nodiscard]] TG_DEVICE Fragment load() const {
     const auto words = memory_.load();

@@ -27,6 +27,30 @@ TG_DEVICE Widened<T> element(const std::array<std::uint32_t, count>& words, int 
   }
 }
 
+template <class Value, class T>
+TG_DEVICE Value widened_to(T value) {
+  if constexpr (is_complex_v<T>) {
+    using Part = decltype(Value::real);
+    return {static_cast<Part>(value.real), static_cast<Part>(value.imaginary)};
+  } else if constexpr (sizeof(T) == 2) {
+    return isa::widen(value);
+  } else {
+    return static_cast<Value>(value);
+  }
+}
+
+// Rounds one value to T.
+template <class T, class Value>
+TG_DEVICE T rounded_to(Value value) {
+  if constexpr (std::is_same_v<T, Value>) {
+    return value;
+  } else if constexpr (sizeof(T) == 2) {
+    return T{static_cast<std::uint16_t>(isa::round_pair<T>(value, 0))};
+  } else {
+    return isa::round_to_int8(value);
+  }
+}
+
 // Sum `index` of a lane's isa::SumRegisters.
 template <class Sum, class Registers>
 TG_DEVICE Widened<Sum> sum_at(const Registers& registers, int index) {

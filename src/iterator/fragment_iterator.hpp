@@ -30,6 +30,18 @@ class FragmentIterator {
   static constexpr int strips = slice_columns / strip_width;
   static constexpr int shared_bytes = Staging::shared_bytes;
 
+  // A strip can also be loaded in patches, which have one element of each of a few lines. Neighbouring
+  // threads take neighbouring ones.
+  static constexpr int patch_lines = sizeof(Value) == 4 ? 4 : 2;
+  static constexpr int patches = SumMap::tile_rows * strip_width / patch_lines;
+  static_assert(patches % warp_size == 0);
+
+  // Within the strip.
+  static constexpr PitchLinear patch_origin(unsigned index) {
+    return {static_cast<int>(index % StripMap::contiguous),
+            static_cast<int>(index / StripMap::contiguous * patch_lines)};
+  }
+
   // Within the tile.
   static constexpr RowColumn origin(int slice, int strip = 0) {
     return {0, slice * slice_columns + strip * strip_width};
@@ -53,6 +65,21 @@ class FragmentIterator {
       for (int i = 0; i < StripMap::accesses; ++i) add_vector(fragment[i], words[i], plane == 0);
     }
     return fragment;
+  }
+
+  [[nodiscard]] TG_DEVICE std::array<Value, patch_lines> load_patch(int strip, int index) const {
+    const int offset =
+        Layout::offset(pitch_linear(order, {0, strip * strip_width})) + Layout::offset(patch_origin(index));
+    std::array<Value, patch_lines> patch{};
+    TG_UNROLL
+    for (int plane = 0; plane < SumMap::k_slices; ++plane) {
+      TG_UNROLL
+      for (int line = 0; line < patch_lines; ++line) {
+        const auto part = isa::load_shared<Value>(staging_.plane(plane) + Layout::moved(offset, {0, line}));
+        patch[line] = plane == 0 ? part : isa::multiply_add(Value{1}, part, patch[line]);
+      }
+    }
+    return patch;
   }
 
  private:

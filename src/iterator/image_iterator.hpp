@@ -19,18 +19,6 @@ struct ImageOperand {
   [[nodiscard]] constexpr int pitch_bytes() const { return crosswise ? row_bytes : k_bytes; }
 };
 
-template <class Value, class T>
-TG_DEVICE Value widened_to(T value) {
-  if constexpr (is_complex_v<T>) {
-    using Part = decltype(Value::real);
-    return {static_cast<Part>(value.real), static_cast<Part>(value.imaginary)};
-  } else if constexpr (sizeof(T) == 2) {
-    return isa::widen(value);
-  } else {
-    return static_cast<Value>(value);
-  }
-}
-
 // One thread's `count` rows of an entry, by single elements.
 // The threads take turns, so that neighbours read different banks.
 template <class Input, class Value, int count>

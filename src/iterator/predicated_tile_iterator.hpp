@@ -36,8 +36,8 @@ class PredicatedTileIterator {
   }
 
   template <Rank rank>
-  TG_DEVICE void advance() {
-    pointer_ += rank == Rank::strided ? Map::lines * pitch_bytes_ : Map::contiguous * bytes_of<T>;
+  TG_DEVICE void advance(int tiles = 1) {
+    pointer_ += tiles * (rank == Rank::strided ? Map::lines * pitch_bytes_ : Map::contiguous * bytes_of<T>);
   }
 
   [[nodiscard]] TG_DEVICE Fragment load() const {

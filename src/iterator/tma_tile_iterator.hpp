@@ -85,6 +85,11 @@ class TmaTileIterator {
     }
   }
 
+  TG_DEVICE void prefetch() const {
+    TG_UNROLL
+    for (int panel = 0; panel < Layout::panels; ++panel) isa::tma_prefetch(*map_, box_origin(panel), layer_);
+  }
+
   TG_DEVICE void store_async(isa::SharedAddress tile) const {
     TG_UNROLL
     for (int panel = 0; panel < Layout::panels; ++panel) {

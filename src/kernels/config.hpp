@@ -17,6 +17,7 @@ enum class Family : std::uint8_t { simt, volta, mma_sync, hopper, tiny };
 enum class Form : std::uint8_t {
   tiled,
   gathering,  // hopper, with producer warps that load what TMA cannot address
+  fusing,     // hopper, with an epilogue for elaborate fusions only
   skinny,     // for a C with one short side: the blocks of a cluster split K
   emulating,  // hopper, for f32 operands that a repacking plan has cut into bf16 parts
 };

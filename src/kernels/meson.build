@@ -10,6 +10,8 @@ kernel_units = {
   'hopper/narrow_f16': ['90a', ['90']],
   'hopper/gathering_bf16': ['90a', ['90']],
   'hopper/gathering_f16': ['90a', ['90']],
+  'hopper/fusing_bf16': ['90a', ['90']],
+  'hopper/fusing_f16': ['90a', ['90']],
   'mma_sync/ampere_bf16': ['80', ampere_on],
   'mma_sync/ampere_f16': ['80', ampere_on],
   'mma_sync/ampere_f16acc16': ['80', ampere_on],
@@ -38,6 +40,7 @@ kernel_units = {
 
 # Kernels that are no GEMM, and so have no rows.
 other_kernels = {
+  'bias_gradient/row_sums': ['70', every_chip, 'dependent'],
   'split_k/add_partial_sums': ['70', every_chip, 'dependent'],
   'trsm/trsm': ['70', every_chip],
 }

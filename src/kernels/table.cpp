@@ -22,6 +22,7 @@ std::string family_name(const GemmConfig& config) {
     case Family::mma_sync:
       return "mma_sync_sm" + std::to_string(config.arch);
     case Family::hopper:
+      if (config.form == Form::fusing) return "hopper_fusing";
       return config.form == Form::gathering ? "hopper_gather" : "hopper";
     case Family::tiny:
       if (uses_tensor_cores(config)) return "tiny_sm" + std::to_string(config.arch);

@@ -24,10 +24,8 @@ struct ThreadMap {
   static constexpr PitchLinear delta(int access) { return {0, access * lines_per_pass}; }
 };
 
-// For a thread that moves one vector by itself, and then the one `line_step` lines on.
-template <int vector_elements, int line_step>
-struct SingleVectorMap : ThreadMap<PitchLinear{vector_elements, 1}, 1, vector_elements> {
-  static constexpr int lines = line_step;
-};
+// For a thread that moves one vector by itself.
+template <int vector_elements>
+using SingleVectorMap = ThreadMap<PitchLinear{vector_elements, 1}, 1, vector_elements>;
 
 }  // namespace tgblas

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <mutex>
 
+#include "kernels/bias_gradient/row_sums.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/repack_plans.hpp"
 
@@ -62,6 +63,14 @@ MaybeError Context::load(const Kernel& kernel) {
 }
 
 MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream stream, void* scratch) {
+  if (auto error = launch_gemm(plan, problem, stream, scratch)) return error;
+  // C is written, so nobody else may take the call over.
+  if (auto error = store_bias_gradient(problem, stream, helpers_start_early(plan)))
+    return Error{ErrorKind::execution_failed, error->message};
+  return {};
+}
+
+MaybeError Context::launch_gemm(const Plan& plan, const Problem& problem, isa::Stream stream, void* scratch) {
   if (!plan.repack.copies()) return launch_in_place(plan, problem, stream, scratch);
   // Before the first copy, so that a kernel that will not load leaves nothing enqueued.
   if (auto error = load(*plan.kernel)) return error;

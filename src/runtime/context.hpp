@@ -37,6 +37,7 @@ class Context {
  private:
   MaybeError load(const Kernel& kernel);
   MaybeError launch_in_place(const Plan& plan, const Problem& problem, isa::Stream stream, void* workspace);
+  MaybeError launch_gemm(const Plan& plan, const Problem& problem, isa::Stream stream, void* scratch);
   MaybeError launch_slice(const Plan& plan, const Problem& slice, CopyTargets targets, isa::Stream stream,
                           std::byte* scratch);
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/alignment.hpp"
+#include "kernels/hopper/epilogue_rules.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/skinny_plans.hpp"
 #include "select/tiny_plans.hpp"
@@ -21,6 +22,15 @@ bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
   const bool truncates_sums =
       uses_tensor_cores(config) && (config.sum == DataType::f32 || config.sum == DataType::f16);
   return !(problem.pedantic && truncates_sums);
+}
+
+// A skinny block's share of C need not be whole bytes of a mask.
+bool computes_fusion(const GemmConfig& config, const Problem& problem) {
+  if (config.family == Family::tiny || config.grouped)
+    return !problem.fusion.changes_epilogue() && problem.output != DataType::i8;
+  if (config.form == Form::fusing) return suits_fusing_row(problem);
+  if (!elaborates(config)) return !problem.fusion.is_elaborate();
+  return config.form != Form::skinny || !problem.fusion.has_mask();
 }
 
 // A tensor map cannot be empty, and TMA's coordinates are ints even in a cluster's tile past the edge.
@@ -56,7 +66,7 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
   const GemmConfig& config = kernel.config;
   if (config.input != problem.input || config.a != problem.a.major || config.b != problem.b.major)
     return false;
-  if (!is_precise_enough(config, problem)) return false;
+  if (!is_precise_enough(config, problem) || !computes_fusion(config, problem)) return false;
   if (config.family == Family::hopper && !suits_hopper(config, problem)) return false;
   if (config.family == Family::tiny && !tiny_accepts(kernel, problem)) return false;
   if (std::max({problem.m, problem.n, problem.k, problem.batch}) > int_limit) return false;
@@ -109,8 +119,9 @@ void Schedules::add_tiled(const KernelRow& kernel, const Problem& problem, const
   const int band = band_for(tile, sm_count * resident);
   const std::int64_t down = ceil_div(static_cast<int>(problem.m), tile.m);
   const std::int64_t across = ceil_div(static_cast<int>(problem.n), tile.n);
-  const std::int64_t most_splits =
-      down * across <= sm_count * resident / 2 ? most_splits_for(tile, problem, workspace_bytes) : 1;
+  const std::int64_t most_splits = config.form != Form::fusing && down * across <= sm_count * resident / 2
+                                       ? most_splits_for(tile, problem, workspace_bytes)
+                                       : 1;
 
   const auto add_cluster = [&](Shape cluster) {
     const int running = usable_sms(device, sm_count, cluster) * resident;

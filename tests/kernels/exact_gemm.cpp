@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <stdexcept>
 #include <vector>
 
 #include "control.hpp"
@@ -15,15 +16,6 @@ namespace {
 std::int64_t padded(std::int64_t length, DataType type, int alignment_bytes) {
   const int step = std::max(1, alignment_bytes / size_of(type));
   return ((length / step + 1) | 1) * step;
-}
-
-Compute compute_of(const GemmConfig& config) {
-  if (config.sum == DataType::f16) return Compute::f16;
-  if (config.sum == DataType::f64) return Compute::f64;
-  if (config.sum == DataType::i32) return Compute::i32;
-  if (config.sum == DataType::c32) return Compute::c32;
-  if (config.sum == DataType::c64) return Compute::c64;
-  return rounds_to_tf32(config) ? Compute::tf32 : Compute::f32;
 }
 
 std::int64_t output_ld(OutputOrder order, Shape size, DataType type, int alignment_bytes) {
@@ -111,6 +103,24 @@ Complex<int> times(Complex<int> a, Complex<int> b) {
 }
 
 }  // namespace
+
+Compute compute_of(const GemmConfig& config) {
+  if (config.sum == DataType::f16) return Compute::f16;
+  if (config.sum == DataType::f64) return Compute::f64;
+  if (config.sum == DataType::i32) return Compute::i32;
+  if (config.sum == DataType::c32) return Compute::c32;
+  if (config.sum == DataType::c64) return Compute::c64;
+  return rounds_to_tf32(config) ? Compute::tf32 : Compute::f32;
+}
+
+DeviceFacts oldest_chip_for(const Kernel& kernel) {
+  for (const int arch : {70, 75, 86, 80, 90}) {
+    const isa::sim::ScopedSettings chip({.arch = arch});
+    DeviceFacts device;
+    if (!isa::query_current_device(device) && runs_on(kernel, device)) return device;
+  }
+  throw std::logic_error(kernel.name + " runs on no chip");
+}
 
 std::string describe(const ExactCase& shape) {
   using std::to_string;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "guarded_matrix.hpp"
-#include "kernels/row.hpp"
+#include "kernels/table.hpp"
 
 namespace tgblas::test {
 
@@ -31,6 +31,12 @@ struct ExactCase {
 };
 
 std::string describe(const ExactCase& shape);
+
+// What a caller asks for to get such a kernel.
+Compute compute_of(const GemmConfig& config);
+
+// The oldest chip that has the instructions and the shared memory.
+DeviceFacts oldest_chip_for(const Kernel& kernel);
 
 class ExactGemm {
  public:

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <new>
 
+#include "core/problem.hpp"
+
 namespace tgblas::test {
 namespace {
 
@@ -54,6 +56,24 @@ void GuardedMatrix::set(std::int64_t index, double value, double imaginary) {
     case DataType::c64:
       return write(target, Complex<double>{value, imaginary});
   }
+}
+
+Complex<double> GuardedMatrix::take(std::int64_t index) {
+  std::byte* element = data_ + index * size_of(type_);
+  Complex<double> value{static_cast<double>(std::to_integer<std::int8_t>(*element))};
+  if (type_ == DataType::bf16) {
+    BFloat16 bits{};
+    std::memcpy(&bits, element, sizeof bits);
+    value = {to_float(bits)};
+  } else if (type_ != DataType::i8) {
+    value = read_scalar(element, type_);
+  }
+  std::memset(element, 0xff, size_of(type_));
+  return value;
+}
+
+bool GuardedMatrix::is_blank() const {
+  return std::ranges::all_of(pages_, [](std::byte byte) { return byte == std::byte{0xff}; });
 }
 
 bool GuardedMatrix::same_as(const GuardedMatrix& other) const {

@@ -24,6 +24,11 @@ class GuardedMatrix {
   // Rounds to the matrix's type. A real type ignores `imaginary`.
   void set(std::int64_t index, double value, double imaginary = 0);
 
+  // Reads an element, and makes it all ones again.
+  Complex<double> take(std::int64_t index);
+
+  [[nodiscard]] bool is_blank() const;
+
   // Whether the two hold the same bits, in and around the matrix.
   [[nodiscard]] bool same_as(const GuardedMatrix& other) const;
 

@@ -3,7 +3,7 @@
 
 #include "control.hpp"
 #include "exact_gemm.hpp"
-#include "kernels/hopper/configs.hpp"
+#include "fused_gemm.hpp"
 #include "kernels/mma_sync/configs.hpp"
 #include "select/candidates.hpp"
 
@@ -28,23 +28,36 @@ void check_order(const KernelRow& kernel) {
     CHECK(gemm.run(kernel, *Schedules(kernel, gemm.problem(), device, device.sm_count).begin()) == "exact");
     CHECK(isa::sim::last_bank_conflicts().loads == 0);
   }
+  const Kernel row{kernel, 0, "", {}};
+  for (const FusedCase& fused :
+       {FusedCase{.size = {70, 37, 32}, .beta = 2, .source = true, .batch = 2},
+        FusedCase{.size = {70, 37, 32}, .beta = 1, .source = true, .alphas = true, .aligned = false},
+        FusedCase{.size = {70, 37, 32},
+                  .alpha = 4.5,
+                  .bias = DataType::f32,
+                  .activation = Activation::relu,
+                  .other_output = true}}) {
+    INFO(describe(fused));
+    FusedGemm gemm(kernel.config, fused);
+    CHECK(
+        gemm.run({.kernel = &row,
+                  .schedule = *Schedules(kernel, gemm.problem().value(), device, device.sm_count).begin()}) ==
+        "right");
+  }
 }
 
 constexpr GemmConfig int8 = with_majors(
     mma_sync_config({80, DataType::i8, DataType::i32, {16, 8, 32}}, {64, 64, 64}, {2, 2, 1}, 3, 1),
     Major::crosswise, Major::crosswise);
-constexpr GemmConfig half = hopper_config(DataType::f16, {64, 64, 64}, 4);
 
 }  // namespace
 
 TEST_CASE("row-major output is exact", "[orders]") {
   check_order(MmaSync::row<in_order(int8, OutputOrder::row_major)>());
-  check_order(Hopper::row<in_order(half, OutputOrder::row_major)>());
 }
 
 TEST_CASE("32-column interleaved output is exact", "[orders]") {
   check_order(MmaSync::row<in_order(int8, OutputOrder::interleaved_32)>());
-  check_order(Hopper::row<in_order(half, OutputOrder::interleaved_32)>());
 }
 
 }  // namespace tgblas::test

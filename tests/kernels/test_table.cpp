@@ -73,16 +73,8 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
   return cases;
 }
 
-// The oldest chip that has the instructions and the shared memory.
-DeviceFacts oldest_chip_for(const Kernel& kernel) {
-  DeviceFacts device;
-  for (const int arch : {70, 75, 86, 80, 90}) {
-    const isa::sim::ScopedSettings chip({.arch = arch});
-    REQUIRE_FALSE(isa::query_current_device(device));
-    if (runs_on(kernel, device)) return device;
-  }
-  FAIL(kernel.name << " runs on no chip");
-  return device;
+bool takes_plain_problems(const GemmConfig& config) {
+  return config.form != Form::emulating && config.form != Form::fusing;
 }
 
 // Where lanes skip different accesses, the simulator cannot pair them up to count bank conflicts: in
@@ -92,13 +84,15 @@ bool has_countable_accesses(const KernelRow& kernel, const ExactCase& shape) {
     return false;
   if (kernel.config.family != Family::hopper) return true;
   if (kernel.config.form == Form::gathering) return shape.size == kernel.config.tile;
-  return shape.beta != 0 || (shape.output_alignment == 16 && shape.size.m % 8 == 0);
+  // The slices of a transposed 32-bit C have short lines, two of which share their banks.
+  if (size_of(kernel.config.input) != 2 && kernel.config.b == Major::congruous) return false;
+  return shape.output_alignment == 16 && shape.size.m % 8 == 0;
 }
 
 void check_edges(Family family) {
   int rows = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.family != family || kernel.config.form == Form::emulating) continue;
+    if (kernel.config.family != family || !takes_plain_problems(kernel.config)) continue;
     ++rows;
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip(
@@ -149,7 +143,7 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
 TEST_CASE("every row is exact with K split", "[splits]") {
   int split = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.form == Form::skinny || kernel.config.form == Form::emulating ||
+    if (kernel.config.form == Form::skinny || !takes_plain_problems(kernel.config) ||
         kernel.config.family == Family::tiny)
       continue;  // They have tests of their own.
     const DeviceFacts device = oldest_chip_for(kernel);

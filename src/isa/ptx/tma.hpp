@@ -32,6 +32,13 @@ TG_DEVICE void tma_load_multicast(SharedAddress target, const TensorMap& map, Pi
       : "memory");
 }
 
+// Asks L2 for the box, and does not wait.
+TG_DEVICE void tma_prefetch(const TensorMap& map, PitchLinear at, int layer) {
+  asm volatile("cp.async.bulk.prefetch.tensor.3d.L2.global [%0, {%1, %2, %3}];" ::"l"(&map),
+               "r"(at.contiguous), "r"(at.strided), "r"(layer)
+               : "memory");
+}
+
 // Goes between a thread's stores to shared memory and the barrier after which TMA reads them.
 TG_DEVICE void fence_for_tma() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 

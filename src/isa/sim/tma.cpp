@@ -83,6 +83,10 @@ void tma_load_multicast(SharedAddress target, const TensorMap& map, PitchLinear 
   }
 }
 
+void tma_prefetch(const TensorMap& map, PitchLinear at, int layer) {
+  sim::checked_copy(map, at, layer, 0, false);
+}
+
 void fence_for_tma() {
   sim::Thread& thread = sim::this_thread();
   require_arch(thread, 90, "fence_for_tma");

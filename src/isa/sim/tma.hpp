@@ -18,6 +18,8 @@ void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, Shared
 void tma_load_multicast(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier,
                         std::uint16_t ranks, int layer = 0);
 
+void tma_prefetch(const TensorMap& map, PitchLinear at, int layer);
+
 void fence_for_tma();
 void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer = 0);
 bool tma_can_reach(const void* matrix);

@@ -1,8 +1,10 @@
 // A Problem, as a kernel receives it.
 #pragma once
 
+#include <limits>
+
+#include "epilogue/fused_output.hpp"
 #include "epilogue/scale.hpp"
-#include "iterator/accumulator_tile_iterator.hpp"
 #include "kernels/row.hpp"
 #include "layout/block_order.hpp"
 
@@ -19,7 +21,7 @@ struct Layers {
   int last_k_tiles = 0;
 };
 
-struct GemmArguments {
+struct PlainArguments {
   GlobalMatrix a;
   GlobalMatrix b;
   OutputMatrix c;
@@ -29,9 +31,14 @@ struct GemmArguments {
   Layers layers;
 };
 
+struct GemmArguments : PlainArguments {
+  int piece_k_tiles = 0;  // after which a wgmma kernel that can bound its drift starts afresh
+  FusionArguments fusion;
+};
+
 // The selector has seen to it that sizes and the number of tiles fit an int.
-inline GemmArguments gemm_arguments(const GemmConfig& config, const Problem& problem,
-                                    const Schedule& schedule) {
+inline PlainArguments plain_arguments(const GemmConfig& config, const Problem& problem,
+                                      const Schedule& schedule) {
   const auto m = static_cast<int>(problem.m);
   const auto n = static_cast<int>(problem.n);
   const auto k = static_cast<int>(problem.k);
@@ -71,6 +78,15 @@ inline GemmArguments gemm_arguments(const GemmConfig& config, const Problem& pro
                      .pointer_arrays = problem.pointer_arrays,
                      .split_k = is_split ? k_tiles * config.tile.k : 0,
                      .last_k_tiles = all_k_tiles - (schedule.splits - 1) * k_tiles}};
+}
+
+// When K is split, the fusion is left to the second kernel.
+inline GemmArguments gemm_arguments(const GemmConfig& config, const Problem& problem,
+                                    const Schedule& schedule) {
+  return {
+      plain_arguments(config, problem, schedule),
+      drift_would_show(problem) ? longest_tensor_core_sum / config.tile.k : std::numeric_limits<int>::max(),
+      schedule.splits > 1 ? FusionArguments{} : fusion_arguments(problem)};
 }
 
 }  // namespace tgblas

@@ -7,7 +7,7 @@
 namespace tgblas {
 
 struct GroupedArguments {
-  std::array<GemmArguments, groups_per_launch> groups;
+  std::array<PlainArguments, groups_per_launch> groups;
 };
 static_assert(sizeof(GroupedArguments) <= 4096);
 
@@ -23,7 +23,7 @@ struct GroupedKernel {
     TG_NO_UNROLL
     for (; block >= arguments.groups[group].order.count(); ++group)
       block -= arguments.groups[group].order.count();
-    LockstepKernel<config, Warp>::run(arguments.groups[group], block);
+    LockstepKernel<config, Warp>::run(arguments.groups[group], FusionArguments{}, block);
   }
 };
 

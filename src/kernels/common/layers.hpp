@@ -11,7 +11,7 @@ TG_DEVICE std::byte* data_of(std::byte* data, std::int64_t bytes, const Layers& 
   return isa::load_global<std::byte*>(data + layer * sizeof(std::byte*)) + bytes;
 }
 
-TG_DEVICE int k_tiles_of(const GemmArguments& arguments, int layer) {
+TG_DEVICE int k_tiles_of(const PlainArguments& arguments, int layer) {
   return layer == arguments.order.layers - 1 ? arguments.layers.last_k_tiles : arguments.k_tiles;
 }
 
@@ -31,7 +31,7 @@ TG_DEVICE GlobalMatrix operand_of(GlobalMatrix matrix, std::int64_t bytes, const
   return part_of_k<major, element_bytes>(matrix, layer * layers.split_k, layers.split_k);
 }
 
-TG_DEVICE OutputMatrix output_of(const GemmArguments& arguments, int layer) {
+TG_DEVICE OutputMatrix output_of(const PlainArguments& arguments, int layer) {
   OutputMatrix c = arguments.c;
   c.data = data_of(c.data, arguments.layers.c_bytes, arguments.layers, layer);
   return c;

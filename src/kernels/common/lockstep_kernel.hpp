@@ -27,7 +27,11 @@ struct LockstepKernel {
     return {tile.row * config.tile.m, tile.column * config.tile.n};
   }
 
-  static TG_DEVICE void run(const GemmArguments& arguments, int block = isa::block_index()) {
+  static TG_DEVICE void run(const GemmArguments& arguments) {
+    run(arguments, arguments.fusion, isa::block_index());
+  }
+
+  static TG_DEVICE void run(const PlainArguments& arguments, const FusionArguments& fusion, int block) {
     const Scale<Value> scale(arguments.scale);
     typename Warp::Accumulators sums{};
     if (scale.reads_operands()) {
@@ -38,9 +42,14 @@ struct LockstepKernel {
                            operand_of<config.b, bytes_of<Input>>(arguments.b, layers.b_bytes, layers, layer),
                            origin_of(arguments.order, block), k_tiles_of(arguments, layer));
     }
+    store(arguments, fusion, scale, sums, block);
+  }
+
+  static TG_DEVICE void store(const PlainArguments& arguments, const FusionArguments& fusion, const Scale<Value>& scale, const typename Warp::Accumulators& sums, int block) {
     // The tile is found afresh, which is cheaper than registers to hold it through the main loop.
     block = isa::pinned(block);
-    Epilogue(output_of(arguments, arguments.order.layer(block)), scale,
+    const int layer = arguments.order.layer(block);
+    Epilogue({output_of(arguments, layer), &fusion, layer}, scale,
              {.thread = isa::thread_index(), .barrier = 0, .staging = isa::shared_base()})
         .store(sums, origin_of(arguments.order, block));
   }

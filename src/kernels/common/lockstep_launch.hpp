@@ -28,7 +28,7 @@ inline MaybeError launch_grouped(const KernelRow& row, std::span<const Problem> 
       return Error{ErrorKind::not_supported, "the groups have more than 2^31 tiles"};
     }
     blocks += tiles * group.batch;
-    arguments.groups.at(i) = gemm_arguments(row.config, group, {.cluster = {}, .band = 16});
+    arguments.groups.at(i) = plain_arguments(row.config, group, {.cluster = {}, .band = 16});
   }
   return isa::launch(
       row.entry(),

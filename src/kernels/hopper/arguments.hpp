@@ -10,10 +10,14 @@ struct HopperArguments {
   isa::TensorMap a{};
   isa::TensorMap b{};
   isa::TensorMap c{};
+  isa::TensorMap input{};  // of the epilogue; see input_slices.hpp
+  isa::TensorMap aux{};    // where a fusing row stores it
   bool has_a_map = false;  // Only a gathering kernel can do without these two.
   bool has_b_map = false;
   bool has_c_map = false;
-  bool overlaps_epilogue = false;  // if beta is 0
+  bool has_input_map = false;
+  bool overlaps_epilogue = false;  // if beta is 0, or there is an input map
+  int log2_input_pace = 0;         // in stages for each slice
   ClusterShape cluster;
   GemmArguments gemm;
 };

@@ -37,32 +37,51 @@ struct HopperKernel {
     HopperOutput<config> output(arguments);
     Accumulators sums{};
 
-    if constexpr (Resources::has_fast_epilogue) {
-      if (arguments.overlaps_epilogue && scale.reads_operands() && !scale.reads_c()) {
-        typename Resources::FastEpilogue epilogue(output, scale, team);
-        for (; !walk.done(); walk.advance()) {
-          loop.multiply_tiles(sums, walk, k_tiles(), &epilogue);
-          epilogue.take(sums, origin(), walk.layer());
-        }
-        return epilogue.finish();
-      }
-    }
-    const auto store = [&](const Accumulators& finished) {
-      output.select(walk.layer());
-      typename Resources::GeneralEpilogue(output.matrix(), scale, team).store(finished, origin());
-    };
-    for (; !walk.done(); walk.advance()) {
-      if constexpr (Resources::bounds_drift) {
-        constexpr int piece = longest_tensor_core_sum / config.tile.k;
-        Accumulators totals{};
-        for (int left = scale.reads_operands() ? k_tiles() : 0; left > 0; left -= piece) {
-          loop.multiply_tiles(sums, walk, std::min(left, int{piece}));
-          add_sums(totals.registers, sums.registers);
-        }
-        store(totals);
+    const auto take = [&](auto& epilogue) {
+      if constexpr (Resources::gathers) {
+        epilogue.take(sums, origin(), walk.layer(), NoInput{});
       } else {
-        if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles());
-        store(sums);
+        epilogue.take(sums, origin(), walk.layer(), typename Resources::Inputs{&loop.stages(), index});
+      }
+    };
+
+    if constexpr (Resources::fuses) {
+      typename Resources::FastEpilogue epilogue(output, scale, team);
+      while (!walk.done()) {
+        epilogue.expect(origin(), walk.layer());
+        if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles(), &epilogue);
+        take(epilogue);
+        walk.advance();
+        if (walk.done() || !scale.reads_operands()) epilogue.finish();
+      }
+    } else if (arguments.overlaps_epilogue && scale.reads_operands() &&
+               (!scale.reads_c() || arguments.has_input_map)) {
+      typename Resources::FastEpilogue epilogue(output, scale, team);
+      for (; !walk.done(); walk.advance()) {
+        epilogue.expect(origin(), walk.layer());
+        loop.multiply_tiles(sums, walk, k_tiles(), &epilogue);
+        take(epilogue);
+      }
+      epilogue.finish();
+    } else {
+      const auto store = [&](const Accumulators& finished) {
+        output.select(walk.layer());
+        typename Resources::GeneralEpilogue(output.fused(walk.layer()), scale, team)
+            .store(finished, origin());
+      };
+      for (; !walk.done(); walk.advance()) {
+        if constexpr (Resources::bounds_drift) {
+          const int piece = arguments.gemm.piece_k_tiles;
+          Accumulators totals{};
+          for (int left = scale.reads_operands() ? k_tiles() : 0; left > 0; left -= piece) {
+            loop.multiply_tiles(sums, walk, std::min(left, piece));
+            add_sums(totals.registers, sums.registers);
+          }
+          store(totals);
+        } else {
+          if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles());
+          store(sums);
+        }
       }
     }
   }
@@ -80,6 +99,7 @@ struct HopperKernel {
       if (!Resources::gathers || arguments.has_a_map) isa::prefetch_tensor_map(arguments.a);
       if (!Resources::gathers || arguments.has_b_map) isa::prefetch_tensor_map(arguments.b);
       if (arguments.has_c_map) isa::prefetch_tensor_map(arguments.c);
+      if (arguments.has_input_map) isa::prefetch_tensor_map(arguments.input);
     }
     // Each role makes its own, since what lives on across a change of registers gets spilled.
     const auto walk = [&] { return Walk(arguments.gemm.order, arguments.cluster); };

@@ -1,6 +1,7 @@
-// The host's side of a hopper kernel: up to three tensor maps and a launch.
+// The host's side of a hopper kernel: its tensor maps and a launch.
 #pragma once
 
+#include <bit>
 #include <utility>
 
 #include "core/alignment.hpp"
@@ -33,6 +34,47 @@ MaybeError describe_operand(const GlobalMatrix& matrix, const GemmArguments& gem
                           rounds_to_tf32(config));
 }
 
+// Decides whether the fast epilogue can serve, and makes its maps.
+template <GemmConfig config>
+MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
+  using Resources = HopperResources<config>;
+  using Slice = typename Resources::Slices::Layout;
+  const GemmArguments& gemm = arguments.gemm;
+  const FusionArguments& fusion = gemm.fusion;
+  bool can_scatter = false;
+  if constexpr (!Resources::fuses) {
+    const bool lacks_bias = fusion.bias.data != nullptr && !Resources::FastEpilogue::adds_bias;
+    if (problem.output != Resources::fast_output || fusion.is_elaborate || lacks_bias ||
+        (Resources::bounds_drift && drift_would_show(problem)))
+      return {};
+    can_scatter = Resources::FastEpilogue::can_scatter;
+  }
+  const PitchLinear extent = pitch_linear(config.order, gemm.c.extent);
+  const auto describe_slices = [&](const CompanionMatrix& matrix, isa::TensorMap& map, bool& has_map) {
+    return describe<Slice>({matrix.data, matrix.ld * Slice::element_bytes, extent}, gemm, matrix.layer_bytes,
+                           Slice::lines, map, has_map);
+  };
+  const CompanionMatrix c{gemm.c.data, gemm.c.ld, gemm.layers.c_bytes};
+  // A TMA store writes whole 16-byte chunks, even where C's edge runs through one.
+  if (extent.contiguous % (tma_alignment_bytes / Slice::element_bytes) == 0) {
+    if (auto error = describe_slices(c, arguments.c, arguments.has_c_map)) return error;
+  }
+  arguments.overlaps_epilogue = arguments.has_c_map || can_scatter;
+  if (Resources::gathers || !arguments.overlaps_epilogue) return {};
+
+  if (fusion.activation == Activation::gelu && fusion.aux.data != nullptr) {
+    bool has_aux_map = false;
+    if (auto error = describe_slices(fusion.aux, arguments.aux, has_aux_map)) return error;
+  }
+  const auto pace = static_cast<unsigned>(std::max(1, gemm.k_tiles / Resources::Slices::slices));
+  arguments.log2_input_pace = std::bit_width(pace) - 1;
+  if (fusion.activation == Activation::gelu_backward)
+    return describe_slices(fusion.aux, arguments.input, arguments.has_input_map);
+  if (gemm.scale.deferred || !may_read_source(problem)) return {};
+  return describe_slices(fusion.source.data != nullptr ? fusion.source : c, arguments.input,
+                         arguments.has_input_map);
+}
+
 template <GemmConfig config>
 MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
                          isa::Stream stream) {
@@ -47,20 +89,7 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
           gemm.b, gemm, gemm.layers.b_bytes, schedule.cluster.m, arguments.b, arguments.has_b_map))
     return error;
 
-  const GlobalMatrix c{gemm.c.data, gemm.c.ld * size_of(config.input),
-                       pitch_linear(config.order, gemm.c.extent)};
-  const bool could_overlap = HopperResources<config>::has_fast_epilogue &&
-                             config.order != OutputOrder::interleaved_32 && problem.output == config.input &&
-                             !(row.bounds_drift && drift_would_show(problem));
-  // A TMA store writes whole 16-byte chunks, even where C's edge runs through one.
-  if (could_overlap && c.extent.contiguous % (tma_alignment_bytes / size_of(config.input)) == 0) {
-    using Slice = SliceLayout<typename Warpgroup::SumMap, config.order>;
-    if (auto error =
-            describe<Slice>(c, gemm, gemm.layers.c_bytes, Slice::lines, arguments.c, arguments.has_c_map))
-      return error;
-  }
-  arguments.overlaps_epilogue =
-      could_overlap && (arguments.has_c_map || config.order == OutputOrder::column_major);
+  if (auto error = plan_epilogue<config>(problem, arguments)) return error;
   return isa::launch(row.entry(),
                      {.blocks = schedule.blocks,
                       .threads = row.threads,

@@ -29,7 +29,11 @@ class HopperMainLoop {
     const Sharers sharers_of_b = arguments.cluster.sharers_of_b(isa::cluster_rank());
     isa::wait_for_prior_grid();
     isa::release_next_grid();
-    if (!Scale<typename Warpgroup::Sum>(arguments.gemm.scale).reads_operands()) return;
+    const Scale<typename Warpgroup::Sum> scale(arguments.gemm.scale);
+    // A fusing row's epilogue needs its input even so.
+    constexpr bool fuses = HopperResources<config>::fuses;
+    if (!fuses && !scale.reads_operands()) return;
+    const typename HopperResources<config>::Feed input(arguments, reads_input(arguments, scale));
 
     for (; !walk.done(); walk.advance()) {
       const int first_k = walk.layer() * arguments.gemm.layers.split_k * (LayoutA::depth / config.tile.k);
@@ -38,20 +42,25 @@ class HopperMainLoop {
       TmaTileIterator<LayoutB> b(arguments.b, pitch_linear(config.b, walk.origin().column, first_k),
                                  sharers_of_b, walk.layer());
       TG_NO_UNROLL
-      for (int left = k_tiles_of(arguments.gemm, walk.layer()); left > 0; --left) {
+      for (int left = scale.reads_operands() ? k_tiles_of(arguments.gemm, walk.layer()) : 0; left > 0;
+           --left) {
         const isa::SharedAddress barrier = stages.acquire();
         a.copy_async(stages.stage(), barrier);
         b.copy_async(stages.stage() + LayoutA::bytes, barrier);
         a.template advance<rank_of_k(config.a)>();
         b.template advance<rank_of_k(config.b)>();
         stages.advance();
+        input.look_ahead(walk, left);
       }
+      input.bring(walk, stages);
     }
     stages.outlive_consumers();
   }
 
   TG_DEVICE HopperMainLoop(const HopperArguments& arguments, Stages stages, int consumer)
       : gemm_(&arguments.gemm), stages_(stages), warpgroup_(consumer) {}
+
+  [[nodiscard]] TG_DEVICE Stages& stages() { return stages_; }
 
   // One stage's wgmma is always queued behind the one that runs. The tile before, if there is a
   // `backlog`, leaves in between.

@@ -30,8 +30,21 @@ class HopperOutput {
     return c;
   }
 
-  [[nodiscard]] TG_DEVICE bool takes_tma(bool slices_are_whole) const {
-    return arguments_->has_c_map && (!is_an_entry() || (slices_are_whole && isa::tma_can_reach(data_)));
+  [[nodiscard]] TG_DEVICE int layer() const { return layer_; }
+  [[nodiscard]] TG_DEVICE const FusionArguments& fusion() const { return arguments_->gemm.fusion; }
+  [[nodiscard]] TG_DEVICE const isa::TensorMap& map() const { return arguments_->c; }
+  [[nodiscard]] TG_DEVICE const isa::TensorMap& aux_map() const { return arguments_->aux; }
+
+  // With the caller's rows and columns, where the kernel computes the transpose. Only the layer that is
+  // selected gets its own C.
+  [[nodiscard]] TG_DEVICE FusedOutput fused(int layer) const {
+    OutputMatrix c = matrix();
+    if constexpr (config.order == OutputOrder::row_major) c.extent = {c.extent.column, c.extent.row};
+    return {c, &fusion(), layer};
+  }
+
+  [[nodiscard]] TG_DEVICE bool takes_tma() const {
+    return arguments_->has_c_map && (!is_an_entry() || isa::tma_can_reach(data_));
   }
 
   template <class Layout>

@@ -37,9 +37,9 @@ class Pipeline {
   }
 
   // Producer: waits for the stage to be empty, and gives the barrier for the copies into it.
-  [[nodiscard]] TG_DEVICE isa::SharedAddress acquire() const {
+  [[nodiscard]] TG_DEVICE isa::SharedAddress acquire(int bytes = stage_bytes) const {
     wait_until_empty();
-    isa::mbarrier_arrive_expecting(full(index_), stage_bytes);
+    isa::mbarrier_arrive_expecting(full(index_), bytes);
     return full(index_);
   }
 

@@ -3,9 +3,13 @@
 
 #include <algorithm>
 
+#include "epilogue/fusing_epilogue.hpp"
 #include "epilogue/overlapped_epilogue.hpp"
+#include "epilogue/staged_epilogue.hpp"
 #include "iterator/gathering_tile_iterator.hpp"
+#include "kernels/hopper/epilogue_rules.hpp"
 #include "kernels/hopper/gathering_pipeline.hpp"
+#include "kernels/hopper/input_slices.hpp"
 #include "kernels/hopper/output.hpp"
 #include "kernels/hopper/warpgroup_for.hpp"
 
@@ -18,6 +22,7 @@ struct HopperResources {
 
   // The consumer warpgroups come first. Then come two that gather, or one of which one thread drives TMA.
   static constexpr bool gathers = config.form == Form::gathering;
+  static constexpr bool fuses = config.form == Form::fusing;
   static constexpr int consumers = config.warps.m;
   static constexpr int warpgroups = consumers + (gathers ? 2 : 1);
   static constexpr int threads = warpgroups * warpgroup_size;
@@ -36,12 +41,11 @@ struct HopperResources {
                               consumers / 8 * 8)
           : equal_share;
 
-  // A finished tile must fit beside the next one's sums, in half their room. A second set of sums
-  // fits only where the tile is narrow.
-  static_assert(Warpgroup::sums_per_thread * 3 / 2 + 40 <= consumer_registers);
+  // What a consumer has left for a finished tile, or for a second set of sums.
+  static constexpr int spare_registers =
+      consumer_registers - Warpgroup::sums_per_thread - Warpgroup::other_registers - 40;
   static constexpr bool bounds_drift =
-      truncates_long_sums(config) &&
-      Warpgroup::sums_per_thread * 2 + Warpgroup::other_registers + 64 <= consumer_registers;
+      truncates_long_sums(config) && !fuses && Warpgroup::sums_per_thread + 24 <= spare_registers;
 
   // Shared memory is the stages, then each consumer's staging memory, then the barriers. The
   // producer runs on into the next tile, so the epilogue cannot borrow the stages.
@@ -57,18 +61,28 @@ struct HopperResources {
                                     Pipeline<config.stages, stage_bytes>>;
   static constexpr int staging_offset = config.stages * stage_bytes;
 
-  static constexpr int buffer_bytes = SliceLayout<typename Warpgroup::SumMap, config.order>::bytes;
   static constexpr int block_limit = 227 * 1024;
   static constexpr int buffers =
-      std::min(4, (block_limit - staging_offset - Stages::barrier_bytes) / (consumers * buffer_bytes));
-  static constexpr int staging_bytes = buffers * buffer_bytes;
+      std::min(4, (block_limit - staging_offset - Stages::barrier_bytes) / (consumers * slice_bytes));
+  static constexpr int staging_bytes = buffers * slice_bytes;
   static constexpr int barriers_offset = staging_offset + consumers * staging_bytes;
   static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;
 
-  static constexpr bool has_fast_epilogue = sizeof(Input) == 2;
-  using FastEpilogue =
-      OverlappedEpilogue<Input, typename Warpgroup::SumMap, config.order, buffers, HopperOutput<config>>;
-  using GeneralEpilogue = StagedEpilogue<Input, typename Warpgroup::SumMap, config.order>;
+  // The fast epilogue writes one type. A fusing row has no other.
+  static constexpr DataType fast_output = sizeof(Input) == 2 ? config.input : config.sum;
+  using SumMap = typename Warpgroup::SumMap;
+  static constexpr bool defers_fusion = Warpgroup::sums_per_thread * 3 / 2 + 32 <= spare_registers;
+  using FastEpilogue = std::conditional_t<
+      fuses, FusingEpilogue<TypeOf<fast_output>, SumMap, buffers, defers_fusion, HopperOutput<config>>,
+      OverlappedEpilogue<TypeOf<fast_output>, SumMap, config.order, buffers,
+                         spare_registers - (sizeof(Input) == 2 ? 0 : 8), HopperOutput<config>>>;
+  using Slices = SliceIterator<TypeOf<fast_output>, SumMap, config.order>;
+  using Feed = InputFeed<Slices, consumers, stage_bytes>;
+  using Inputs = InputSlices<Slices, consumers, stage_bytes, Stages>;
+
+  using GeneralEpilogue = StagedEpilogue<Input, SumMap, config.order, typename Warpgroup::Sum,
+                                         StagedOptions{.elaborates = elaborates(config),
+                                                       .transposes = config.order == OutputOrder::row_major}>;
   static_assert(GeneralEpilogue::shared_bytes <= staging_bytes);
 };
 

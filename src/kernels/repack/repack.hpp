@@ -115,6 +115,7 @@ inline Problem slice_of(Problem problem, const Repack& repack, std::int64_t row,
   skip(problem.b, column);
   problem.c = static_cast<std::byte*>(problem.c) +
               (entry * problem.c_entries.stride + column * problem.ldc + row) * size_of(problem.output);
+  problem.fusion = fusion_from(problem, row, column, entry);
   problem.m = std::min(repack.m, problem.m - row);
   problem.n = std::min(repack.n, problem.n - column);
   problem.batch = std::min(repack.batch, problem.batch - entry);

@@ -69,7 +69,8 @@ struct SkinnyPart {
 // Whether a block must read global memory to learn what to load. If not, it works out its addresses
 // while the kernel before it still runs.
 TG_DEVICE bool looks_up_arguments(const GemmArguments& gemm) {
-  return gemm.scale.device_beta != nullptr || gemm.layers.pointer_arrays;
+  return gemm.scale.device_alpha != nullptr || gemm.scale.device_beta != nullptr ||
+         gemm.layers.pointer_arrays;
 }
 
 // C, as if it ended with the block's rows of A.
@@ -82,10 +83,10 @@ TG_DEVICE RowColumn extent_of_c(const SkinnyArguments& arguments, const SkinnyPa
                               : RowColumn{clipped(extent.row), extent.column};
 }
 
-TG_DEVICE OutputMatrix output_of(const SkinnyArguments& arguments, const SkinnyPart& part) {
+TG_DEVICE FusedOutput output_of(const SkinnyArguments& arguments, const SkinnyPart& part) {
   OutputMatrix c = output_of(arguments.gemm, part.layer);
   c.extent = extent_of_c(arguments, part);
-  return c;
+  return {c, &arguments.gemm.fusion, part.layer};
 }
 
 template <class Epilogue>

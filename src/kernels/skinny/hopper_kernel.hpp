@@ -60,14 +60,14 @@ struct SkinnyHopperKernel {
   }
 
   // Memory is what is slow, so a stage's wgmma are waited for at once, and it goes back for more.
-  static TG_DEVICE Accumulators multiply_tiles(const Warpgroup& warpgroup, Stages stages, int k_tiles) {
-    constexpr int piece = longest_tensor_core_sum / config.tile.k;
+  static TG_DEVICE Accumulators multiply_tiles(const Warpgroup& warpgroup, Stages stages, int k_tiles,
+                                               int piece) {
     Accumulators totals{};
     Accumulators sums{};
     TG_NO_UNROLL
     for (; k_tiles > 0; k_tiles -= piece) {
       TG_NO_UNROLL
-      for (int tile = 0; tile < std::min(k_tiles, int{piece}); ++tile) {
+      for (int tile = 0; tile < std::min(k_tiles, piece); ++tile) {
         stages.wait_until_full();
         isa::pin_sums(sums.registers);
         warpgroup.multiply_async(sums, stages.stage(), tile == 0);
@@ -110,10 +110,12 @@ struct SkinnyHopperKernel {
     isa::wait_for_prior_grid();
     isa::release_next_grid();
     const Scale<float> scale(arguments.skinny.gemm.scale);
-    const OutputMatrix c = output_of(arguments.skinny, part);
+    const FusedOutput output = output_of(arguments.skinny, part);
+    const auto bias = epilogue.request_bias(output);
     const Accumulators sums =
-        multiply_tiles(Warpgroup(warp / 4), stages, scale.reads_operands() ? part.k_tiles : 0);
-    epilogue.store(sums, c, scale, isa::shared_base());
+        multiply_tiles(Warpgroup(warp / 4), stages, scale.reads_operands() ? part.k_tiles : 0,
+                       arguments.skinny.gemm.piece_k_tiles);
+    epilogue.store(sums, output, scale, bias, isa::shared_base());
   }
 };
 

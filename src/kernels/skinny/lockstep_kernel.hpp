@@ -46,18 +46,19 @@ struct SkinnyLockstepKernel {
       if (looks_up_arguments(gemm)) isa::wait_for_prior_grid();
     }
     const Scale<Value> scale(gemm.scale);
-    const OutputMatrix c = output_of(arguments, part);
+    const FusedOutput output = output_of(arguments, part);
     typename Warp::Accumulators sums{};
     if (scale.reads_operands()) {
       Loop::multiply_tiles(sums, operand<config.a>(gemm.a, gemm.layers.a_bytes, gemm.layers, part),
                            operand<config.b>(gemm.b, gemm.layers.b_bytes, gemm.layers, part), part.origin,
                            part.k_tiles);
     }
+    if constexpr (clusters) isa::wait_for_prior_grid();  // The loop has waited already, if it ran.
+    const auto bias = epilogue.request_bias(output);
     if constexpr (clusters) {
-      isa::wait_for_prior_grid();  // The loop has waited already, if it ran.
       if (epilogue.inbox().is_used()) isa::wait_for_cluster();
     }
-    epilogue.store(sums, c, scale, isa::shared_base());
+    epilogue.store(sums, output, scale, bias, isa::shared_base());
   }
 };
 

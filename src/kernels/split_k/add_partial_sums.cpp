@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "epilogue/finish_patch.hpp"
 #include "epilogue/store_scaled.hpp"
 #include "iterator/sum_staging.hpp"
 #include "kernels/common/entry.hpp"
@@ -17,6 +18,7 @@ struct AddArguments {
   bool dependent = false;
   OutputMatrix c;
   ScaleArguments scale;
+  FusionArguments fusion;
 };
 
 // A block finishes one strip of C. Its warps take turns through the splits, so that many loads are
@@ -59,12 +61,26 @@ struct AddPartialSums {
     return sums;
   }
 
+  static TG_DEVICE void finish(const Fragment& sums, const FusedOutput& output, const Scale<Value>& scale,
+                               RowColumn origin, int lane) {
+    using Patch = GridPatch<Map::vector, Map::accesses, Map::lines_per_pass, 8 / Map::vector - 1>;
+    const PitchLinear start = Map::start(lane);
+    finish_directly<Output, Patch, OutputOrder::column_major>(
+        sums, output, scale, {origin.row + start.contiguous, origin.column + start.strided});
+  }
+
   static TG_DEVICE void run(const AddArguments& arguments) {
     const int warp = isa::thread_index() / warp_size;
     const int lane = isa::thread_index() % warp_size;
     const RowColumn origin{isa::block_index() % arguments.strips_down * Map::contiguous,
                            isa::block_index() / arguments.strips_down * Map::lines};
     if (arguments.dependent) isa::release_next_grid();
+    const FusedOutput output{arguments.c, &arguments.fusion, 0};
+    BiasRequest<Value> bias;
+    if (warp == 0 && arguments.fusion.bias.data != nullptr) {
+      if (arguments.dependent) isa::wait_for_prior_grid();
+      bias = output.request_bias<Value, ColumnVector<Value>>(origin.row + Map::start(lane).contiguous);
+    }
     Fragment sums = add_splits(arguments, origin, warp, lane);
 
     const auto slot = [&](int of_warp, int access) {
@@ -79,8 +95,9 @@ struct AddPartialSums {
       for (int i = 0; i < Map::accesses; ++i)
         add_vector(sums[i], isa::load_shared<isa::Words<16>>(slot(other, i)), false);
     }
-    store_scaled<Output, OutputOrder::column_major, Map>(arguments.c, Scale<Value>(arguments.scale), sums,
-                                                         origin, lane);
+    const Scale<Value> scale(arguments.scale);
+    if (arguments.fusion.is_elaborate) return finish(sums, output, scale, origin, lane);
+    store_scaled<Output, OutputOrder::column_major, Map>(output, scale, bias.values(), sums, origin, lane);
   }
 };
 
@@ -103,7 +120,8 @@ MaybeError launch_as(const Problem& problem, void* workspace, int splits, isa::S
                                .strips_down = strips.row,
                                .dependent = dependent,
                                .c = {static_cast<std::byte*>(problem.c), problem.ldc, extent, problem.output},
-                               .scale = scale_arguments(problem)};
+                               .scale = scale_arguments(problem),
+                               .fusion = fusion_arguments(problem)};
   return isa::launch(isa::entry_of<gemm<Kernel>>(),
                      {.blocks = strips.row * strips.column,
                       .threads = arguments.warps * warp_size,
@@ -127,6 +145,7 @@ MaybeError add_partial_sums(const Problem& problem, void* workspace, int splits,
       return launch_as<Complex<float>>(problem, workspace, splits, stream, dependent);
     case DataType::c64:
       return launch_as<Complex<double>>(problem, workspace, splits, stream, dependent);
+    case DataType::i8:
     case DataType::i32:
       return launch_as<std::int32_t>(problem, workspace, splits, stream, dependent);
     default:

@@ -21,7 +21,9 @@ struct PartialSums {
   std::int64_t elements;
 
   constexpr explicit PartialSums(const Problem& problem)
-      : type(size_of(problem.output) == 2 ? DataType::f32 : problem.output),
+      : type(problem.output == DataType::i8 ? DataType::i32
+             : size_of(problem.output) == 2 ? DataType::f32
+                                            : problem.output),
         ld(ceil_div<std::int64_t>(problem.m, strip.row) * strip.row),
         elements(ld * ceil_div<std::int64_t>(problem.n, strip.column) * strip.column) {}
 

@@ -1,0 +1,57 @@
+// What an activation needs beside multiply-adds.
+#pragma once
+
+#include "kernel.hpp"
+
+namespace tgblas::isa {
+
+// These two are off by at most two units in the last place, and flush subnormals to zero.
+TG_DEVICE float exp2(float x) {
+  float result = 0;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+
+TG_DEVICE float reciprocal(float x) {
+  float result = 0;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+
+// One instruction, which is promised to be right to 2^-11, and proves right to 2^-16.
+TG_DEVICE float rough_tanh(float x) {
+#if __CUDA_ARCH__ >= 750
+  float result = 0;
+  asm("tanh.approx.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+#else
+  return 1 - 2 * reciprocal(1 + exp2(2.88539008F * x));
+#endif
+}
+
+// Each of two packed T, or +0 if that is larger. NaN stays NaN. sm_80.
+template <class T>
+TG_DEVICE std::uint32_t relu_pair(std::uint32_t pair) {
+  if constexpr (std::is_same_v<T, Half>) {
+    asm("max.NaN.f16x2 %0, %0, %1;" : "+r"(pair) : "r"(0));
+  } else {
+    asm("max.NaN.bf16x2 %0, %0, %1;" : "+r"(pair) : "r"(0));
+  }
+  return pair;
+}
+
+TG_DEVICE double exp2(double x) { return ::exp2(x); }
+TG_DEVICE double reciprocal(double x) { return __drcp_rn(x); }
+
+// A product that is never merged into a multiply-add, so that it has the same bits in every kernel.
+TG_DEVICE float multiply(float a, float b) { return __fmul_rn(a, b); }
+TG_DEVICE double multiply(double a, double b) { return __dmul_rn(a, b); }
+
+// To the nearest, ties to even, and saturated. NaN gives 0.
+TG_DEVICE std::int8_t round_to_int8(float x) {
+  int result = 0;
+  asm("cvt.rni.sat.s8.f32 %0, %1;" : "=r"(result) : "f"(x));
+  return static_cast<std::int8_t>(result);
+}
+
+}  // namespace tgblas::isa

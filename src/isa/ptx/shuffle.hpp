@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernel.hpp"
+
+namespace tgblas::isa {
+
+// The value of the lane whose number is this one's XOR `lanes`. The whole warp calls it.
+TG_DEVICE std::uint32_t shuffle_xor(std::uint32_t value, int lanes) {
+  return __shfl_xor_sync(0xffffffffU, value, lanes);
+}
+
+}  // namespace tgblas::isa

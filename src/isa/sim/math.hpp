@@ -1,0 +1,31 @@
+// What an activation needs beside multiply-adds. These round better than the chip does.
+#pragma once
+
+#include "kernel.hpp"
+
+namespace tgblas::isa {
+
+namespace sim {
+
+std::uint32_t relu_pair(std::uint32_t pair, std::uint32_t infinity);
+
+}  // namespace sim
+
+float exp2(float x);
+float reciprocal(float x);
+float rough_tanh(float x);
+
+template <class T>
+TG_DEVICE std::uint32_t relu_pair(std::uint32_t pair) {
+  return sim::relu_pair(pair, std::is_same_v<T, Half> ? 0x7c00 : 0x7f80);
+}
+
+double exp2(double x);
+double reciprocal(double x);
+
+TG_DEVICE float multiply(float a, float b) { return a * b; }
+TG_DEVICE double multiply(double a, double b) { return a * b; }
+
+std::int8_t round_to_int8(float x);
+
+}  // namespace tgblas::isa

@@ -1,0 +1,39 @@
+// What the selector and the launch of a hopper row must agree on about its epilogue.
+#pragma once
+
+#include "core/alignment.hpp"
+#include "kernels/row.hpp"
+
+namespace tgblas {
+
+// A tiled row for 16 bits leaves elaborate fusions to the fusing and the gathering rows. That keeps
+// the many of them quick to compile.
+constexpr bool elaborates(const GemmConfig& config) {
+  return config.family != Family::hopper || config.form != Form::tiled || size_of(config.input) != 2;
+}
+
+// A scalar on the device may be anything.
+inline bool may_read_source(const Problem& problem) {
+  return problem.fusion.betas.data != nullptr || problem.scalars.on_device ||
+         read_scalar(problem.scalars.beta, scalar_type(problem)) != Complex<double>{};
+}
+
+// A fusing row has no other way to its matrices than TMA, and one input at most.
+inline bool suits_fusing_row(const Problem& problem) {
+  const Fusion& fusion = problem.fusion;
+  if (!fusion.is_elaborate() || problem.output != problem.input || problem.pointer_arrays ||
+      problem.m % 8 != 0)
+    return false;
+  const auto is_reached = [&](const Companion& matrix) {
+    return matrix.data == nullptr ||
+           tma_can_address(matrix.data, matrix.ld * 2, problem.batch > 1 ? matrix.stride * 2 : 0);
+  };
+  const Companion& aux = fusion.aux;
+  const bool takes_aux =
+      fusion.has_mask() ? lines_aligned(aux.data, (problem.m | aux.ld | aux.stride) / 8, 2) : is_reached(aux);
+  return takes_aux && is_reached({problem.c, problem.ldc, problem.c_entries.stride}) &&
+         is_reached(fusion.source) &&
+         !(fusion.activation == Activation::gelu_backward && may_read_source(problem));
+}
+
+}  // namespace tgblas
