@@ -5,6 +5,7 @@
 
 #include "core/alignment.hpp"
 #include "select/candidates.hpp"
+#include "select/fusion_cost.hpp"
 
 namespace tgblas {
 namespace {
@@ -41,6 +42,7 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
       cycles_per_multiply_add_(
           (1 + costs.heat * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)) /
           costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
+      elaborate_cycles_(elaborate_cycles(problem)),
       roams_(problem.pointer_arrays),
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
@@ -116,8 +118,9 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
                                                 : costs.scattered) +
                                    costs.sent_per_row * std::min(a_.rows, real(tile.m)));
   const float between = costs.per_tile + costs.per_column * real(tile.n);
-  const float per_tile =
-      between + (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
+  const FusionCost fusing = fusion_cost(config, deal.splits > 1 ? 0 : elaborate_cycles_);
+  const float per_tile = between + fusing.cycles * fusing.shown +
+                         (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
   const float work =
       between + loop +
       std::max(0.0F, waves - 1 - (waves - deal.tiles_per_sm) * costs.last_wave_rebate) * per_tile;
@@ -133,7 +136,7 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
       deal.splits > 1 ? costs.second_launch + deal.splits * outputs * 4 / costs.partial_bytes_per_cycle : 0;
   return deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
          std::max(overlapped(work, dram, costs.memory_clash), has_gaps ? work * costs.lone_consumer : 0) +
-         leaving * costs.last_tile + adding;
+         leaving * costs.last_tile + fusing.cycles + adding;
 }
 
 float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const {

@@ -103,6 +103,7 @@ class HopperModel {
   float batch_;
   float output_bytes_;
   float cycles_per_multiply_add_;
+  float elaborate_cycles_;
   bool roams_;
   bool drift_would_show_;
   bool c_by_tma_;

@@ -1,4 +1,4 @@
-instruction_groups = ['convert', 'matrix_move', 'mbarrier', 'memory', 'mma', 'thread', 'tma', 'wgmma']
+instruction_groups = ['convert', 'math', 'matrix_move', 'mbarrier', 'memory', 'mma', 'thread', 'tma', 'wgmma']
 instruction_sources = []
 foreach group : instruction_groups
   instruction_sources += files('instructions' / group + '.cpp')

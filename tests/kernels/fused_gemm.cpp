@@ -251,7 +251,8 @@ std::string FusedGemm::run(const Plan& plan) {
   const bool stores_aux = case_.aux && !is_backward(case_.activation);
   if (stores_aux && case_.activation == Activation::relu && case_.size.m % 8 != 0) {
     // The bits past the last row stay set.
-    for (std::size_t i = aux_.extent.row - 1; i < aux_.numbers.size(); i += aux_.extent.row) aux_.numbers[i] -= 1 << case_.size.m % 8;
+    for (std::size_t i = aux_.extent.row - 1; i < aux_.numbers.size(); i += aux_.extent.row)
+      aux_.numbers[i] -= 1 << case_.size.m % 8;
   }
   const bool has_gradient = case_.gradient != BiasGradient::none;
   const GuardedMatrix scratch(DataType::i8, scratch_bytes(plan, *normalised_), 256);

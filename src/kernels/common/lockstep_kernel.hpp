@@ -45,7 +45,8 @@ struct LockstepKernel {
     store(arguments, fusion, scale, sums, block);
   }
 
-  static TG_DEVICE void store(const PlainArguments& arguments, const FusionArguments& fusion, const Scale<Value>& scale, const typename Warp::Accumulators& sums, int block) {
+  static TG_DEVICE void store(const PlainArguments& arguments, const FusionArguments& fusion,
+                              const Scale<Value>& scale, const typename Warp::Accumulators& sums, int block) {
     // The tile is found afresh, which is cheaper than registers to hold it through the main loop.
     block = isa::pinned(block);
     const int layer = arguments.order.layer(block);

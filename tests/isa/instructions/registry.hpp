@@ -17,6 +17,7 @@ struct InstructionTest {
 using InstructionTests = std::vector<InstructionTest>;
 
 InstructionTests convert_tests();
+InstructionTests math_tests();
 InstructionTests matrix_move_tests();
 InstructionTests mbarrier_tests();
 InstructionTests memory_tests();
@@ -27,8 +28,9 @@ InstructionTests wgmma_tests();
 
 inline InstructionTests all_instruction_tests() {
   InstructionTests all;
-  for (const InstructionTests& group : {thread_tests(), convert_tests(), memory_tests(), matrix_move_tests(),
-                                        mma_tests(), mbarrier_tests(), tma_tests(), wgmma_tests()}) {
+  for (const InstructionTests& group :
+       {thread_tests(), convert_tests(), math_tests(), memory_tests(), matrix_move_tests(), mma_tests(),
+        mbarrier_tests(), tma_tests(), wgmma_tests()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;
