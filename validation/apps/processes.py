@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import threading
-import time
 from pathlib import Path
 
 from harness import RESULT, TURNS_VARIABLE, WAITING, Result
@@ -20,7 +19,6 @@ class Process:
             environment[TURNS_VARIABLE] = "1"
         self.log = log
         self.results: list[Result] = []  # one for each rank
-        self.seconds = 0.0  # from the start to the end of its output
         self._has_ended = False
         self._is_idle = threading.Event()
         self._child = subprocess.Popen(
@@ -37,7 +35,6 @@ class Process:
 
     def _read(self) -> None:
         assert self._child.stdout is not None
-        start = time.monotonic()
         with self.log.open("w", buffering=1) as log:
             for line in self._child.stdout:
                 if RESULT in line:
@@ -47,7 +44,6 @@ class Process:
                     log.write(line)
                     continue
                 self._is_idle.set()
-        self.seconds = time.monotonic() - start
         self._has_ended = True
         self._is_idle.set()
 

@@ -14,6 +14,7 @@ from processes import Process
 from programs import PROGRAMS, Finding, Program, Run
 
 HERE = Path(__file__).resolve().parent
+BUILT_COMMAND = HERE.parents[1] / "build-gpu/validation/tgblas"
 
 
 class Trial:
@@ -74,9 +75,7 @@ class Trial:
             faults.append("it gave no result")
         faults += [fault for finding in findings for fault in finding.faults]
         notes = "; ".join(finding.note for finding in findings if finding.note)
-        verdict = (
-            f"{'FAIL' if faults else 'PASS'} {self.program.name:<10} {notes} [{self.ours.seconds:.0f} s]"
-        )
+        verdict = f"{'FAIL' if faults else 'PASS'} {self.program.name:<10} {notes}"
         sys.stdout.write(verdict + "".join(f"\n     {fault}" for fault in faults[:5]) + "\n")
         sys.stdout.flush()
         return not faults
@@ -101,9 +100,7 @@ def main() -> int:
     names = [program.name for program in PROGRAMS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)}; by default all")
-    parser.add_argument(
-        "--tgblas", default=HERE.parents[1] / "build-gpu/validation/tgblas", help="the command"
-    )
+    parser.add_argument("--tgblas", default=BUILT_COMMAND, help="the command")
     parser.add_argument("--logs", type=Path, help="the folder for each program's output and report")
     parser.add_argument("--quick", action="store_true", help="run without tgblas only what is timed")
     arguments = parser.parse_args()
@@ -116,9 +113,8 @@ def main() -> int:
     print(f"Each program's output is in {logs}", flush=True)
 
     chosen = [program for program in PROGRAMS if program.name in (arguments.names or names)]
-    trials = [
-        Trial(program, os.path.abspath(arguments.tgblas), logs, not arguments.quick) for program in chosen
-    ]
+    tgblas = os.path.abspath(arguments.tgblas)
+    trials = [Trial(program, tgblas, logs, not arguments.quick) for program in chosen]
     try:
         passed = run_all(trials)
     finally:
