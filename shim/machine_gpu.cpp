@@ -2,6 +2,8 @@
 
 namespace tgblas::shim {
 
-const char* mark_of_usable_cublas() { return "cublasSaxpy_v2"; }
+const char* mark_of_usable_cublas(Part part) {
+  return part == Part::blas ? "cublasSaxpy_v2" : "cublasLtSSSMatmul";
+}
 
 }  // namespace tgblas::shim

@@ -3,6 +3,8 @@
 namespace tgblas::shim {
 
 // NVIDIA's cuBLAS cannot take the simulator's host pointers. The stand-in that the tests use can.
-const char* mark_of_usable_cublas() { return "stub_cublas_major"; }
+const char* mark_of_usable_cublas(Part part) {
+  return part == Part::blas ? "stub_cublas_major" : "stub_cublas_lt_major";
+}
 
 }  // namespace tgblas::shim

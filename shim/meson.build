@@ -9,6 +9,8 @@ shim = static_library(
   'copy_call.cpp', 'cublas_library.cpp', 'emulation_routines.cpp', 'fallback.cpp', 'gemm_call.cpp', 'gemv_call.cpp',
   'grouped_call.cpp', 'handle.cpp', 'handle_makers.cpp', 'handle_routines.cpp', 'process.cpp', 'status.cpp',
   'submit.cpp', 'tgblas_api.cpp', 'trsm_call.cpp', 'twins.cpp',
+  'lt/algo_routines.cpp', 'lt/attributes.cpp', 'lt/descriptor_routines.cpp', 'lt/matmul.cpp', 'lt/route.cpp',
+  'lt/translate.cpp', 'lt/transform.cpp',
   include_directories: [shim_include, public_include, src_include],
   cpp_args: ['-DTGBLAS_VERSION="@0@"'.format(meson.project_version()), any_int_as_enum],
   dependencies: cuda_headers,

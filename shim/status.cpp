@@ -1,5 +1,7 @@
 #include "shim/status.hpp"
 
+#include <cublasLt.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -71,5 +73,7 @@ cublasStatus_t refuse(Routine routine, const Error& error) noexcept {
 
 extern "C" const char* cublasGetStatusName(cublasStatus_t status) { return text_of(status).name; }
 extern "C" const char* cublasGetStatusString(cublasStatus_t status) { return text_of(status).description; }
+extern "C" const char* cublasLtGetStatusName(cublasStatus_t status) { return text_of(status).name; }
+extern "C" const char* cublasLtGetStatusString(cublasStatus_t status) { return text_of(status).description; }
 
 }  // namespace tgblas::shim

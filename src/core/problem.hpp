@@ -85,6 +85,7 @@ struct Problem {
   bool may_emulate = false;  // f32 may be multiplied in parts on tensor cores, at no loss of accuracy
   Fusion fusion{};
   bool batch_invariant = false;  // a column of C must have the same bits whatever n and the batch are
+  bool keeps_k_whole = false;    // K may not be split between blocks
   Interleave c_interleave = Interleave::none;  // or col32, just when A and B are interleaved
 
   constexpr bool operator==(const Problem&) const = default;

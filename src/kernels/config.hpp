@@ -16,9 +16,10 @@ enum class Family : std::uint8_t { simt, volta, mma_sync, hopper, tiny };
 // What is built around that loop.
 enum class Form : std::uint8_t {
   tiled,
-  gathering,  // hopper, with producer warps that load what TMA cannot address
-  skinny,     // for a C with one short side: the blocks of a cluster split K
-  emulating,  // hopper, for f32 operands that a repacking plan has cut into bf16 parts
+  interleaved,  // int8 in cuBLASLt's orders, through iterators of their own
+  gathering,    // hopper, with producer warps that load what TMA cannot address
+  skinny,       // for a C with one short side: the blocks of a cluster split K
+  emulating,    // hopper, for f32 operands that a repacking plan has cut into bf16 parts
 };
 
 struct GemmConfig {

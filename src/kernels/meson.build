@@ -39,9 +39,11 @@ kernel_units = {
 # Kernels that are no GEMM, and so have no rows.
 other_kernels = {
   'split_k/add_partial_sums': ['70', every_chip, 'dependent'],
+  'transform/transform': ['70', every_chip],
   'trsm/trsm': ['70', every_chip],
 }
 
+subdir('interleaved')
 subdir('repack')
 subdir('skinny')
 subdir('tiny')

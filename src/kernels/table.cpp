@@ -43,6 +43,7 @@ std::string kernel_name(const GemmConfig& config) {
                           std::to_string(tile.k));
   name.append("_").append(input_name(config)).append(sum_suffix(config));
   name.append(config.grouped ? "_grouped" : "");
+  name.append(config.form == Form::interleaved ? "_interleaved" : "");
   name.append(config.a == Major::congruous ? "_n" : "_t").append(config.b == Major::crosswise ? "n" : "t");
   return name;
 }

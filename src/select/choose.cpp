@@ -182,6 +182,7 @@ class Search {
 std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
                            const Preferences& preferences) {
   const std::optional<Plan> in_place = choose_in_place(problem, device, preferences);
+  if (problem.c_interleave != Interleave::none) return in_place;  // The copies know only plain orders.
   const double to_beat =
       in_place && !in_place->drifts ? in_place->cycles : std::numeric_limits<double>::infinity();
   const std::optional<Plan> repacking = choose_repacking(problem, device, preferences, to_beat);

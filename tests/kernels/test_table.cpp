@@ -99,6 +99,7 @@ void check_edges(Family family) {
   int rows = 0;
   for (const Kernel& kernel : kernel_table()) {
     if (kernel.config.family != family || kernel.config.form == Form::emulating) continue;
+    if (kernel.config.form == Form::interleaved) continue;  // See tests/shim/lt_orders_test.cpp.
     ++rows;
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip(
