@@ -1,5 +1,6 @@
 // From the ABI to the launch, a call allocates nothing and takes no lock once tgblas has warmed up.
 // The driver is a stub that accepts every launch, so the matrices need not exist.
+#include <cublasLt.h>
 #include <cublas_v2.h>
 #include <dlfcn.h>
 #include <pthread.h>
@@ -28,6 +29,30 @@ namespace {
 alignas(256) std::array<std::byte, 256> memory;
 constexpr float one = 1;
 
+// As PyTorch's linear layer, but with the descriptors on the stack.
+cublasStatus_t multiply_with_bias(cublasHandle_t handle, cudaDataType type, int m, int n, int k) {
+  void* const matrix = memory.data();
+  cublasLtMatmulDescOpaque_t desc{};
+  cublasLtMatrixLayoutOpaque_t a{}, b{}, d{};
+  cublasLtMatmulPreferenceOpaque_t preference{};
+  cublasLtMatmulDescInit(&desc, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+  const auto epilogue = CUBLASLT_EPILOGUE_BIAS;
+  cublasLtMatmulDescSetAttribute(&desc, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue, sizeof epilogue);
+  cublasLtMatmulDescSetAttribute(&desc, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &matrix, sizeof matrix);
+  cublasLtMatrixLayoutInit(&a, type, m, k, m);
+  cublasLtMatrixLayoutInit(&b, type, k, n, k);
+  cublasLtMatrixLayoutInit(&d, type, m, n, m);
+  cublasLtMatmulPreferenceInit(&preference);
+  auto* const lt = reinterpret_cast<cublasLtHandle_t>(handle);
+  cublasLtMatmulHeuristicResult_t found{};
+  int count = 0;
+  const cublasStatus_t status =
+      cublasLtMatmulAlgoGetHeuristic(lt, &desc, &a, &b, &d, &d, &preference, 1, &found, &count);
+  if (status != CUBLAS_STATUS_SUCCESS) return status;
+  return cublasLtMatmul(lt, &desc, &one, matrix, &a, matrix, &b, &one, matrix, &d, matrix, &d, &found.algo,
+                        nullptr, 0, reinterpret_cast<cudaStream_t>(matrix));
+}
+
 // Returns how many failed.
 int make_calls(cublasHandle_t handle, unsigned seed) {
   std::minstd_rand random(seed);
@@ -53,6 +78,7 @@ int make_calls(cublasHandle_t handle, unsigned seed) {
                                     CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
     note(cublasGemmBatchedEx(handle, CUBLAS_OP_N, CUBLAS_OP_T, m, n, k, &one, array, type, m, array, type, n,
                              &one, array, type, m, 7, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+    note(multiply_with_bias(handle, type, m, n, k));
   }
   return failures;
 }

@@ -1,6 +1,7 @@
 # Each stub has a folder of its own, because both are called libcublas. As in the real one, every
 # symbol carries the soname as its version.
 stub_source = files('programs/stub_cublas.cpp')
+stub_lt_source = files('programs/stub_cublas_lt.cpp')
 plugin_source = files('programs/plugin.cpp')
 stub_options = {'dependencies': cuda_headers, 'link_args': '-Wl,--default-symver'}
 subdir('stub12')
@@ -13,7 +14,7 @@ abi_test_options = {
   'override_options': ['optimization=0'],
   'link_with': [
     static_library(
-      'abi_test_support', 'random_gemm.cpp', 'random_matrices.cpp', 'support.cpp',
+      'abi_test_support', 'lt_support.cpp', 'random_gemm.cpp', 'random_matrices.cpp', 'support.cpp',
       include_directories: [public_include, src_include], dependencies: [catch2, cuda_headers],
       cpp_args: any_int_as_enum,
     ),
@@ -30,6 +31,7 @@ default_settings = {
 abi_test = executable(
   'abi_test', 'copy_test.cpp', 'gemv_test.cpp', 'grouped_test.cpp', 'own_handle_test.cpp', 'property_test.cpp',
   'recorded_answers_test.cpp', 'recorded_call.cpp', 'trsm_test.cpp', 'typed_routines_test.cpp',
+  'lt_epilogue_test.cpp', 'lt_objects_test.cpp', 'lt_orders_test.cpp',
   cpp_args: [
     '-DRECORDED_ANSWERS="@0@"'.format(meson.project_source_root() / 'tests/data/cublas-13.1-answers.tsv'),
     any_int_as_enum,
@@ -51,6 +53,17 @@ forwarding_test = executable(
   kwargs: abi_test_options,
 )
 test('forwarding', forwarding_test, depends: [plugin_12, plugin_13], env: default_settings, suite: 'shim')
+
+lt_forwarding_test = executable(
+  'lt_forwarding_test', 'lt_forwarding_test.cpp', 'count_allocations.cpp',
+  cpp_args: [
+    '-DPLUGIN_12="@0@"'.format(plugin_12.full_path()), '-DPLUGIN_13="@0@"'.format(plugin_13.full_path()),
+    '-DSTUB_LT_13="@0@"'.format(stub_lt_13.full_path()), any_int_as_enum,
+  ],
+  export_dynamic: true,
+  kwargs: abi_test_options,
+)
+test('lt forwarding', lt_forwarding_test, depends: [plugin_12, plugin_13], env: default_settings, suite: 'shim')
 
 # One client, linked in each of the ways that a user may choose.
 client_links = {

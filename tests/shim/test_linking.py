@@ -18,6 +18,8 @@ IMPORTS = {
     "llama.cpp d3cf1f14a2": "{Create,Destroy,SetStream,SetWorkspace}_v2 SetMathMode GetStatusString "
     "Sgemm{_v2,Batched,StridedBatched} Gemm{,Batched,StridedBatched}Ex StrsmBatched",
     "llm.c f1e2ace651, fp32": "{Create,Destroy}_v2 SetMathMode Sgemm{_v2,StridedBatched}",
+    "llm.c f1e2ace651": "Lt{Create,Destroy} LtMatmul{,AlgoGetHeuristic} "
+    "Lt{MatmulDesc,MatrixLayout,MatmulPreference}{Create,Destroy,SetAttribute}",
 }
 
 # C becomes 10 if tgblas serves the call, and stays 1 if the stand-in for cuBLAS gets it.

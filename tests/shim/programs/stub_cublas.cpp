@@ -2,6 +2,7 @@
 // It aborts on a handle that it did not make, where the real one would misread it.
 #include "stub_cublas.hpp"
 
+#include <cublasLt.h>
 #include <cublas_v2.h>
 
 #include <cstdlib>
@@ -117,6 +118,18 @@ cublasStatus_t cublasSgemm_v2(cublasHandle_t handle, cublasOperation_t transa, c
                               const float* b, int ldb, const float* beta, float* c, int ldc) {
   return cublasGemmEx(handle, transa, transb, m, n, k, alpha, a, CUDA_R_32F, lda, b, CUDA_R_32F, ldb, beta, c,
                       CUDA_R_32F, ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+}
+
+// Stands for the routines that tgblas does not export, and that cuBLAS builds on cuBLASLt.
+cublasStatus_t stub_cublas_square(cublasLtHandle_t handle, float* number) {
+  cublasLtMatmulDescOpaque_t desc{};
+  cublasLtMatrixLayoutOpaque_t layout{};
+  cublasLtMatmulDescInit(&desc, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+  cublasLtMatrixLayoutInit(&layout, CUDA_R_32F, 1, 1, 1);
+  const float one = 1;
+  const float zero = 0;
+  return cublasLtMatmul(handle, &desc, &one, number, &layout, number, &layout, &zero, number, &layout, number,
+                        &layout, nullptr, nullptr, 0, nullptr);
 }
 
 }  // extern "C"

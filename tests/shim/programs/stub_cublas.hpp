@@ -13,6 +13,7 @@ struct StubHandle {
   int gemms = 0;
   StubArguments arguments{};
   void* workspace = nullptr;
+  int heuristics = 0;
 };
 
 template <class... Arguments>
