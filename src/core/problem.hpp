@@ -96,6 +96,10 @@ constexpr DataType scalar_type(const Problem& problem) {
   return problem.output == DataType::i8 ? DataType::f32 : scalar_type(problem.compute);
 }
 
+// The fusion of the part of C that starts at these indices. `row` is a multiple of 8. A bias gradient
+// is of the whole, so it is left out.
+Fusion fusion_from(const Problem& problem, std::int64_t row, std::int64_t column, std::int64_t entry);
+
 // The value at `host_pointer`. The result holds every scalar type exactly.
 Complex<double> read_scalar(const void* host_pointer, DataType type);
 

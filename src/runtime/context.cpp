@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <mutex>
 
+#include "kernels/bias_gradient/row_sums.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/repack_plans.hpp"
 
@@ -62,9 +63,26 @@ MaybeError Context::load(const Kernel& kernel) {
 }
 
 MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream stream, void* scratch) {
+  if (auto error = launch_gemm(plan, problem, stream, scratch)) return error;
+  // C is written, so nobody else may take the call over.
+  if (auto error = store_bias_gradient(problem, stream, helpers_start_early(plan)))
+    return Error{ErrorKind::execution_failed, error->message};
+  return {};
+}
+
+MaybeError Context::launch_gemm(const Plan& plan, const Problem& problem, isa::Stream stream, void* scratch) {
   if (!plan.repack.copies()) return launch_in_place(plan, problem, stream, scratch);
   // Before the first copy, so that a kernel that will not load leaves nothing enqueued.
   if (auto error = load(*plan.kernel)) return error;
+  for (std::int64_t k = 0; k < problem.k; k += plan.repack.k) {
+    if (auto error = launch_slices(plan, layer_of_slices(problem, plan.repack, k), stream, scratch))
+      return error;
+  }
+  return {};
+}
+
+MaybeError Context::launch_slices(const Plan& plan, const Problem& problem, isa::Stream stream,
+                                  void* scratch) {
   const Repack& repack = plan.repack;
   auto* const bytes = static_cast<std::byte*>(scratch);
   for (std::int64_t entry = 0; entry < problem.batch; entry += repack.batch) {
@@ -86,7 +104,8 @@ MaybeError Context::launch(const Plan& plan, const Problem& problem, isa::Stream
 
 MaybeError Context::launch_slice(const Plan& plan, const Problem& slice, CopyTargets targets,
                                  isa::Stream stream, std::byte* scratch) {
-  if (auto error = copy_operands(slice, targets, stream, helpers_start_early(plan))) return error;
+  if (auto error = pack_operands(slice, plan.repack, targets, stream, helpers_start_early(plan)))
+    return error;
   const Problem aligned = repacked(slice, plan.repack, scratch);
   const std::optional<Plan> inner = plan_for_slice(plan, aligned, device_);
   if (!inner) return Error{ErrorKind::execution_failed, "no kernel takes the last slice"};
