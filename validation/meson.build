@@ -21,6 +21,9 @@ configure_file(
 validation_include = [include_directories('.'), public_include]
 validation_library = static_library(
   'validation',
+  'bench/case_row.cpp', 'bench/result_files.cpp',
+  'check/companions.cpp', 'check/invariance.cpp', 'check/outputs.cpp', 'gemm/case_companions.cpp', 'library/lt_call.cpp',
+  'validate/lt_cases.cpp', 'validate/lt_draw.cpp', 'validate/mode_cases.cpp',
   'bench/arena.cpp', 'bench/call_time.cpp', 'bench/case_file.cpp', 'bench/delimited.cpp', 'bench/host_figures.cpp',
   'bench/measure.cpp', 'bench/random_cases.cpp', 'bench/results.cpp', 'bench/start_up.cpp', 'bench/timing.cpp',
   'check/bounds.cpp', 'check/check.cpp', 'check/edges.cpp', 'check/operands.cpp', 'check/statuses.cpp',

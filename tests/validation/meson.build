@@ -2,7 +2,7 @@ stubs = {}
 foreach name, variable : {'tgblas': 'STUB_FAULT', 'cublas': 'STUB_CUBLAS_FAULT'}
   stubs += {
     name: shared_module(
-      'stub_' + name, 'stub_blas.cpp',
+      'stub_' + name, 'stub_blas.cpp', 'stub_lt.cpp',
       cpp_args: '-DFAULT_VARIABLE="@0@"'.format(variable),
       include_directories: validation_include, dependencies: cuda_headers,
     ),

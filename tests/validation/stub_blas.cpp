@@ -5,21 +5,18 @@
 
 #include <array>
 #include <chrono>
-#include <complex>
-#include <cstdlib>
+#include <cmath>
 #include <set>
 #include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
 
-#include "judge/encoding.hpp"
+#include "stub_parts.hpp"
 
 namespace {
 
-using tgblas::validation::Bits;
-using tgblas::validation::Element;
-using Value = std::complex<double>;
+using namespace stub;  // NOLINT(google-build-using-namespace)
 
 constexpr std::array<tgblas_kernel_info, 3> kernel_table{{
     {"stub_f16_tn", "f16", "f32", 'T', 'N', 16, 8, 8, 2, 16},
@@ -27,46 +24,8 @@ constexpr std::array<tgblas_kernel_info, 3> kernel_table{{
     {"future_f64_nn", "f64", "f64", 'N', 'N', 8, 8, 4, 2, 8},
 }};
 
-std::uint64_t calls = 0;
 std::string forced_kernel;
 char* workspace_end = nullptr;
-
-bool has_fault(std::string_view name) {
-  const char* fault = std::getenv(FAULT_VARIABLE);
-  return fault != nullptr && name == fault;
-}
-
-Element element_of(cudaDataType type) {
-  switch (type) {
-    case CUDA_R_16F:
-      return Element::f16;
-    case CUDA_R_16BF:
-      return Element::bf16;
-    case CUDA_R_32F:
-    case CUDA_C_32F:
-      return Element::f32;
-    case CUDA_R_64F:
-    case CUDA_C_64F:
-      return Element::f64;
-    case CUDA_R_8I:
-    case CUDA_C_8I:
-      return Element::i8;
-    default:
-      return Element::i32;
-  }
-}
-
-double value_at(Element element, const void* data, std::int64_t index) {
-  return decode(element, load(element, data, index));
-}
-
-int parts_of(cudaDataType type) {
-  return type == CUDA_C_8I || type == CUDA_C_32F || type == CUDA_C_64F ? 2 : 1;
-}
-
-Value value_at(Element element, int parts, const void* data, std::int64_t index) {
-  return {value_at(element, data, index * parts), parts == 2 ? value_at(element, data, index * 2 + 1) : 0};
-}
 
 struct Gemm {
   cublasOperation_t transa, transb;
@@ -88,6 +47,9 @@ struct Gemm {
     return bytes_of(element_of(output)) == 2 && !half_scalars ? Element::f32 : element_of(output);
   }
 
+  // A complex product would turn a real infinity into NaN.
+  Value product(Value x, Value y) const { return parts_of(output) == 2 ? x * y : x.real() * y.real(); }
+
   Value input_at(const void* data, cublasOperation_t op, std::int64_t ld, int row, int column) const {
     const Value value = value_at(element_of(input), parts_of(input), data,
                                  op == CUBLAS_OP_N ? row + column * ld : column + row * ld);
@@ -95,24 +57,36 @@ struct Gemm {
   }
 };
 
+// The ways in which f32 goes wrong when it is split into narrower parts.
+double emulated(double value) {
+  if (has_fault("drops_low_bits")) return decode(Element::f32, encode(Element::f32, value) & ~Bits{0x1f});
+  if (has_fault("flushes_subnormals") && std::abs(value) < 0x1p-126) return 0;
+  if (has_fault("splits_infinity") && std::isinf(value)) return std::nan("");
+  return value;
+}
+
 Value dot_product(const Gemm& gemm, int row, int column) {
   const bool truncates = has_fault("truncates_tf32");
   const bool narrow_sums = has_fault("narrow_sums");
   const int length = has_fault("reads_past_k") ? gemm.k + 1 : gemm.k;
+  const bool is_emulated = static_cast<int>(gemm.compute) == 78;
   Value sum = 0;
   for (int i = 0; i < length; ++i) {
     Value a = gemm.input_at(gemm.a, gemm.transa, gemm.lda, row, i);
     if (truncates) a = decode(Element::f32, encode(Element::f32, a.real()) & ~Bits{0x1fff});
-    sum += a * (i < gemm.k ? gemm.input_at(gemm.b, gemm.transb, gemm.ldb, i, column) : 0);
+    if (is_emulated) a = emulated(a.real());
+    const Value b = i < gemm.k ? gemm.input_at(gemm.b, gemm.transb, gemm.ldb, i, column) : 0;
+    sum += gemm.product(a, b);
     if (narrow_sums && i == gemm.k / 2) sum = round_to(Element::f16, sum.real());
   }
   return sum;
 }
 
 // `last` is the index of the last real part.
-void damage(Element output, int parts, void* c, int m, std::int64_t last) {
+void damage(Element output, int parts, void* c, int m, int n, std::int64_t last) {
   if (has_fault("wrong_element")) store(output, c, last, encode(output, value_at(output, c, last) + 1));
-  if (has_fault("last_bit") || (has_fault("unsteady") && calls % 2 == 0))
+  if (has_fault("last_bit") || (has_fault("varies_with_n") && n == 3) ||
+      (has_fault("unsteady") && calls % 2 == 0))
     store(output, c, last, load(output, c, last) + 1);
   if (has_fault("writes_between_columns")) store(output, c, m * parts, 0);
   if (has_fault("writes_before")) store(output, c, -1, 0);
@@ -133,13 +107,13 @@ void multiply(const Gemm& gemm) {
     for (int row = 0; row < gemm.m; ++row) {
       const std::int64_t index = std::int64_t{column} * gemm.ldc + row;
       if (index == last && has_fault("skips_element")) continue;
-      Value result = reads_inputs ? alpha * dot_product(gemm, row, column) : 0;
+      Value result = reads_inputs ? gemm.product(alpha, dot_product(gemm, row, column)) : 0;
       if (reads_c) result += beta * value_at(output, parts, gemm.c, index);
       store(output, gemm.c, index * parts, encode(output, result.real()));
       if (parts == 2) store(output, gemm.c, index * 2 + 1, encode(output, result.imag()));
     }
   }
-  damage(output, parts, gemm.c, gemm.m, last * parts);
+  damage(output, parts, gemm.c, gemm.m, gemm.n, last * parts);
   if (has_fault("looks_past_c")) {
     [[maybe_unused]] const char unused =
         static_cast<const volatile char*>(gemm.c)[(last + 1) * parts * bytes_of(output) + 15];

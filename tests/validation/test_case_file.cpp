@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "bench/case_file.hpp"
-#include "bench/results.hpp"
+#include "bench/result_files.hpp"
 #include "build_facts.hpp"
 #include "support/text.hpp"
 
@@ -22,7 +22,7 @@ const std::string meaning = "big|up|bf16|TN|4096|8|768|1\nsmall|tiny|f32|NT|4|5|
 
 std::string read(const std::string& text) {
   std::string lines;
-  for (const auto& [suite, name, gemm] : parse_cases(text, "f.csv")) {
+  for (const auto& [suite, name, gemm, count] : parse_cases(text, "f.csv")) {
     lines += concat(suite, '|', name, '|', gemm.types.name, '|', gemm.ops(), '|', gemm.m(), '|', gemm.n(),
                     '|', gemm.k(), '|', gemm.batch(), '\n');
   }

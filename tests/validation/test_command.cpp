@@ -75,9 +75,33 @@ TEST_CASE("the standard cases find each planted fault", "[command]") {
       {"reads_past_k", "skinny"},
       {"always_reads_c", "narrow"},
       {"one_a_for_all", "tiny"},
+      {"needs_algo", "lt"},
+      {"finds_no_algo", "lt"},
+      {"scales_d", "lt"},
+      {"writes_c", "lt"},
+      {"one_alpha", "epilogues/*bias"},
+      {"gelu_by_erf", "epilogues/gelu*"},
+      {"gelu_by_erf", "epilogues/dgelu*"},
+      {"saves_gelu", "epilogues/gelu_aux"},
+      {"mirrors_bits", "epilogues/relu_aux"},
+      {"mirrors_bits", "epilogues/drelu"},
+      {"result_gradient_skips_one", "epilogues/drelu_bgrad"},
+      {"result_gradient_skips_one", "epilogues/dgelu_bgrad"},
+      {"gradient_skips_one", "epilogues/bgrada"},
+      {"gradient_skips_one", "epilogues/bgradb"},
+      {"writes_past_gradient", "epilogues/bgrada"},
+      {"bias_in_pairs", "misaligned-bias"},
+      {"wraps_int8", "lt-int8"},
+      {"rounds_ties_away", "lt-int8"},
+      {"plain_tiles", "lt-int8"},
+      {"plain_tiles", "lt-transform"},
+      {"drops_low_bits", "emulation/normal"},
+      {"flushes_subnormals", "emulation/subnormal-a"},
+      {"splits_infinity", "emulation/specials"},
+      {"varies_with_n", "invariance/f32/TN/16x*"},
   }));
   CAPTURE(fault);
-  const std::string only_kind = concat("--case '", kind, "/*'");
+  const std::string only_kind = concat("--case '", kind, kind.ends_with('*') ? "'" : "/*'");
   CHECK(validate_stub(only_kind).status == 0);
   const Run run = validate_stub(only_kind, fault);
   CHECK(run.status == 1);
@@ -103,12 +127,14 @@ TEST_CASE("a failure in a soak prints the command that repeats that one call", "
   CHECK_THAT(shell("STUB_FAULT= " + command).output, ContainsSubstring("PASS: 1 passed"));
 }
 
-TEST_CASE("the standard cases and a soak each call all 96 functions", "[command]") {
+TEST_CASE("the standard cases and a soak each call all 96 functions, and cublasLtMatmul", "[command]") {
   for (const std::vector<Case>& cases : {standard_cases({}, Size::small), soak_cases(1, 5000, Size::full)}) {
     std::set<std::string> symbols;
     for (const Case& gemm : cases) {
       if (gemm.edge.empty()) symbols.insert(symbol_of(gemm.entry_point, gemm.types).value());
     }
+    symbols.erase("cublasLtMatrixTransform");
+    CHECK(symbols.erase("cublasLtMatmul") == 1);
     CHECK(symbols.size() == 96);
   }
 }
@@ -213,7 +239,7 @@ TEST_CASE("the cases for a GPU are valid calls", "[command]") {
   for (const Case& gemm : cases) {
     CAPTURE(gemm.name());
     for (const Operand& operand : {gemm.a, gemm.b, gemm.c}) {
-      REQUIRE(operand.ld >= std::max<std::int64_t>(operand.rows, 1));
+      REQUIRE(operand.ld >= std::max<std::int64_t>(operand.extent().along, 1));
       REQUIRE(std::max(operand.ld, operand.columns) <= INT32_MAX);
     }
   }

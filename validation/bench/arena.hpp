@@ -32,6 +32,7 @@ class Arena {
   std::size_t output_bytes_ = 0;
   Memory inputs_{nullptr, nullptr};
   Memory outputs_{nullptr, nullptr};
+  Memory scalars_{nullptr, nullptr};
   std::optional<Element> input_element_;
   std::size_t filled_bytes_ = 0;  // with that type
 };

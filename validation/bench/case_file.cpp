@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <charconv>
+
 #include <cstdio>
 #include <cstring>
-#include <limits>
+#include <map>
 #include <memory>
 #include <stdexcept>
 
+#include "bench/case_row.hpp"
 #include "bench/delimited.hpp"
+#include "support/arguments.hpp"
 #include "support/text.hpp"
 
 namespace tgblas::validation {
@@ -18,8 +20,6 @@ namespace {
 
 constexpr std::size_t most_file_bytes = std::size_t{16} << 20;
 constexpr int most_lines_above_header = 100;
-constexpr std::array<std::string_view, 5> required_columns{"types", "ops", "m", "n", "k"};
-constexpr std::array<std::string_view, 4> optional_columns{"suite", "name", "batch", "pointer_arrays"};
 
 [[noreturn]] void reject(const std::string& file, int line, const std::string& cause) {
   throw std::runtime_error(concat(file, ':', line, ": ", cause));
@@ -29,7 +29,7 @@ struct Header {
   int line = 1;
   std::size_t start = 0;  // in the text
   char delimiter = ',';
-  std::vector<std::string> columns;  // in lower case
+  std::vector<std::string> columns;  // as keywords
 
   std::vector<std::string_view> missing() const {
     std::vector<std::string_view> names(required_columns.begin(), required_columns.end());
@@ -46,9 +46,10 @@ Header nearest_header(std::string_view text) {
   for (int line = 1; line <= most_lines_above_header + 1 && start < text.size(); ++line) {
     const std::size_t end = std::min(text.find('\n', start), text.size());
     for (const char delimiter : {',', ';', '\t'}) {
-      const auto record = RecordReader(lower_case(text.substr(start, end - start)), delimiter).next();
+      const auto record = RecordReader(text.substr(start, end - start), delimiter).next();
       if (!record) continue;
       Header candidate{line, start, delimiter, record->fields};
+      for (std::string& column : candidate.columns) column = as_keyword(column);
       if (candidate.missing().size() < nearest.missing().size()) nearest = std::move(candidate);
     }
     if (nearest.missing().empty()) break;
@@ -67,106 +68,54 @@ Header find_header(std::string_view text, const std::string& file) {
   if (const auto missing = header.missing(); !missing.empty()) {
     reject(file, header.line, concat("the header has no column '", missing.front(), "'"));
   }
-  const auto require_at_most_once = [&](std::string_view name) {
-    if (std::ranges::count(header.columns, name) > 1)
-      reject(file, header.line, concat("the header has two columns '", name, "'"));
-  };
-  std::ranges::for_each(required_columns, require_at_most_once);
-  std::ranges::for_each(optional_columns, require_at_most_once);
   return header;
 }
 
-// One line below the header.
-class Row {
+// Turns the lines below a header into cases.
+class Table {
  public:
-  Row(const std::string& file, const Header& header, const Record& record)
-      : file_(file), header_(header), record_(record) {}
+  Table(const std::string& file, const Header& header) : file_(file), header_(header) {
+    for (std::size_t place = 0; place < header.columns.size(); ++place) {
+      const std::string& column = header.columns[place];
+      if (is_known_column(column) && !places_.emplace(column, place).second)
+        reject(file, header.line, concat("the header has two columns '", column, "'"));
+    }
+  }
 
-  bool is_blank() const { return std::ranges::all_of(record_.fields, &std::string::empty); }
+  // A header is repeated in files that were joined end to end.
+  bool holds_case(const Record& record) const {
+    return !std::ranges::all_of(record.fields, &std::string::empty) &&
+           !std::ranges::equal(record.fields, header_.columns, {}, as_keyword);
+  }
 
-  // As in files that were joined end to end.
-  bool repeats_header() const { return std::ranges::equal(record_.fields, header_.columns, {}, lower_case); }
-
-  BenchCase to_case() const {
-    require_no_stray_fields();
-    const Types& row_types = types();
-    const std::string row_ops = ops();
-    const std::array sizes{size("m"), size("n"), size("k")};
-    const std::int64_t batch = text("batch").empty() ? 1 : size("batch");
-    const Case gemm =
-        as_benchmarked({row_types, row_ops, sizes[0], sizes[1], sizes[2]}, batch, is_yes("pointer_arrays"));
-    return {text_or("suite", "cases"), text_or("name", concat("line-", record_.line)), gemm};
+  BenchCase case_in(const Record& record) const {
+    require_no_stray_fields(record);
+    const auto field = [&](std::string_view column) {
+      const auto found = places_.find(column);
+      return found != places_.end() && found->second < record.fields.size() ? record.fields[found->second]
+                                                                            : "";
+    };
+    try {
+      return case_from(field, "line-" + std::to_string(record.line));
+    } catch (const BadRow& bad) {
+      reject(file_, record.line, bad.what());
+    }
   }
 
  private:
-  [[noreturn]] void fail(const std::string& cause) const { reject(file_, record_.line, cause); }
-
-  [[noreturn]] void fail(std::string_view column, const std::string& rule) const {
-    const std::string found = text(column);
-    fail(concat(column, " is ", found.empty() ? "empty" : concat("'", found.substr(0, 40), "'"),
-                ", but must be ", rule));
-  }
-
-  std::string text(std::string_view column) const {
-    const auto index =
-        static_cast<std::size_t>(std::ranges::find(header_.columns, column) - header_.columns.begin());
-    return index < std::min(header_.columns.size(), record_.fields.size()) ? record_.fields[index] : "";
-  }
-
-  std::string text_or(std::string_view column, const std::string& otherwise) const {
-    return text(column).empty() ? otherwise : text(column);
-  }
-
   // A size typed as 4,096 would otherwise shift the fields after it and be read as two sizes.
-  void require_no_stray_fields() const {
-    for (std::size_t i = header_.columns.size(); i < record_.fields.size(); ++i) {
-      if (record_.fields[i].empty()) continue;
-      fail(concat("this row has ", record_.fields.size(), " fields, but the header has ",
-                  header_.columns.size()));
+  void require_no_stray_fields(const Record& record) const {
+    for (std::size_t i = header_.columns.size(); i < record.fields.size(); ++i) {
+      if (record.fields[i].empty()) continue;
+      reject(file_, record.line,
+             concat("this row has ", record.fields.size(), " fields, but the header has ",
+                    header_.columns.size()));
     }
-  }
-
-  const Types& types() const {
-    const auto* found = std::ranges::find(types::all, lower_case(text("types")), &Types::name);
-    if (found != types::all.end()) return *found;
-    std::string names;
-    for (const Types& known : types::all) names += concat(names.empty() ? "" : ", ", known.name);
-    fail("types", "one of " + names);
-  }
-
-  std::string ops() const {
-    std::string letters = lower_case(text("ops"));
-    if (letters.size() != 2 || letters.find_first_not_of("ntc") != std::string::npos) {
-      fail("ops", "two letters out of N, T and C, such as TN");
-    }
-    for (char& letter : letters) letter = static_cast<char>(letter - 'a' + 'A');
-    return letters;
-  }
-
-  bool is_yes(std::string_view column) const {
-    const std::string word = lower_case(text(column));
-    if (word == "yes" || word == "true" || word == "1") return true;
-    if (word.empty() || word == "no" || word == "false" || word == "0") return false;
-    fail(column, "yes or no");
-  }
-
-  std::int64_t size(std::string_view column) const {
-    const std::string field = text(column);
-    std::int32_t value = 0;
-    const auto [digits_end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
-    // Spreadsheets add decimals. Three zeros are left out, because 4.000 may mean four thousand.
-    const std::string_view rest(digits_end, field.data() + field.size());
-    const bool whole = rest.empty() || rest == ".0" || rest == ".00" || rest == ",0" || rest == ",00";
-    if (error != std::errc{} || !whole || value < 1) {
-      fail(column,
-           concat("a whole number from 1 to ", std::numeric_limits<std::int32_t>::max(), ", in digits only"));
-    }
-    return value;
   }
 
   const std::string& file_;
   const Header& header_;
-  const Record& record_;
+  std::map<std::string_view, std::size_t> places_;
 };
 
 std::int64_t stride_in_16_bytes(const Operand& operand, Element element) {
@@ -190,13 +139,13 @@ std::vector<BenchCase> parse_cases(std::string_view bytes, const std::string& fi
   const std::string text = plain_text(bytes);
   if (text.find('\0') != std::string::npos) reject(file_name, 1, "this is not a text file; save it as CSV");
   const Header header = find_header(text, file_name);
+  const Table table(file_name, header);
 
   std::vector<BenchCase> cases;
   RecordReader reader(std::string_view(text).substr(header.start), header.delimiter, header.line);
   while (const std::optional<Record> record = reader.next()) {
     if (!record->quotes_closed) reject(file_name, record->line, "a quote is opened and never closed");
-    const Row row(file_name, header, *record);
-    if (!row.is_blank() && !row.repeats_header()) cases.push_back(row.to_case());
+    if (table.holds_case(*record)) cases.push_back(table.case_in(*record));
   }
   if (cases.empty()) reject(file_name, header.line, "there are no cases below the header");
   return cases;
@@ -213,8 +162,48 @@ std::vector<BenchCase> read_case_file(const std::string& path) {
   return parse_cases(bytes, path);
 }
 
+BenchCase parse_call(const std::string& text) {
+  std::map<std::string, std::string> values;
+  const Record pairs = RecordReader(text, ',').next().value_or(Record{});
+  for (const std::string& pair : pairs.fields) {
+    const std::size_t equals = pair.find('=');
+    const std::string column = as_keyword(trimmed(pair.substr(0, equals)));
+    if (equals == std::string::npos || !is_known_column(column))
+      throw UsageError(
+          concat("--call has '", pair, "', but takes COLUMN=VALUE with the columns of a case file"));
+    if (!values.emplace(column, trimmed(pair.substr(equals + 1))).second)
+      throw UsageError(concat("--call has ", column, " twice"));
+  }
+  try {
+    return case_from([&](std::string_view column) { return values[std::string(column)]; }, "call");
+  } catch (const BadRow& bad) {
+    throw UsageError(concat("in --call, ", bad.what()));
+  }
+}
+
+std::string call_text(const BenchCase& bench_case) {
+  const Case& gemm = bench_case.gemm;
+  std::string text = concat("types=", gemm.types.name, ",ops=", gemm.ops(), ",m=", gemm.m(), ",n=", gemm.n(),
+                            ",k=", gemm.k());
+  if (gemm.batch() != 1) text += concat(",batch=", gemm.batch());
+  if (gemm.entry_point.takes_arrays()) text += ",pointer_arrays=yes";
+  for (const std::string_view column : detail_columns) {
+    const std::string value = detail_of(bench_case, column);
+    if (!value.empty() && column != "count") text += concat(',', column, '=', value);
+  }
+  return text;
+}
+
+Columns details_needed(const std::vector<BenchCase>& cases) {
+  Columns columns(detail_columns.begin(), detail_columns.end());
+  std::erase_if(columns, [&](std::string_view column) {
+    return std::ranges::all_of(cases, [&](const BenchCase& one) { return detail_of(one, column).empty(); });
+  });
+  return columns;
+}
+
 std::string csv_fields(const BenchCase& bench_case) {
-  const auto& [suite, name, gemm] = bench_case;
+  const auto& [suite, name, gemm, count] = bench_case;
   return concat(csv_field(suite), ',', csv_field(name), ',', gemm.types.name, ',', gemm.ops(), ',', gemm.m(),
                 ',', gemm.n(), ',', gemm.k(), ',', gemm.batch());
 }
@@ -222,9 +211,15 @@ std::string csv_fields(const BenchCase& bench_case) {
 const char* pointer_arrays_field(const Case& gemm) { return gemm.entry_point.takes_arrays() ? "yes" : "no"; }
 
 void write_case_file(std::ostream& out, const std::vector<BenchCase>& cases) {
-  out << "suite,name,types,ops,m,n,k,batch,pointer_arrays\n";
-  for (const BenchCase& bench_case : cases)
-    out << csv_fields(bench_case) << ',' << pointer_arrays_field(bench_case.gemm) << '\n';
+  const Columns details = details_needed(cases);
+  out << "suite,name,types,ops,m,n,k,batch,pointer_arrays";
+  for (const std::string_view column : details) out << ',' << column;
+  out << '\n';
+  for (const BenchCase& bench_case : cases) {
+    out << csv_fields(bench_case) << ',' << pointer_arrays_field(bench_case.gemm);
+    for (const std::string_view column : details) out << ',' << detail_of(bench_case, column);
+    out << '\n';
+  }
 }
 
 }  // namespace tgblas::validation

@@ -1,6 +1,7 @@
 #include "bench/delimited.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 namespace tgblas::validation {
@@ -30,6 +31,21 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
     append_utf8(text, code);
   }
   return text;
+}
+
+// Without its digits and punctuation, a number, date, time or truth value leaves one of a few words.
+bool reads_as_value(std::string_view text) {
+  std::string word = lower_case(text);
+  if (word == "true" || word == "false") return true;
+  if (word.find_first_of("0123456789") == std::string::npos) return false;
+  std::erase_if(
+      word, [](char c) { return std::string_view("0123456789 .,:/+-%$()").find(c) != std::string::npos; });
+  constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
+                                                    "may",       "june",     "july",     "august",
+                                                    "september", "october",  "november", "december"};
+  return word.empty() || word == "e" || word == "am" || word == "pm" ||
+         (word.size() >= 3 &&
+          std::ranges::any_of(months, [&](auto month) { return month.starts_with(word); }));
 }
 
 }  // namespace
@@ -110,7 +126,7 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string csv_field(const std::string& text) {
-  std::string safe = text.find_first_of("=+-@") == 0 ? "'" + text : text;
+  std::string safe = text.find_first_of("=+-@") == 0 || reads_as_value(text) ? "'" + text : text;
   if (safe.find_first_of(",;\t\"\n") == std::string::npos) return safe;
   std::string quoted = "\"";
   for (const char c : safe) quoted.append(c == '"' ? 2 : 1, c);

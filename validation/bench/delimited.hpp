@@ -36,7 +36,8 @@ class RecordReader {
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 
-// `text` as one field of a CSV file, in a form that a spreadsheet will not run as a formula.
+// `text` as one field of a CSV file. An apostrophe keeps a spreadsheet from making a formula, a number
+// or a date of it.
 std::string csv_field(const std::string& text);
 
 }  // namespace tgblas::validation

@@ -1,5 +1,6 @@
 #include "bench/measure.hpp"
 
+#include <array>
 #include <stdexcept>
 
 #include "support/errors.hpp"
@@ -15,11 +16,36 @@ struct CannotCapture : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// While it lives, both libraries have no more workspace than the case says.
+class LimitedWorkspaces {
+ public:
+  LimitedWorkspaces(const Libraries& libraries, const Case& gemm)
+      : both_{&libraries.tgblas_for(gemm), &libraries.cublas()} {
+    for (const Blas* blas : both_) blas->use_own_workspace(gemm.workspace_bytes.value_or(SIZE_MAX));
+  }
+  LimitedWorkspaces(const LimitedWorkspaces&) = delete;
+  LimitedWorkspaces& operator=(const LimitedWorkspaces&) = delete;
+
+  // This fails only once the context is lost, which the case reports.
+  ~LimitedWorkspaces() {
+    try {
+      for (const Blas* blas : both_) blas->use_own_workspace();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
+
+ private:
+  std::array<const Blas*, 2> both_;
+};
+
 Measurement check_and_time(Machine& machine, const Libraries& libraries, Arena& arena, const Case& gemm,
                            Timing timing) {
   const OperandSets operands = arena.operands_for(gemm);
+  const LimitedWorkspaces workspaces(libraries, gemm);
   const Passed passed = check(machine, libraries, gemm, operands.first, reference_budget);
   if (passed.comparison == Comparison::refused) return {Status::skipped, "cuBLAS returned " + passed.refusal};
+
+  if (passed.comparison == Comparison::not_asked) return {Status::skipped, "cuBLAS could fault on this call"};
 
   // Both handles already work on the machine's stream.
   const Enqueue ours = [&](int set, Stream) { libraries.call_tgblas(gemm, operands.sets[set]); };

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "bench/delimited.hpp"
 #include "support/text.hpp"
 
 namespace tgblas::validation {
@@ -24,23 +23,6 @@ std::string case_columns(const std::string& suite, const std::string& name, cons
 std::string figure_columns(const std::string& ours, const std::string& cublas, const std::string& speed,
                            const std::string& rate) {
   return right(ours, 9) + right(cublas, 9) + right(speed, 6) + right(rate, 7);
-}
-
-const char* name_of(Status status) {
-  switch (status) {
-    case Status::timed:
-      return "timed";
-    case Status::not_served:
-      return "not served";
-    case Status::skipped:
-      return "skipped";
-    default:
-      return "FAILED";
-  }
-}
-
-double teraflops(const Result& result) {
-  return 2 * result.bench_case.gemm.multiply_adds() / result.measurement.seconds * 1e-12;
 }
 
 void print_mean(std::ostream& out, const std::string& title, const std::vector<Result>& results) {
@@ -94,13 +76,30 @@ void print_suite(std::ostream& out, const std::string& suite, std::vector<Result
 
 }  // namespace
 
+const char* name_of(Status status) {
+  switch (status) {
+    case Status::timed:
+      return "timed";
+    case Status::not_served:
+      return "not served";
+    case Status::skipped:
+      return "skipped";
+    default:
+      return "FAILED";
+  }
+}
+
+double teraflops(const Result& result) {
+  return 2 * result.bench_case.gemm.multiply_adds() / result.measurement.seconds * 1e-12;
+}
+
 void print_heading(std::ostream& out) {
   out << case_columns("suite", "name", "types", "ops", "m x n x k")
       << figure_columns("tgblas us", "cuBLAS us", "speed", "TFLOP/s") << "kernel\n";
 }
 
 void print_result(std::ostream& out, const Result& result) {
-  const auto& [suite, name, gemm] = result.bench_case;
+  const auto& [suite, name, gemm, count] = result.bench_case;
   const Measurement& measured = result.measurement;
   out << case_columns(suite, name, std::string(gemm.types.name), gemm.ops(), shape_of(gemm));
   if (measured.status == Status::timed) {
@@ -109,7 +108,10 @@ void print_result(std::ostream& out, const Result& result) {
   } else {
     out << name_of(measured.status) << ": ";
   }
-  out << measured.detail << '\n' << std::flush;
+  out << measured.detail;
+  if (!gemm.lt.epilogue.is_none()) out << " + " << gemm.lt.epilogue.name;
+  if (count != 1) out << ", " << count << " calls";
+  out << '\n' << std::flush;
 }
 
 void print_suites(std::ostream& out, const std::vector<Result>& results) {
@@ -123,21 +125,33 @@ void print_suites(std::ostream& out, const std::vector<Result>& results) {
   out << "Speed is cuBLAS's time over tgblas's. A suite's is the geometric mean of its timed cases.\n";
 }
 
-void write_csv_header(std::ostream& out) {
-  out << "suite,name,types,ops,m,n,k,batch,status,tgblas_us,cublas_us,speed,tflops,kernel,pointer_arrays\n";
+Workload workload_of(const std::vector<Result>& results) {
+  Workload workload;
+  for (const auto& [bench_case, measured] : results) {
+    const auto count = static_cast<double>(bench_case.count);
+    if (measured.status != Status::timed) {
+      workload.untimed_calls += count;
+      continue;
+    }
+    workload.calls += count;
+    workload.seconds += count * measured.seconds;
+    workload.cublas_seconds += count * measured.cublas_seconds;
+  }
+  return workload;
 }
 
-void write_csv_row(std::ostream& out, const Result& result) {
-  const Measurement& measured = result.measurement;
-  out << csv_fields(result.bench_case) << ',' << lower_case(name_of(measured.status)) << ',';
-  if (measured.status == Status::timed) {
-    out << decimal(measured.seconds * 1e6, 3) << ',' << decimal(measured.cublas_seconds * 1e6, 3) << ','
-        << decimal(measured.speed(), 4) << ',' << decimal(teraflops(result), 2) << ','
-        << csv_field(measured.detail);
-  } else {
-    out << ",,,,";
+void print_workload(std::ostream& out, const Workload& workload) {
+  const auto calls = [](double count) { return decimal(count, 0) + (count == 1 ? " call" : " calls"); };
+  out << '\n';
+  if (workload.untimed_calls > 0)
+    out << "The total leaves out " << calls(workload.untimed_calls) << " of cases that were not timed.\n";
+  out << "GEMM time of the whole workload, " << calls(workload.calls) << ": ";
+  if (workload.calls == 0) {
+    out << "none\n";
+    return;
   }
-  out << ',' << pointer_arrays_field(result.bench_case.gemm) << '\n' << std::flush;
+  out << "tgblas " << decimal(workload.seconds * 1e3, 3) << " ms, cuBLAS "
+      << decimal(workload.cublas_seconds * 1e3, 3) << " ms, speed " << decimal(workload.speed(), 3) << '\n';
 }
 
 }  // namespace tgblas::validation

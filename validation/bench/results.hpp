@@ -1,4 +1,4 @@
-// Prints the benchmark's results: by case, by suite, and as CSV.
+// Prints the benchmark's results: by case, by suite, and for the whole workload.
 #pragma once
 
 #include <ostream>
@@ -20,8 +20,20 @@ void print_result(std::ostream& out, const Result& result);
 // Only timed cases count towards a suite's figures.
 void print_suites(std::ostream& out, const std::vector<Result>& results);
 
-// What these write can be read as a case file.
-void write_csv_header(std::ostream& out);
-void write_csv_row(std::ostream& out, const Result& result);
+// Every timed case, as often as its count says.
+struct Workload {
+  double calls = 0;
+  double untimed_calls = 0;
+  double seconds = 0;
+  double cublas_seconds = 0;
+
+  double speed() const { return cublas_seconds / seconds; }
+};
+
+Workload workload_of(const std::vector<Result>& results);
+void print_workload(std::ostream& out, const Workload& workload);
+
+const char* name_of(Status status);
+double teraflops(const Result& result);
 
 }  // namespace tgblas::validation

@@ -65,8 +65,8 @@ StartUp start_up_here(Machine& machine, const std::string& path, int side) {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   const StartUp cost{elapsed.count(), resident_bytes() - bytes_before};
 
-  const Tally tally = machine.inspect(inspection_of(gemm, buffers, reference_budget));
-  if (const auto fault = find_fault(gemm, buffers.c, tally, false))
+  const Inspection inspection = inspection_of(gemm, buffers, reference_budget);
+  if (const auto fault = find_fault(gemm, inspection, machine.inspect(inspection), false))
     throw std::runtime_error(concat("the first result of ", path, " has ", *fault));
   return cost;
 }

@@ -15,7 +15,7 @@ constexpr std::int64_t most_outputs_without_cublas = std::int64_t{1} << 22;
 
 struct Precision {
   double roundoff = 0;  // the largest relative error of rounding to nearest
-  double smallest = 0;  // above zero
+  double smallest = 0;  // above zero; for int8, the error of rounding to an integer
 };
 
 Precision precision_of(Element element) {
@@ -28,6 +28,8 @@ Precision precision_of(Element element) {
       return {0x1p-24, 0x1p-149};
     case Element::f64:
       return {0x1p-53, 0x1p-1074};
+    case Element::i8:
+      return {0, 0.5};
     default:
       return {};
   }
@@ -68,12 +70,38 @@ std::optional<std::string> find_rms_fault(const Case& gemm, const Tally& tally, 
                 ", over the limit of ", limit);
 }
 
+// Emulated f32 is held to the error of plain f32 on the same data. An RMS is itself an estimate, so
+// two that are truly equal differ by some multiple of one over the root of the count.
+std::optional<std::string> find_emulation_fault(const Case& gemm, const Inspection& inspection,
+                                                const Tally& tally) {
+  const std::int64_t sample_count = gemm.m() * gemm.n() * gemm.batch() / inspection.sample_one_in;
+  const auto samples = static_cast<double>(sample_count);
+  const auto rms = [&](const Errors& errors) { return std::sqrt(errors.scaled_squares / samples); };
+  const auto excess = [](const char* figure, double ours, double plain) {
+    return concat("the ", figure, " error relative to |A||B| is ", std::setprecision(3), ours,
+                  ", but plain f32's is ", plain);
+  };
+  if (rms(tally.ours) > (1 + 16 / std::sqrt(samples)) * rms(tally.other))
+    return excess("RMS", rms(tally.ours), rms(tally.other));
+  if (tally.ours.scaled_worst > 2 * tally.other.scaled_worst)
+    return excess("worst", tally.ours.scaled_worst, tally.other.scaled_worst);
+  return std::nullopt;
+}
+
+// Inputs with no more than 11 bits may have the GPU's tanh instruction, which has as many.
+double tanh_error_of(const Types& types) {
+  const bool narrow = bytes_of(types.input) <= 2 || types.compute == Compute::tf32;
+  return narrow ? 0x1p-11 : 16 * precision_of(types.sum).roundoff;
+}
+
 }  // namespace
 
 Tolerance tolerance_of(const Case& gemm) {
   const Precision output = precision_of(gemm.types.output);
   const Precision sum = precision_of(gemm.types.sum);
-  const auto roundings = static_cast<double>(gemm.k() + 2);
+  // Integer sums round only once, as they become floats.
+  const std::int64_t additions = gemm.types.compute == Compute::i32 ? 1 : gemm.k();
+  const auto roundings = static_cast<double>(additions + 2 + (gemm.lt.epilogue.adds_bias ? 1 : 0));
   const double summing = gemm.types.bound_factor * roundings * sum.roundoff;
   const double inputs = gemm.types.compute == Compute::tf32 ? tf32_roundoff * (2 + tf32_roundoff) : 0;
   return {
@@ -84,15 +112,39 @@ Tolerance tolerance_of(const Case& gemm) {
           output.smallest + roundings * sum.smallest *
                                 std::max(1.0, std::abs(gemm.alpha.real) + std::abs(gemm.alpha.imaginary)),
       .exact = gemm.is_exact(),
+      .tanh = is_gelu(gemm.lt.epilogue.activation) ? tanh_error_of(gemm.types) : 0,
   };
 }
 
-std::optional<std::string> find_fault(const Case& gemm, const Matrix& c, const Tally& tally,
-                                      bool with_cublas) {
+Tolerance gradient_tolerance_of(const Case& gemm) {
+  const Epilogue& epilogue = gemm.lt.epilogue;
+  const bool of_result = epilogue.gradient == BiasGradient::of_result;
+  const Precision output = precision_of(gemm.bias_element());
+  const Precision terms = precision_of(of_result ? gemm.types.output : gemm.types.input);
+  const auto count = static_cast<double>(of_result ? gemm.n() : gemm.k());
+  const double input_roundoff = gemm.types.compute == Compute::tf32 ? tf32_roundoff : 0;
+  return {
+      .output = output.roundoff,
+      .products = gemm.types.bound_factor * (count + 2) * precision_of(gemm.types.sum).roundoff,
+      .underflow = output.smallest + count * terms.smallest,
+      .exact = gemm.is_exact() && !is_gelu(epilogue.activation),
+      .terms = of_result ? terms.roundoff : input_roundoff,
+  };
+}
+
+std::optional<std::string> find_element_fault(const Matrix& c, const Tally& tally) {
   if (tally.padding_changed.count > 0) return "padding changed in " + locate(tally.padding_changed, c);
   if (tally.unwritten.count > 0) return "output left unwritten in " + locate(tally.unwritten, c);
   if (tally.ours.wrong.count > 0) return "wrong values in " + locate_with_values(tally.ours.wrong, c);
-  return find_rms_fault(gemm, tally, with_cublas);
+  return std::nullopt;
+}
+
+std::optional<std::string> find_fault(const Case& gemm, const Inspection& inspection, const Tally& tally,
+                                      bool with_cublas) {
+  if (auto fault = find_element_fault(inspection.c.matrix, tally)) return fault;
+  if (inspection.subject != Subject::product) return std::nullopt;
+  return gemm.against_plain_f32 ? find_emulation_fault(gemm, inspection, tally)
+                                : find_rms_fault(gemm, tally, with_cublas);
 }
 
 std::optional<std::string> find_difference(const Matrix& c, const Tally& tally) {

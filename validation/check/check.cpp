@@ -1,26 +1,28 @@
 #include "check/check.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "check/bounds.hpp"
-#include "judge/encoding.hpp"
+#include "check/invariance.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace tgblas::validation {
 namespace {
 
-constexpr std::int64_t fewest_samples = 8192;
+// While it lives, tgblas is in batch-invariant mode.
+class InvariantMode {
+ public:
+  explicit InvariantMode(const Libraries& libraries) : libraries_(libraries) {
+    libraries.make_batch_invariant(true);
+  }
+  InvariantMode(const InvariantMode&) = delete;
+  InvariantMode& operator=(const InvariantMode&) = delete;
+  ~InvariantMode() { libraries_.make_batch_invariant(false); }
 
-std::int64_t sample_one_in(const Case& gemm, double reference_budget) {
-  const auto affordable = static_cast<std::int64_t>(std::ceil(gemm.multiply_adds() / reference_budget));
-  return std::max<std::int64_t>(1, std::min(affordable, gemm.m() * gemm.n() * gemm.batch() / fewest_samples));
-}
-
-Complex rounded(Element element, Complex scalar) {
-  return {round_to(element, scalar.real), round_to(element, scalar.imaginary)};
-}
+ private:
+  const Libraries& libraries_;
+};
 
 class Trial {
  public:
@@ -34,15 +36,21 @@ class Trial {
 
   Passed run() {
     if (!gemm_.kernel.empty()) libraries_.force_kernel(gemm_.kernel);
+    std::optional<InvariantMode> invariant_mode;
+    if (gemm_.cuts != Cuts::none) invariant_mode.emplace(libraries_);
     run_tgblas(Output::first, gemm_.repeat == Repeat::graph_first);
     Passed passed{.kernel = libraries_.last_kernel()};
     if (!gemm_.kernel.empty() && passed.kernel != gemm_.kernel) {
       throw CaseFailure("tgblas ran " + passed.kernel + " instead of the forced kernel");
     }
+    require_source_kept();
     if (gemm_.repeat != Repeat::no) require_same_bits_again();
     if (libraries_.has_cublas()) run_cublas(passed);
     const bool with_cublas = passed.comparison == Comparison::compared;
-    for (std::size_t group = 0; group < operands_.groups.size(); ++group) judge(group, with_cublas, passed);
+    for (std::size_t group = 0; group < operands_.groups.size(); ++group) {
+      for (const JudgedOutput& output : outputs(group)) judge(group, output, with_cublas, passed);
+    }
+    if (invariant_mode) require_invariant_columns(machine_, libraries_, gemm_, operands_);
     return passed;
   }
 
@@ -56,11 +64,26 @@ class Trial {
     machine_.wait();
   }
 
+  // The source is judged as the result of 0 A B + 1 C.
+  void require_source_kept() {
+    if (!gemm_.lt.separate_source) return;
+    Inspection unchanged;
+    unchanged.alpha = {0};
+    unchanged.beta = {1};
+    unchanged.c = operands_.groups.at(0).companions.source;
+    unchanged.tolerance.exact = true;
+    const Tally tally = machine_.inspect(unchanged);
+    if (tally.padding_changed.count + tally.ours.wrong.count > 0)
+      throw CaseFailure("the call changed C, which is not its output");
+  }
+
   void require_same_bits_again() {
     run_tgblas(Output::second, false);
     for (std::size_t group = 0; group < operands_.groups.size(); ++group) {
-      if (const auto difference = find_difference(operands_.groups[group].c, inspect(group, true))) {
-        throw CaseFailure(*difference);
+      for (JudgedOutput& output : outputs(group)) {
+        output.inspection.subject = Subject::bits;
+        if (const auto difference = find_difference(output.inspection.c.matrix, inspect(output, true)))
+          throw CaseFailure(where(group, output) + *difference);
       }
     }
   }
@@ -68,18 +91,18 @@ class Trial {
   void run_cublas(Passed& passed) {
     passed.comparison = Comparison::not_asked;
     if (!gemm_.is_safe_for_cublas()) return;
-    const auto refusal = libraries_.call_cublas(gemm_, prepare(machine_, gemm_, operands_, Output::second));
+    Case theirs = gemm_;
+    if (gemm_.against_plain_f32) theirs.types = types::f32;
+    const auto refusal = libraries_.call_cublas(theirs, prepare(machine_, gemm_, operands_, Output::second));
     passed.comparison = refusal ? Comparison::refused : Comparison::compared;
     passed.refusal = refusal.value_or("");
     wait_for_cublas(machine_);
   }
 
-  void judge(std::size_t group, bool with_cublas, Passed& passed) {
-    const Tally tally = inspect(group, with_cublas);
-    if (const auto fault = find_fault(gemm_.groups()[group], operands_.groups[group].c, tally, with_cublas)) {
-      throw CaseFailure(concat(operands_.groups.size() > 1 ? concat("in group ", group, ", ") : "", *fault,
-                               " (kernel ", passed.kernel, ")"));
-    }
+  void judge(std::size_t group, const JudgedOutput& output, bool with_cublas, Passed& passed) {
+    const Tally tally = inspect(output, with_cublas);
+    if (const auto fault = find_fault(gemm_.groups()[group], output.inspection, tally, with_cublas))
+      throw CaseFailure(concat(where(group, output), *fault, " (kernel ", passed.kernel, ")"));
     const double scale = tally.largest_reference > 0 ? tally.largest_reference : 1;
     passed.error = std::max(passed.error, tally.ours.worst / scale);
     if (!with_cublas) return;
@@ -88,10 +111,18 @@ class Trial {
     if (tally.other.wrong.count > 0) passed.comparison = Comparison::cublas_wrong;
   }
 
-  Tally inspect(std::size_t group, bool with_second) {
-    const Buffers& buffers = operands_.groups[group];
-    Inspection inspection = inspection_of(gemm_.groups()[group], buffers, reference_budget_);
-    if (with_second) inspection.other = buffers.second_c;
+  std::vector<JudgedOutput> outputs(std::size_t group) const {
+    return outputs_of(gemm_.groups()[group], operands_.groups[group], reference_budget_);
+  }
+
+  std::string where(std::size_t group, const JudgedOutput& output) const {
+    if (!output.name.empty()) return "in " + output.name + ", ";
+    return operands_.groups.size() > 1 ? concat("in group ", group, ", ") : "";
+  }
+
+  Tally inspect(const JudgedOutput& output, bool with_second) {
+    Inspection inspection = output.inspection;
+    if (with_second) inspection.other = output.second;
     return machine_.inspect(inspection);
   }
 
@@ -103,24 +134,6 @@ class Trial {
 };
 
 }  // namespace
-
-Inspection inspection_of(const Case& gemm, const Buffers& buffers, double reference_budget) {
-  return {
-      .a = buffers.a,
-      .b = buffers.b,
-      .a_transposed = gemm.a.transposed(),
-      .b_transposed = gemm.b.transposed(),
-      .a_conjugated = gemm.a.conjugated(),
-      .b_conjugated = gemm.b.conjugated(),
-      .k = gemm.k(),
-      .alpha = gemm.k() == 0 ? Complex{} : rounded(gemm.types.sum, gemm.alpha),
-      .beta = rounded(gemm.types.sum, gemm.beta),
-      .tf32 = gemm.types.compute == Compute::tf32,
-      .c = initial_c(gemm, buffers.c),
-      .tolerance = tolerance_of(gemm),
-      .sample_one_in = sample_one_in(gemm, reference_budget),
-  };
-}
 
 void wait_for_cublas(Machine& machine) {
   try {

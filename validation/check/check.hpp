@@ -5,6 +5,7 @@
 #include <string>
 
 #include "check/operands.hpp"
+#include "check/outputs.hpp"
 #include "gemm/case.hpp"
 #include "library/libraries.hpp"
 #include "machine/machine.hpp"
@@ -22,9 +23,6 @@ struct Passed {
   double cublas_error = 0;
   double difference = 0;
 };
-
-// How to judge the output in `buffers`.
-Inspection inspection_of(const Case& gemm, const Buffers& buffers, double reference_budget);
 
 // Waits, and blames a fault on cuBLAS.
 void wait_for_cublas(Machine& machine);

@@ -29,9 +29,9 @@ void* data_of(const Matrix& matrix, std::int64_t entry = 0) {
 Matrix lay_out(const Operand& operand, Element element, bool guarded) {
   const bool empty = operand.rows == 0 || operand.columns == 0 || operand.entries == 0;
   const std::int64_t stride = empty ? 0 : operand.stride();
+  const Slot extent = operand.extent();
   const std::int64_t span =
-      empty ? 0
-            : (operand.entries - 1) * std::abs(stride) + (operand.columns - 1) * operand.ld + operand.rows;
+      empty ? 0 : (operand.entries - 1) * std::abs(stride) + (extent.line - 1) * operand.ld + extent.along;
   const std::int64_t before = operand.offset + (guarded ? 256 / (bytes_of(element) * operand.parts) : 0);
   // An overrun starts within one leading dimension of the last column, or one stride of the last entry.
   const std::int64_t reach = std::max(2 * operand.ld, operand.entries > 1 ? std::abs(stride) : 0);
@@ -45,13 +45,22 @@ Matrix lay_out(const Operand& operand, Element element, bool guarded) {
           .parts = operand.parts,
           .entries = empty ? 0 : operand.entries,
           .stride = stride,
-          .reversed = operand.reversed};
+          .reversed = operand.reversed,
+          .order = operand.order};
 }
 
 std::size_t pointer_array_bytes(const Case& gemm) { return 3 * array_length(gemm) * sizeof(void*); }
 
+const void* upload_scalar(Machine& machine, const Types& types, Complex scalar, void* address) {
+  std::vector<std::byte> bytes;
+  append_scalar(bytes, types, scalar);
+  machine.upload(address, bytes.data(), bytes.size());
+  return address;
+}
+
 Contents initial_c(const Case& group, const Matrix& c) {
-  return {c, group.beta.is_zero() ? Values{Pattern::poison} : group.c.values, c_seed};
+  return {c, group.beta.is_zero() || group.lt.separate_source ? Values{Pattern::poison} : group.c.values,
+          c_seed};
 }
 
 Pointers prepare(Machine& machine, const Case& gemm, const Operands& operands, Output output) {
@@ -64,8 +73,12 @@ Pointers prepare(Machine& machine, const Case& gemm, const Operands& operands, O
     Contents c = initial_c(group, buffers.c);
     if (output == Output::second) c.matrix.buffer = buffers.second_c;
     machine.fill(c);
-    if (length == 0)
-      return {data_of(buffers.a), data_of(buffers.b), c.matrix.data(), operands.alpha, operands.beta};
+    if (length == 0) {
+      Pointers pointers{data_of(buffers.a), data_of(buffers.b), c.matrix.data(), operands.alpha,
+                        operands.beta};
+      prepare_companions(machine, buffers.companions, output == Output::second, pointers);
+      return pointers;
+    }
 
     for (std::int64_t place = 0; place < group.batch(); ++place, ++next) {
       const std::int64_t entry = entry_in_place(place, group.batch());

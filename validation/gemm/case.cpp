@@ -24,6 +24,13 @@ bool has_aligned_entries(const Operand& operand, Element element) {
 
 }  // namespace
 
+Operand Operand::in_order(Order new_order) const {
+  Operand changed = *this;
+  changed.order = new_order;
+  changed.ld = std::max<std::int64_t>(changed.extent().along, 1);
+  return changed;
+}
+
 Case::Case(const Types& types, std::string_view ops, std::int64_t m, std::int64_t n, std::int64_t k)
     : types(types),
       a(tight_operand(ops.at(0), m, k, types.input, types.parts())),
@@ -37,6 +44,12 @@ Case Case::gemv(const Types& types, char op, std::int64_t y_length, std::int64_t
                           : "NR",
               1, y_length, x_length)
       .through(Routine::gemv);
+}
+
+Case Case::transform(const Types& types, char op, std::int64_t m, std::int64_t n) {
+  Case call(types, std::string{op, 'N'}, m, n, n);
+  call.b.rows = call.b.columns = 0;
+  return call.through(Routine::transform);
 }
 
 Case Case::grouped(std::vector<Case> groups) {
@@ -55,9 +68,21 @@ double Case::multiply_adds() const {
   return static_cast<double>(m() * n()) * static_cast<double>(k() * batch()) * (types.complex ? 4 : 1);
 }
 
+double Case::bytes() const {
+  const auto bytes_in = [](const Operand& operand, Element element) {
+    const auto times = [](std::int64_t x, std::int64_t y) {
+      return static_cast<double>(x) * static_cast<double>(y);
+    };
+    const Slot extent = operand.extent();
+    const double elements = std::abs(times(operand.entries - 1, operand.stride())) +
+                            times(extent.line - 1, operand.ld) + static_cast<double>(extent.along);
+    return elements * operand.parts * bytes_of(element);
+  };
+  return bytes_in(a, types.input) + bytes_in(b, types.input) + bytes_in(c, types.output);
+}
+
 bool Case::is_exact() const {
-  return types.sum == Element::i32 ||
-         (a.values.pattern != Pattern::normal && b.values.pattern != Pattern::normal);
+  return types.sum == Element::i32 || (!a.values.rounds() && !b.values.rounds());
 }
 
 bool Case::is_safe_for_cublas() const {
@@ -202,6 +227,26 @@ Case Case::repeated(Repeat how) const {
 Case Case::fenced() const {
   Case changed = *this;
   changed.ends_at_fences = changed.reference_only = true;
+  return changed;
+}
+
+Case Case::through_lt(const LtOptions& options) const {
+  Case changed = through(Routine::lt);
+  changed.lt = options;
+  return changed;
+}
+
+Case Case::with_epilogue(std::string_view epilogue) const {
+  Case changed = through(Routine::lt);
+  changed.lt.epilogue = epilogue_named(epilogue).value();
+  return changed;
+}
+
+Case Case::in_orders(Order a_order, Order b_order, Order c_order) const {
+  Case changed = *this;
+  changed.a = a.in_order(a_order);
+  changed.b = b.in_order(b_order);
+  changed.c = c.in_order(c_order);
   return changed;
 }
 

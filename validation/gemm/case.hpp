@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gemm/entry_point.hpp"
+#include "gemm/lt_options.hpp"
 #include "gemm/types.hpp"
 #include "judge/inspection.hpp"
 
@@ -16,6 +17,15 @@ namespace tgblas::validation {
 
 // How a call is made twice, to see that it gives the same bits.
 enum class Repeat : std::uint8_t { no, directly, graph_first };
+
+// How C is computed again in pieces, to see that batch-invariant mode gives each column the same bits.
+enum class Cuts : std::uint8_t {
+  none,         // and the mode is left as it is
+  every_width,  // from 1 to an eighth of n
+  some_widths,
+  batches,
+  gemv,
+};
 
 // Which of cuBLAS's ways to ask for the arithmetic is taken.
 enum class Mode : std::uint8_t { standard, pedantic, tf32_math, fast_tf32, fast_16f, fast_16bf, emulated };
@@ -31,10 +41,13 @@ struct Operand {
   std::int64_t entries = 1;
   std::optional<std::int64_t> chosen_stride{};
   bool reversed = false;  // a vector whose increment is -ld
+  Order order = Order::columns;
 
   bool transposed() const { return op == 'T' || op == 'C'; }
   bool conjugated() const { return op == 'C' || op == 'R'; }
-  std::int64_t stride() const { return chosen_stride.value_or(ld * columns); }
+  Slot extent() const { return extent_of(order, rows, columns); }
+  std::int64_t stride() const { return chosen_stride.value_or(ld * extent().line); }
+  Operand in_order(Order new_order) const;  // with a tight leading dimension
   std::int64_t increment() const { return reversed ? -ld : ld; }
 };
 
@@ -44,6 +57,9 @@ struct Case {
 
   // y = op(A) x, kept as the GEMM of the row x with the transpose of op(A). So `a` is x and `b` is A.
   static Case gemv(const Types& types, char op, std::int64_t y_length, std::int64_t x_length);
+
+  // C = alpha op(A) + beta source, by cublasLtMatrixTransform. It has no B, and its k is its n.
+  static Case transform(const Types& types, char op, std::int64_t m, std::int64_t n);
 
   // Each group is a batch of the same types.
   static Case grouped(std::vector<Case> groups);
@@ -57,6 +73,16 @@ struct Case {
   std::int64_t k() const { return a.transposed() ? a.rows : a.columns; }
   std::string ops() const { return {a.op, b.op}; }
   double multiply_adds() const;
+
+  // Of A, B and C, from the first element to the last. It cannot overflow, as their layouts' sizes can.
+  double bytes() const;
+
+  // What a call of cuBLASLt has besides them, if `lt` says that it does.
+  Operand source() const;
+  Operand alphas() const;
+  Operand bias() const;  // or its gradient
+  Element bias_element() const;
+  Operand aux() const;
 
   // Whether the data and the scalars are such that no sum rounds.
   bool is_exact() const;
@@ -90,6 +116,9 @@ struct Case {
   Case with_workspace(std::size_t bytes) const;
   Case repeated(Repeat how) const;
   Case fenced() const;
+  Case through_lt(const LtOptions& options = {}) const;
+  Case with_epilogue(std::string_view epilogue) const;                // through cuBLASLt
+  Case in_orders(Order a_order, Order b_order, Order c_order) const;  // with tight leading dimensions
 
   std::string kind;    // the line of the report that it counts in
   std::string kernel;  // the row of the kernel table to force, if any
@@ -107,6 +136,9 @@ struct Case {
   Repeat repeat = Repeat::no;
   std::optional<std::size_t>
       workspace_bytes;  // tgblas gets these, between guards, in place of the usual 32 MiB
+  LtOptions lt;
+  Cuts cuts = Cuts::none;
+  bool against_plain_f32 = false;  // the error may be no larger than that of plain f32
   bool reference_only = false;
   bool ends_at_fences = false;  // memory ends with the 16 bytes that hold the end of A, of B and of C
 

@@ -48,6 +48,10 @@ std::string stem_of(Routine routine, Form form, const Types& types) {
     case Routine::typed_ex:
       if (!single || types.sum != Element::f32 || types.compute == Compute::f32_emulated) return "";
       return types.complex ? "CgemmEx" : "SgemmEx";
+    case Routine::lt:
+      return form == Form::arrays ? "" : "LtMatmul";
+    case Routine::transform:
+      return form == Form::arrays ? "" : "LtMatrixTransform";
     case Routine::three_m:
       return types.name == "c32" || (types.name == "c64" && single) ? letter_of(types) + "gemm3m" + word : "";
     case Routine::three_m_ex:

@@ -37,17 +37,19 @@ inline constexpr Types f64{"f64", Element::f64, Element::f64, Element::f64, Comp
 inline constexpr Types i8{"i8", Element::i8, Element::i32, Element::i32, Compute::i32, 0};
 inline constexpr Types f32emu{"f32emu", Element::f32, Element::f32, Element::f32, Compute::f32_emulated, 4};
 inline constexpr Types i8out32{"i8out32", Element::i8, Element::f32, Element::f32, Compute::f32, 1};
+// Only cuBLASLt has this one. Its sums are exact, and are scaled in f32.
+inline constexpr Types i8out8{"i8out8", Element::i8, Element::i8, Element::f32, Compute::i32, 1};
 inline constexpr Types ci8{"ci8", Element::i8, Element::f32, Element::f32, Compute::f32, 2, true};
 inline constexpr Types c32{"c32", Element::f32, Element::f32, Element::f32, Compute::f32, 2, true};
 inline constexpr Types c64{"c64", Element::f64, Element::f64, Element::f64, Compute::f64, 4, true};
 
-// Those that tgblas must serve.
+// Those that tgblas must serve through cuBLAS's own functions.
 inline constexpr std::array served{f16, bf16, f16acc16, f16out32, bf16out32, f32, tf32,
                                    f64, i8,   i8out32,  ci8,      c32,       c64};
 
 // Those that a case file may name.
-inline constexpr std::array all{f16, bf16, f16acc16, f16out32, bf16out32, f32, tf32,
-                                f64, i8,   i8out32,  f32emu,   ci8,       c32, c64};
+inline constexpr std::array all{f16, bf16,    f16acc16, f16out32, bf16out32, f32, tf32, f64,
+                                i8,  i8out32, i8out8,   f32emu,   ci8,       c32, c64};
 
 }  // namespace types
 

@@ -34,11 +34,35 @@ PORTABLE inline double random_integer(std::uint64_t seed, double limit) {
   return lowest + static_cast<int>(static_cast<std::uint32_t>(seed) % (highest - lowest + 1));
 }
 
+// From -1 at the first of `count` places to 1 at the last.
+PORTABLE inline double grade(std::int64_t place, std::int64_t count) {
+  return count > 1 ? 2 * static_cast<double>(place) / static_cast<double>(count - 1) - 1 : 0;
+}
+
+PORTABLE inline double normal_times_2_to(double power, std::uint64_t seed) {
+  return ldexp(standard_normal(seed), static_cast<int>(power));
+}
+
+PORTABLE inline double special_value(std::uint64_t seed) {
+  switch (random_bits(seed, 3) % 5) {
+    case 0:
+      return HUGE_VAL;
+    case 1:
+      return -HUGE_VAL;
+    case 2:
+      return same_bits<double>(Bits{0x7ff8} << 48);
+    case 3:
+      return normal_times_2_to(-135, seed);
+    default:
+      return 0;
+  }
+}
+
 // What element `index` of the buffer holds before any call.
 PORTABLE inline Bits initial_bits(const Contents& contents, std::int64_t index) {
   const Matrix& matrix = contents.matrix;
   const Position at = matrix.position_of(index);
-  if (!matrix.contains(at)) return poison_of(matrix.element);
+  if (!matrix.contains(at) && !matrix.overlaps()) return poison_of(matrix.element);
 
   const double amount = contents.values.amount;
   const std::uint64_t seed = random_bits(contents.seed, index);
@@ -53,6 +77,19 @@ PORTABLE inline Bits initial_bits(const Contents& contents, std::int64_t index) 
       return encode(matrix.element, amount);
     case Pattern::cancelling:
       return encode(matrix.element, at.row < matrix.rows / 2 ? amount : -amount);
+    case Pattern::ramp:
+      return encode(matrix.element, static_cast<double>(at.row));
+    case Pattern::positive:
+      return encode(matrix.element, amount * static_cast<double>((seed >> 11) + 1) * 0x1p-53);
+    case Pattern::scattered:
+      return encode(matrix.element, normal_times_2_to(random_integer(random_bits(seed, 3), amount), seed));
+    case Pattern::graded_rows:
+      return encode(matrix.element, normal_times_2_to(amount * grade(at.row, matrix.rows), seed));
+    case Pattern::graded_columns:
+      return encode(matrix.element, normal_times_2_to(amount * grade(at.column, matrix.columns), seed));
+    case Pattern::specials:
+      return encode(matrix.element, seed % static_cast<std::uint64_t>(amount) == 0 ? special_value(seed)
+                                                                                   : standard_normal(seed));
     default:
       return poison_of(matrix.element);
   }

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "judge/generate.hpp"
+#include "judge/inspect_companion.hpp"
 #include "judge/reference.hpp"
 #include "judge/tally.hpp"
 
@@ -28,18 +29,57 @@ PORTABLE inline bool disagree(const Inspection& gemm, double ours, double other)
   const Tolerance& tolerance = gemm.tolerance;
   const double typical_sum =
       (fabs(gemm.alpha.real) + fabs(gemm.alpha.imaginary)) * sqrt(static_cast<double>(gemm.k));
-  const double likely = 2 * (tolerance.output * fabs(other) + tolerance.products * typical_sum);
+  const double likely =
+      2 * (tolerance.output * fabs(other) + (tolerance.products + tolerance.tanh) * typical_sum);
   const double difference = distance(ours, other);
   return difference == HUGE_VAL || difference > (tolerance.exact ? 0 : likely);
 }
 
 PORTABLE inline double square(double x) { return x * x; }
 
-// The element whose real part is at `index`.
-PORTABLE inline Complex initial_value(const Contents& contents, std::int64_t index) {
-  const Element element = contents.matrix.element;
-  return {decode(element, initial_bits(contents, index)),
-          contents.matrix.parts == 2 ? decode(element, initial_bits(contents, index + 1)) : 0};
+PORTABLE inline bool is_nan(double x) { return distance(x, x) != 0; }
+
+PORTABLE inline void judge(const Inspection& gemm, const Reference& reference, double result,
+                           std::int64_t index, bool sampled, Errors& errors) {
+  // Only these cases have NaN among the data that is to be read.
+  const bool rightly_nan = gemm.against_plain_f32 && is_nan(reference.value) && is_nan(result);
+  if (!rightly_nan && !reference.allows(result, gemm.tolerance))
+    errors.wrong.merge({1, index, result, reference.value});
+  if (gemm.against_plain_f32 && !(fabs(reference.rounded) < HUGE_VAL)) return;
+
+  const double error = distance(result, reference.value);
+  errors.worst = fmax(errors.worst, error);
+  if (!sampled) return;
+  errors.squares += square(error);
+  if (!gemm.against_plain_f32) return;
+  // Below the least normal number, f32's errors no longer shrink with its values.
+  const double scaled = error / (reference.sum.magnitude + 0x1p-126);
+  errors.scaled_worst = fmax(errors.scaled_worst, scaled);
+  errors.scaled_squares += square(scaled);
+}
+
+PORTABLE inline void inspect_number(const Inspection& gemm, std::int64_t index, Position at, double ours,
+                                    double other, Tally& tally) {
+  // One wrong element decides the case, so a result that is wrong all over costs no full reference.
+  const bool sampled = is_sampled(gemm, index);
+  if (!sampled && (tally.ours.wrong.count > 0 || !disagree(gemm, ours, other))) return;
+
+  const bool row_sum = gemm.subject == Subject::row_sums;
+  const Reference reference =
+      row_sum ? row_sum_at(gemm, gemm.a.buffer, at) : reference_at(gemm, at, old_c_at(gemm, at));
+  const bool other_terms = gemm.other != nullptr && gemm.other_a != nullptr;
+  if (gemm.against_plain_f32 && gemm.other == nullptr) other = reference.sum.from_f32;
+  judge(gemm, reference, ours, index, sampled, tally.ours);
+  judge(gemm, other_terms ? row_sum_at(gemm, gemm.other_a, at) : reference, other, index, sampled,
+        tally.other);
+  if (!(fabs(reference.rounded) < HUGE_VAL)) return;
+
+  tally.worst_difference = fmax(tally.worst_difference, distance(ours, other));
+  tally.largest_reference = fmax(tally.largest_reference, fabs(reference.value));
+  if (!sampled) return;
+  tally.reference_squares += square(reference.value);
+  tally.unavoidable_squares +=
+      square(fabs(reference.unavoidable - reference.value) + reference.tanh_error / 2);
 }
 
 PORTABLE inline void inspect_element(const Inspection& gemm, std::int64_t index, Tally& tally) {
@@ -51,7 +91,8 @@ PORTABLE inline void inspect_element(const Inspection& gemm, std::int64_t index,
     if (bits != poison_of(c.element)) tally.padding_changed.merge({1, index, ours});
     return;
   }
-  if (bits == poison_of(c.element)) {
+  // A byte can rightly hold any value. One that is left unwritten shows as wrong.
+  if (bits == poison_of(c.element) && c.element != Element::i8) {
     tally.unwritten.merge({1, index});
     return;
   }
@@ -60,25 +101,14 @@ PORTABLE inline void inspect_element(const Inspection& gemm, std::int64_t index,
   const Bits other_bits = gemm.other != nullptr ? load(c.element, gemm.other, index) : bits;
   const double other = decode(c.element, other_bits);
   if (bits != other_bits) tally.differing.merge({1, index, other, ours});
-  tally.worst_difference = fmax(tally.worst_difference, distance(ours, other));
-
-  // One wrong element decides the case, so a result that is wrong all over costs no full reference.
-  const bool sampled = is_sampled(gemm, index);
-  if (!sampled && (tally.ours.wrong.count > 0 || !disagree(gemm, ours, other))) return;
-
-  const Reference reference = reference_at(gemm, at, initial_value(gemm.c, index - at.part));
-  const auto judge = [&](double result, Errors& errors) {
-    if (!reference.allows(result, gemm.tolerance)) errors.wrong.merge({1, index, result, reference.value});
-    const double error = distance(result, reference.value);
-    errors.worst = fmax(errors.worst, error);
-    if (sampled) errors.squares += square(error);
-  };
-  judge(ours, tally.ours);
-  judge(other, tally.other);
-  tally.largest_reference = fmax(tally.largest_reference, fabs(reference.value));
-  if (sampled) {
-    tally.reference_squares += square(reference.value);
-    tally.unavoidable_squares += square(reference.unavoidable - reference.value);
+  if (gemm.subject == Subject::bits) return;
+  if (gemm.subject != Subject::mask) {
+    if (!gemm.against_plain_f32) tally.worst_difference = fmax(tally.worst_difference, distance(ours, other));
+    inspect_number(gemm, index, at, ours, other, tally);
+  } else if (is_sampled(gemm, index) || (bits != other_bits && tally.ours.wrong.count == 0)) {
+    const MaskByte mask = mask_byte_at(gemm, at);
+    mask.judge(bits, index, tally.ours);
+    mask.judge(other_bits, index, tally.other);
   }
 }
 

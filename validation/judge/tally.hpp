@@ -27,11 +27,15 @@ struct Errors {
   Faults wrong;
   double worst = 0;
   double squares = 0;
+  double scaled_worst = 0;  // these two of errors that are relative to |A||B|
+  double scaled_squares = 0;
 
   PORTABLE void merge(const Errors& more) {
     wrong.merge(more.wrong);
     worst = fmax(worst, more.worst);
     squares += more.squares;
+    scaled_worst = fmax(scaled_worst, more.scaled_worst);
+    scaled_squares += more.scaled_squares;
   }
 };
 

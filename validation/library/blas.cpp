@@ -1,8 +1,10 @@
 #include "library/blas.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
+#include "library/lt_call.hpp"
 #include "support/text.hpp"
 
 // The library's function of this name, with the type that NVIDIA's header gives it.
@@ -43,11 +45,19 @@ std::string Blas::name_of(cublasStatus_t status) const { return ROUTINE(cublasGe
 void Blas::use_workspace(void* workspace, std::size_t bytes) const {
   require(ROUTINE(cublasSetStream_v2)(handle_, static_cast<cudaStream_t>(stream_)), "cublasSetStream");
   if (bytes > 0) require(ROUTINE(cublasSetWorkspace_v2)(handle_, workspace, bytes), "cublasSetWorkspace");
+  current_workspace_ = bytes > 0 ? workspace : nullptr;
+  current_workspace_bytes_ = bytes;
 }
 
-void Blas::use_own_workspace() const { use_workspace(workspace_.get(), workspace_bytes); }
+void Blas::use_own_workspace(std::size_t most_bytes) const {
+  use_workspace(workspace_.get(), std::min(most_bytes, workspace_bytes));
+}
 
 BoundCall Blas::prepare(const Call& call) const {
+  if (call.entry_point.is_lt()) {
+    const LtSetting setting{handle_, stream_, current_workspace_, current_workspace_bytes_};
+    return [this, setting, &call] { return make_lt_call(library_, setting, call); };
+  }
   require(ROUTINE(cublasSetPointerMode_v2)(handle_, call.pointer_mode), "cublasSetPointerMode");
   require(ROUTINE(cublasSetMathMode)(handle_, call.math_mode), "cublasSetMathMode");
   return bind_call(library_, call.null_handle ? nullptr : handle_, call);

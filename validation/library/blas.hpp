@@ -31,7 +31,7 @@ class Blas {
 
   // With 0 bytes the handle is as if it had never been given a workspace.
   void use_workspace(void* workspace, std::size_t bytes) const;
-  void use_own_workspace() const;
+  void use_own_workspace(std::size_t most_bytes = SIZE_MAX) const;
 
  private:
   void require(cublasStatus_t status, const char* routine) const;
@@ -39,6 +39,8 @@ class Blas {
   SharedObject library_;
   Stream stream_;
   Memory workspace_;
+  mutable void* current_workspace_ = nullptr;  // the handle's, which cuBLASLt is given too
+  mutable std::size_t current_workspace_bytes_ = 0;
   cublasHandle_t handle_ = nullptr;
   decltype(&cublasDestroy_v2) destroy_;
 };

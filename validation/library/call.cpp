@@ -1,5 +1,7 @@
 #include "library/call.hpp"
 
+#include <cublasLt.h>
+
 #include <utility>
 
 #include "judge/encoding.hpp"
@@ -69,7 +71,7 @@ int compute_type(const Case& gemm) {
 // A routine without a compute type takes the same choice from the handle.
 cublasMath_t math_mode(const Case& gemm) {
   if (gemm.mode == Mode::tf32_math) return CUBLAS_TF32_TENSOR_OP_MATH;
-  if (gemm.entry_point.routine == Routine::gemm_ex) return CUBLAS_DEFAULT_MATH;
+  if (gemm.entry_point.routine == Routine::gemm_ex || gemm.entry_point.is_lt()) return CUBLAS_DEFAULT_MATH;
   if (gemm.mode == Mode::pedantic) return CUBLAS_PEDANTIC_MATH;
   return gemm.types.compute == Compute::tf32 ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH;
 }
@@ -99,6 +101,43 @@ Group gemv_group(const Case& gemv) {
           .batch = gemv.batch()};
 }
 
+LtLayout layout_of(const Operand& operand, Element element) {
+  return {data_type(element, operand.parts == 2),
+          static_cast<std::int32_t>(operand.order),
+          static_cast<std::uint64_t>(operand.rows),
+          static_cast<std::uint64_t>(operand.columns),
+          operand.ld,
+          operand.stride()};
+}
+
+cublasLtPointerMode_t lt_pointer_mode(const Case& gemm) {
+  if (!gemm.lt.per_row_alpha)
+    return gemm.device_scalars ? CUBLASLT_POINTER_MODE_DEVICE : CUBLASLT_POINTER_MODE_HOST;
+  return gemm.beta.is_zero() ? CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO
+                             : CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST;
+}
+
+LtArguments lt_arguments(const Case& gemm) {
+  const Types& types = gemm.types;
+  const LtOptions& options = gemm.lt;
+  const int aux_unit = options.epilogue.has_mask() ? 8 : 1;  // cuBLASLt counts the mask's bits
+  LtArguments arguments{.a = layout_of(gemm.a, types.input),
+                        .b = layout_of(gemm.b, types.input),
+                        .source = layout_of(gemm.source(), types.output),
+                        .result = layout_of(gemm.c, types.output),
+                        .scale_type = data_type(types.sum, types.complex),
+                        .pointer_mode = lt_pointer_mode(gemm),
+                        .alpha_stride = options.per_row_alpha ? gemm.alphas().stride() : 0,
+                        .epilogue = options.epilogue.code,
+                        .bias_stride = gemm.bias().stride(),
+                        .aux_ld = gemm.aux().ld * aux_unit,
+                        .aux_stride = gemm.aux().stride() * aux_unit,
+                        .null_algo = options.null_algo,
+                        .own_handle = options.own_handle};
+  if (options.bias_element) arguments.bias_type = data_type(*options.bias_element, false);
+  return arguments;
+}
+
 }  // namespace
 
 void append_scalar(std::vector<std::byte>& bytes, const Types& types, Complex scalar) {
@@ -124,6 +163,7 @@ Call call_of(const Case& gemm, Pointers pointers) {
             .b_type = data_type(types.input, types.complex),
             .c_type = data_type(types.output, types.complex),
             .compute_type = compute_type(gemm)};
+  if (gemm.entry_point.is_lt()) call.lt = lt_arguments(gemm);
   const bool is_gemv = gemm.entry_point.routine == Routine::gemv;
   if (is_gemv) {
     std::swap(call.pointers.a, call.pointers.b);
@@ -132,7 +172,7 @@ Call call_of(const Case& gemm, Pointers pointers) {
   for (const Case& group : gemm.groups()) {
     call.groups.push_back(is_gemv ? gemv_group(group) : gemm_group(group));
     if (gemm.device_scalars) continue;
-    append_scalar(call.host_alpha, types, group.alpha);
+    if (!gemm.lt.per_row_alpha) append_scalar(call.host_alpha, types, group.alpha);
     append_scalar(call.host_beta, types, group.beta);
   }
   return call;

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,11 @@ struct Pointers {
   const void* a = nullptr;
   const void* b = nullptr;
   void* c = nullptr;
-  const void* alpha = nullptr;  // these two only for a case with device scalars
+  const void* alpha = nullptr;  // these two only for scalars on the device
   const void* beta = nullptr;
+  const void* source = nullptr;  // these three only for cuBLASLt
+  void* bias = nullptr;
+  void* aux = nullptr;
 };
 
 // gemv takes transa, m, n and lda for its matrix, and ldb and ldc as the increments of x and y.
@@ -32,6 +36,33 @@ struct Group {
   std::int64_t ldb = 0;
   std::int64_t ldc = 0;
   std::int64_t batch = 1;
+};
+
+struct LtLayout {
+  int type = 0;
+  std::int32_t order = 0;
+  std::uint64_t rows = 0;
+  std::uint64_t columns = 0;
+  std::int64_t ld = 0;
+  std::int64_t stride = 0;
+};
+
+// The attributes of cuBLASLt's descriptors, each in the type that it takes.
+struct LtArguments {
+  LtLayout a{};
+  LtLayout b{};
+  LtLayout source{};
+  LtLayout result{};
+  int scale_type = 0;
+  std::int32_t pointer_mode = 0;
+  std::int64_t alpha_stride = 0;
+  std::uint32_t epilogue = 0;
+  std::optional<std::int32_t> bias_type{};
+  std::int64_t bias_stride = 0;
+  std::int64_t aux_ld = 0;
+  std::int64_t aux_stride = 0;
+  bool null_algo = false;
+  bool own_handle = false;
 };
 
 // Enumerations are ints here, so that they can hold values that cuBLAS does not define.
@@ -53,6 +84,7 @@ struct Call {
   int c_type = 0;
   int compute_type = 0;
   int algo = CUBLAS_GEMM_DEFAULT;
+  LtArguments lt{};
 };
 
 Call call_of(const Case& gemm, Pointers pointers);

@@ -24,8 +24,9 @@ void Libraries::add_cublas(Machine& machine, SharedObject cublas) {
 }
 
 const Blas& Libraries::tgblas_for(const Case& gemm) const {
-  return tgblas_beside_cublas_ && gemm.entry_point.routine != Routine::gemv ? *tgblas_beside_cublas_
-                                                                            : tgblas_;
+  // In batch-invariant mode, tgblas must take gemv even from cuBLAS.
+  const bool left_to_cublas = gemm.entry_point.routine == Routine::gemv && gemm.cuts == Cuts::none;
+  return tgblas_beside_cublas_ && !left_to_cublas ? *tgblas_beside_cublas_ : tgblas_;
 }
 
 std::string Libraries::cublas_name() const { return "cuBLAS " + cublas_->version(); }
@@ -50,6 +51,12 @@ std::string Libraries::last_kernel() const { return TGBLAS(tgblas_last_kernel)()
 void Libraries::force_kernel(const std::string& name) const {
   if (TGBLAS(tgblas_set)("TGBLAS_KERNEL", name.c_str()) != 0)
     throw CaseFailure("tgblas would not force " + name);
+}
+
+void Libraries::make_batch_invariant(bool on) const {
+  constexpr const char* name = "TGBLAS_BATCH_INVARIANT";
+  if (TGBLAS(tgblas_set)(name, on ? "1" : std::getenv(name)) != 0 && on)
+    throw CaseFailure("tgblas has no batch-invariant mode");
 }
 
 Libraries::Counts Libraries::counts() const {
@@ -78,8 +85,8 @@ void Libraries::call_tgblas(const Case& gemm, Pointers pointers) const {
     if (status == CUBLAS_STATUS_NOT_SUPPORTED) throw NotServed(message);
     throw CaseFailure(message);
   }
-  // gemv is not counted. Its handle has no cuBLAS behind it, so success shows who computed it.
-  if (gemm.entry_point.routine == Routine::gemv) return;
+  // Only GEMMs are counted. gemv's handle has no cuBLAS behind it, so success shows who computed it.
+  if (gemm.entry_point.routine == Routine::gemv || gemm.entry_point.routine == Routine::transform) return;
   if (counts().served != before.served + 1) throw CaseFailure("tgblas did not count the call as served");
 }
 

@@ -45,6 +45,9 @@ class Libraries {
   // Holds until the next row is forced.
   void force_kernel(const std::string& name) const;
 
+  // Switching it off goes back to what the environment says.
+  void make_batch_invariant(bool on) const;
+
   // Throws NotServed or CaseFailure unless tgblas itself took the call.
   void call_tgblas(const Case& gemm, Pointers pointers) const;
 

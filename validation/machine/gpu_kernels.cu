@@ -13,7 +13,8 @@ __global__ void __launch_bounds__(judge_threads) validation_fill(const Contents 
   }
 }
 
-__global__ void __launch_bounds__(judge_threads)
+// The time goes into the loop along k, which needs many warps and few registers.
+__global__ void __launch_bounds__(judge_threads, 4)
     validation_inspect(const Inspection inspection, Tally* block_tallies) {
   Tally tally;
   for (std::int64_t index = first_index(); index < inspection.c.matrix.indices(); index += index_step()) {

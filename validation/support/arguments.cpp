@@ -49,10 +49,11 @@ std::uint64_t Arguments::number(const std::string& name, std::uint64_t least, st
   return found;
 }
 
-std::string Arguments::spelled_without(std::string_view left_out) const {
+std::string Arguments::spelled_without(Names left_out) const {
   std::string text;
   for (const auto& [name, value] : given_) {
-    if (name != left_out) text += concat(' ', name, value.empty() ? "" : ' ' + shell_quoted(value));
+    if (std::ranges::count(left_out, name) == 0)
+      text += concat(' ', name, value.empty() ? "" : ' ' + shell_quoted(value));
   }
   return text;
 }

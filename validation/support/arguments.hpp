@@ -31,7 +31,7 @@ class Arguments {
                        std::uint64_t otherwise = 0) const;
 
   // The flags and options again, as a shell would need them, each after a space.
-  std::string spelled_without(std::string_view left_out) const;
+  std::string spelled_without(Names left_out) const;
 
  private:
   std::map<std::string, std::string> given_;  // a flag has an empty value

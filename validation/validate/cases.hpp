@@ -64,6 +64,9 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
 // Random calls, each of which depends only on the seed and on its own number.
 std::vector<Case> soak_cases(std::uint64_t seed, std::size_t count, Size size);
 
+// `gemm` on each kind of data on which emulated f32 must be as good as plain f32.
+std::vector<Case> emulation_cases(const Case& gemm);
+
 // The parts of standard_cases() that have files of their own.
 void add_first_call(CaseList& list);
 void add_known_breakers(CaseList& list);
@@ -77,6 +80,9 @@ void add_batches(CaseList& list);
 void add_groups(CaseList& list);
 void add_gemv(CaseList& list);
 void add_statuses(CaseList& list);
+void add_lt_cases(CaseList& list, Size size);
+void add_emulation(CaseList& list, Size size);
+void add_invariance(CaseList& list, Size size);
 void add_tile_edges(CaseList& list, const std::vector<KernelTableRow>& table, Size size);
 
 }  // namespace tgblas::validation

@@ -1,10 +1,12 @@
 // tgblas validate
 #include <fnmatch.h>
 
+#include <cmath>
 #include <cstdlib>
 #include <iostream>
 #include <map>
 
+#include "bench/case_file.hpp"
 #include "commands.hpp"
 #include "scenarios/runner.hpp"
 #include "support/arguments.hpp"
@@ -19,10 +21,12 @@
 namespace tgblas::validation {
 namespace {
 
-constexpr const char* help = R"(Usage: tgblas validate [OPTION]...
+constexpr const char* help = R"(Usage: tgblas validate [CASES.csv] [OPTION]...
 Runs GEMMs through tgblas and through cuBLAS, and judges both against a float64 reference.
 With no GPU it runs the small cases on the CPU simulator, against the reference alone.
+A file of cases, such as a trace from 'tgblas run --trace', takes the place of the standard ones.
 
+  --call FIELDS     instead of a file, one row of it, such as types=bf16,ops=TN,m=768,n=16,k=768
   --require-gpu     fail if there is no GPU
   --simulator       use the simulator even if there is a GPU
   --all-kernels     force each row of the kernel table in turn, at the edges of its tile
@@ -79,10 +83,40 @@ std::vector<Case> choose_soak_cases(const Arguments& arguments, Size size) {
   return soak_cases(seed, arguments.number("--soak", 1, most_soak_calls), size);
 }
 
+bool replays(const Arguments& arguments) { return arguments.has("--call") || !arguments.words().empty(); }
+
+// The user's own cases. They are read first, so that a mistake in them is found at once.
+std::vector<Case> cases_to_replay(const Arguments& arguments) {
+  if (!replays(arguments)) return {};
+  if (forces_kernels(arguments) || arguments.has("--soak") || arguments.has("--quick"))
+    throw UsageError("a case file or --call excludes --all-kernels, --kernel, --soak and --quick");
+  if (arguments.has("--call") && !arguments.words().empty())
+    throw UsageError("--call and a case file exclude each other");
+  std::vector<Case> cases;
+  for (const BenchCase& named : arguments.has("--call") ? std::vector{parse_call(arguments.value("--call"))}
+                                                        : read_case_file(arguments.words().front())) {
+    Case& gemm = cases.emplace_back(named.gemm);
+    gemm.kind = named.suite;
+    gemm.label = named.name;
+  }
+  return cases;
+}
+
+// Past this, one case would take the simulator minutes. Few tiles are smaller than 64 by 64 by 32.
+bool suits_simulator(const Case& gemm) {
+  const auto tiled = [](std::int64_t side, int tile) {
+    return std::ceil(static_cast<double>(side) / tile) * tile;
+  };
+  const double work =
+      tiled(gemm.m(), 64) * tiled(gemm.n(), 64) * tiled(gemm.k(), 32) * static_cast<double>(gemm.batch());
+  return work <= 0x1p28 && gemm.bytes() <= 0x1p28;
+}
+
 std::vector<Case> choose_cases(const std::vector<KernelTableRow>& table, const Arguments& arguments,
-                               bool on_gpu) {
+                               std::vector<Case> replayed, bool on_gpu) {
   const Size size = arguments.has("--quick") ? Size::quick : on_gpu ? Size::full : Size::small;
-  std::vector<Case> cases = arguments.has("--soak")     ? choose_soak_cases(arguments, size)
+  std::vector<Case> cases = replays(arguments)          ? std::move(replayed)
+                            : arguments.has("--soak")   ? choose_soak_cases(arguments, size)
                             : forces_kernels(arguments) ? kernel_cases(rows_to_force(table, arguments), size)
                                                         : standard_cases(table, size);
   if (arguments.has("--case")) {
@@ -93,7 +127,9 @@ std::vector<Case> choose_cases(const std::vector<KernelTableRow>& table, const A
 }
 
 std::vector<scenarios::Scenario> choose_scenarios(const Arguments& arguments, bool on_gpu) {
-  if (!on_gpu || forces_kernels(arguments) || arguments.has("--soak") || arguments.has("--quick")) return {};
+  if (!on_gpu || replays(arguments) || forces_kernels(arguments) || arguments.has("--soak") ||
+      arguments.has("--quick"))
+    return {};
   return scenarios::matching(arguments.has("--case") ? arguments.value("--case") : "*",
                              !arguments.has("--no-cublas"));
 }
@@ -109,13 +145,14 @@ void run_scenarios(const std::vector<scenarios::Scenario>& chosen, const std::st
   }
 }
 
-// The command line of this run, up to the name of one case.
+// The command line of this run, up to the name or the fields of one case.
 std::string command_for_one_case(const std::string& program, const Arguments& arguments) {
   std::string command;
   for (const char* variable : {"TGBLAS_SIM_ARCH", "TGBLAS_KERNEL", "TGBLAS_MODE"}) {
     if (const char* value = std::getenv(variable)) command += concat(variable, '=', shell_quoted(value), ' ');
   }
-  return concat(command, shell_quoted(program), " validate", arguments.spelled_without("--case"), " --case ");
+  return concat(command, shell_quoted(program), " validate", arguments.spelled_without({"--case", "--call"}),
+                replays(arguments) ? " --call " : " --case ");
 }
 
 Report run_cases(Machine& machine, bool on_gpu, const Libraries& libraries, const std::vector<Case>& cases,
@@ -133,12 +170,22 @@ Report run_cases(Machine& machine, bool on_gpu, const Libraries& libraries, cons
         std::cout << "Further failures in " << gemm.kind << " are only counted.\n";
       return;
     }
-    std::cout << "FAILED: " << cause << "\n  " << repeat_command << shell_quoted(gemm.name()) << '\n'
+    std::cout << "FAILED: " << cause << "\n  " << repeat_command
+              << shell_quoted(replays(arguments) ? call_text({"", "", gemm}) : gemm.name()) << '\n'
               << std::flush;
+  };
+  const auto skip = [&](const Case& gemm, const char* cause) {
+    report.add_skipped(gemm, cause);
+    progress.erase();
+    if (replays(arguments)) std::cout << "Skipped, as " << cause << " it: " << gemm.name() << '\n';
   };
   for (std::size_t done = 0; done < cases.size(); ++done) {
     const Case& gemm = cases[done];
     progress.show(done, gemm.kind);
+    if (replays(arguments) && !on_gpu && !suits_simulator(gemm)) {
+      skip(gemm, "the simulator is too slow for");
+      continue;
+    }
     std::optional<LastWords> last_words;
     if (gemm.ends_at_fences && !on_gpu) {
       last_words.emplace(concat("FAILED: a segmentation fault, as from going past the end of an operand\n  ",
@@ -150,7 +197,7 @@ Report run_cases(Machine& machine, bool on_gpu, const Libraries& libraries, cons
     } catch (const CaseFailure& failure) {
       fail(gemm, failure.what());
     } catch (const OutOfMemory&) {
-      report.add_skipped(gemm);
+      skip(gemm, "memory was too short for");
     } catch (const ContextLost& lost) {
       fail(gemm, lost.what(), true);
       std::cout << "The CUDA context is lost: " << count_of(cases.size() - done - 1, "case")
@@ -167,13 +214,15 @@ Report run_cases(Machine& machine, bool on_gpu, const Libraries& libraries, cons
 int validate_command(const std::string& program, const std::vector<std::string>& words) {
   const Arguments arguments(
       words, {"--help", "--require-gpu", "--simulator", "--all-kernels", "--quick", "--no-cublas"},
-      {"--kernel", "--case", "--library", "--soak", "--seed"}, 0);
+      {"--kernel", "--case", "--library", "--soak", "--seed", "--call"}, 1);
   if (arguments.has("--help")) {
     std::cout << help;
     return 0;
   }
 
   if (arguments.has("--seed") && !arguments.has("--soak")) throw UsageError("--seed needs --soak");
+
+  std::vector<Case> replayed = cases_to_replay(arguments);
 
   std::unique_ptr<Machine> machine = choose_gpu(arguments);
   const bool on_gpu = machine != nullptr;
@@ -182,7 +231,7 @@ int validate_command(const std::string& program, const std::vector<std::string>&
   if (on_gpu && !arguments.has("--no-cublas") && !arguments.has("--soak"))
     libraries.add_cublas(*machine, load_cublas());
   const std::vector<KernelTableRow> table = libraries.kernel_table();
-  const std::vector<Case> cases = choose_cases(table, arguments, on_gpu);
+  const std::vector<Case> cases = choose_cases(table, arguments, std::move(replayed), on_gpu);
   const std::vector<scenarios::Scenario> chosen_scenarios = choose_scenarios(arguments, on_gpu);
   if (cases.empty() && chosen_scenarios.empty()) {
     throw UsageError(concat("no case matches '", arguments.value("--case"), "'"));
@@ -201,7 +250,7 @@ int validate_command(const std::string& program, const std::vector<std::string>&
     report.print_families(std::cout);
   }
   if (report.passed() + report.failed() == 0)
-    throw std::runtime_error("there was memory for none of the cases");
+    throw std::runtime_error("every case was skipped, so nothing was checked");
 
   std::cout << (report.failed() == 0 ? "PASS: " : "FAIL: ") << report.passed() << " passed, "
             << report.failed() << " failed; ";

@@ -35,7 +35,9 @@ void Report::add_passed(const Case& gemm, const Passed& passed) {
   kernels_run_.insert(gemm.kernel);
   Kind& kind = count_in_kind(gemm);
   // A call without outputs launches nothing, and leaves the name of an earlier kernel.
-  if (!passed.kernel.empty() && gemm.m() * gemm.n() * gemm.batch() > 0) ++families_[family_of(passed.kernel)];
+  if (!passed.kernel.empty() && gemm.m() * gemm.n() * gemm.batch() > 0 &&
+      gemm.entry_point.routine != Routine::transform)
+    ++families_[family_of(passed.kernel)];
   kind.error = std::max(kind.error, passed.error);
   switch (passed.comparison) {
     case Comparison::none:
@@ -68,9 +70,9 @@ void Report::add_failed(const Case& gemm) {
   kernels_failed_.insert(gemm.kernel);
 }
 
-void Report::add_skipped(const Case& gemm) {
+void Report::add_skipped(const Case& gemm, const std::string& cause) {
   ++count_in_kind(gemm).skipped;
-  notes_["memory was too short for"].push_back(gemm.name());
+  notes_[cause].push_back(gemm.name());
 }
 
 void Report::add_scenario(const scenarios::Outcome& outcome) {

@@ -17,7 +17,7 @@ class Report {
  public:
   void add_passed(const Case& gemm, const Passed& passed);
   void add_failed(const Case& gemm);
-  void add_skipped(const Case& gemm);
+  void add_skipped(const Case& gemm, const std::string& cause);  // such as "memory was too short for"
   void add_scenario(const scenarios::Outcome& outcome);
 
   std::size_t passed() const { return passed_; }

@@ -14,27 +14,26 @@ constexpr double reference_budget = 0x1p32;
 
 Operands make_operands(Machine& machine, CaseMemory& memory, const Case& gemm, bool bare_inputs,
                        bool second_output) {
+  const TakeMemory take = [&](std::size_t bytes) {
+    return gemm.ends_at_fences ? memory.take_at_fence(bytes) : memory.take(bytes);
+  };
   const auto allocated = [&](Matrix matrix) {
-    matrix.buffer = gemm.ends_at_fences ? memory.take_at_fence(matrix.buffer_bytes())
-                                        : memory.take(matrix.buffer_bytes());
+    matrix.buffer = take(matrix.buffer_bytes());
     return matrix;
   };
   std::uint64_t seed = 0;
   const auto input = [&](const Operand& operand) {
     // The contract allows a null pointer for an input with no elements, but speaks of no batch.
     const bool empty = operand.rows == 0 || operand.columns == 0 || operand.entries == 0;
-    if (empty && gemm.entry_point.form == Form::single) return Matrix{.element = gemm.types.input};
+    if (empty && gemm.entry_point.form == Form::single) return lay_out(operand, gemm.types.input, false);
     const Matrix matrix =
         allocated(lay_out(operand, gemm.types.input, empty || !(bare_inputs || gemm.ends_at_fences)));
     machine.fill({matrix, operand.values, ++seed});
     return matrix;
   };
   const auto on_device = [&](Complex scalar) {
-    std::vector<std::byte> bytes;
-    append_scalar(bytes, gemm.types, scalar);
-    void* const address = memory.take(bytes.size());
-    machine.upload(address, bytes.data(), bytes.size());
-    return address;
+    return upload_scalar(machine, gemm.types, scalar,
+                         memory.take(bytes_of(gemm.types.sum) * gemm.types.parts()));
   };
 
   Operands operands;
@@ -43,6 +42,7 @@ Operands make_operands(Machine& machine, CaseMemory& memory, const Case& gemm, b
                     .b = input(group.b),
                     .c = allocated(lay_out(group.c, gemm.types.output, !gemm.ends_at_fences))};
     if (second_output) buffers.second_c = memory.take(buffers.c.buffer_bytes());
+    buffers.companions = allocate_companions(group, second_output, take);
     operands.groups.push_back(buffers);
   }
   if (gemm.device_scalars) {
@@ -107,8 +107,9 @@ class GuardedWorkspace {
 Passed run_case(Machine& machine, const Libraries& libraries, const Case& gemm, bool bare_inputs,
                 CaseMemory& memory) {
   memory.release_all();
-  const bool second_output =
-      (libraries.has_cublas() && gemm.is_safe_for_cublas()) || gemm.repeat != Repeat::no;
+  if (gemm.bytes() > most_case_bytes) throw OutOfMemory("too large for any memory");
+  const bool second_output = (libraries.has_cublas() && gemm.is_safe_for_cublas()) ||
+                             gemm.repeat != Repeat::no || gemm.cuts != Cuts::none;
   const Operands operands = make_operands(machine, memory, gemm, bare_inputs, second_output);
   if (!gemm.edge.empty()) return check_status(machine, libraries, gemm, operands);
   if (!gemm.workspace_bytes) return check(machine, libraries, gemm, operands, reference_budget);

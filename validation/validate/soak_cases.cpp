@@ -3,7 +3,7 @@
 #include <iterator>
 
 #include "validate/awkward_draw.hpp"
-#include "validate/cases.hpp"
+#include "validate/lt_draw.hpp"
 
 namespace tgblas::validation {
 namespace {
@@ -14,6 +14,7 @@ class Draw : Dice {
 
   Case call() {
     if (one_in(8)) return AwkwardDraw(*this, size_).any();
+    if (one_in(7)) return lt_call();
     const Types& types = types::served.at(below(types::served.size()));
     const std::vector<EntryPoint> entry_points = entry_points_for(types);
     const EntryPoint entry_point = entry_points.at(below(static_cast<int>(entry_points.size())));
@@ -28,6 +29,15 @@ class Draw : Dice {
 
  private:
   static constexpr int long_k = 256;
+
+  Case lt_call() {
+    const Types types = one_in(2) ? one_of({types::f16, types::bf16}) : among(types::all);
+    const Epilogue epilogue = among(all_epilogues);
+    const bool aligned = one_in(2);
+    Case gemm = laid_out(shape(types, false), aligned);
+    if (one_in(4)) gemm = gemm.batched(2 + below(3));
+    return drawn_lt_call(*this, gemm, takes_epilogue(types, epilogue) ? epilogue : Epilogue{});
+  }
 
   // Evenly spread over the magnitudes, and often a multiple of 8.
   std::int64_t side() {

@@ -197,12 +197,15 @@ std::vector<Case> standard_cases(const std::vector<KernelTableRow>& table, Size 
   add_batches(list);
   add_entry_points(list, false);
   add_gemv(list);
+  add_emulation(list, size);
+  add_invariance(list, size);
   // A fault in cuBLAS ends the run, so what is least ordinary for it comes last.
   add_awkward_cases(list, size);
   add_batch_breakers(list);
   add_entry_points(list, true);
   add_groups(list);
   add_statuses(list);
+  add_lt_cases(list, size);
 
   std::vector<Case> cases = list.cases();
   if (size != Size::full) std::erase_if(cases, [](const Case& gemm) { return !is_small(gemm); });

@@ -19,7 +19,7 @@ std::vector<Types> types_of(const tgblas_kernel_info& row) {
   if (input == "i8" && sum == "f32") return {types::i8out32};
   if (input == "f16") return {types::f16, types::f16out32};
   if (input == "bf16") return {types::bf16, types::bf16out32};
-  for (const Types& types : types::served) {
+  for (const Types& types : types::all) {
     if (types.name == input) return {types};
   }
   throw std::runtime_error(
@@ -219,6 +219,10 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
     }
     const Edges edges{row, outputs.front()};
     add_batched_cases(add, edges, size);
+    if (edges.types.compute == Compute::f32_emulated) {
+      for (const Case& gemm : emulation_cases(size == Size::full ? edges.many() : edges.deep()))
+        add("emulation", gemm);
+    }
     if (size == Size::full && edges.takes_arrays()) add_misaligned_cases(add, edges);
   }
   return list.cases();
