@@ -13,8 +13,6 @@
 #include <string_view>
 #include <vector>
 
-#include "shim/machine.hpp"
-
 namespace tgblas::shim {
 namespace {
 
@@ -44,10 +42,10 @@ std::optional<Path> object_holding(const void* address) {
 }
 
 // Among the object itself and what it depends on.
-std::optional<Path> cublas_seen_from(const Path& path) {
+std::optional<Path> cublas_seen_from(const Path& path, Part part) {
   void* const object = open_if_loaded(path);
   if (object == nullptr) return std::nullopt;
-  auto found = object_holding(find_symbol(object, mark_of_usable_cublas()));
+  auto found = object_holding(find_symbol(object, mark_of_usable_cublas(part)));
   dlclose(object);
   // Another preloaded wrapper may have the mark too, and would send our calls back to us.
   return found && is_named_like_cublas(*found) ? found : std::nullopt;
@@ -87,13 +85,13 @@ CublasLibrary::CublasLibrary(void* loader_handle) {
                          [&](const char* name) { return find_symbol(loader_handle, name); });
 }
 
-const CublasLibrary* CublasLibrary::for_caller(const void* caller) {
+const CublasLibrary* CublasLibrary::for_caller(const void* caller, Part part) {
   std::vector<Path> viewpoints = objects_named_like_cublas();
   if (viewpoints.empty()) return nullptr;
   if (const auto calling_object = object_holding(caller))
     viewpoints.insert(viewpoints.begin(), *calling_object);
   for (const Path& viewpoint : viewpoints) {
-    if (const auto path = cublas_seen_from(viewpoint)) return keep(*path);
+    if (const auto path = cublas_seen_from(viewpoint, part)) return keep(*path);
   }
   return nullptr;
 }

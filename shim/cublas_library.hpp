@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "shim/machine.hpp"
 #include "shim/routine.hpp"
 
 namespace tgblas::shim {
@@ -14,19 +15,25 @@ class CublasLibrary {
  public:
   // The one that the code at `caller` would have reached without tgblas; failing that, the first that
   // was loaded; or null. It stays loaded until the process ends. Takes the dynamic loader's lock.
-  static const CublasLibrary* for_caller(const void* caller);
+  // A libcublas also answers for the routines of its libcublasLt.
+  static const CublasLibrary* for_caller(const void* caller, Part part = Part::blas);
 
   // The one that this thread is inside of, or null. What it calls is its own business.
   static const CublasLibrary* running() { return running_; }
 
   explicit CublasLibrary(void* loader_handle);
 
+  // Null if the library is older than the routine.
+  template <class Function = void>
+  [[nodiscard]] Function* address(Routine routine) const {
+    return reinterpret_cast<Function*>(addresses_[static_cast<std::size_t>(routine)]);
+  }
+
   // The arguments have exactly the types of the routine's parameters.
   template <class... Arguments>
   cublasStatus_t call(Routine routine, Arguments... arguments) const {
-    using Function = cublasStatus_t(Arguments...);
-    auto* const function = reinterpret_cast<Function*>(addresses_[static_cast<std::size_t>(routine)]);
-    if (function == nullptr) return CUBLAS_STATUS_NOT_SUPPORTED;  // older than the routine
+    auto* const function = address<cublasStatus_t(Arguments...)>(routine);
+    if (function == nullptr) return CUBLAS_STATUS_NOT_SUPPORTED;
     const Inside inside(this);
     return function(arguments...);
   }

@@ -1,17 +1,9 @@
 #include "shim/handle.hpp"
 
-#include <cstring>
-
 #include "shim/handle_makers.hpp"
 
 namespace tgblas::shim {
 namespace {
-
-bool is_own(cublasHandle_t raw) {
-  std::uint64_t first_word = 0;
-  std::memcpy(&first_word, raw, sizeof first_word);
-  return first_word == OwnHandle::own_tag;
-}
 
 const CublasLibrary* maker_of(cublasHandle_t raw, const void* caller) {
   if (const CublasLibrary* maker = remembered_maker(raw)) return maker;
@@ -26,7 +18,7 @@ const CublasLibrary* maker_of(cublasHandle_t raw, const void* caller) {
 
 Handle identify(cublasHandle_t raw, const void* caller) {
   if (raw == nullptr) return {};
-  if (is_own(raw)) return {.raw = raw, .own = reinterpret_cast<OwnHandle*>(raw)};
+  if (first_word(raw) == OwnHandle::own_tag) return {.raw = raw, .own = reinterpret_cast<OwnHandle*>(raw)};
   return {.raw = raw, .maker = maker_of(raw, caller)};
 }
 

@@ -4,6 +4,7 @@
 #include <cublas_v2.h>
 
 #include <cstdint>
+#include <cstring>
 
 #include "shim/cublas_library.hpp"
 #include "shim/status.hpp"
@@ -40,6 +41,13 @@ struct OwnHandle {
   Emulation emulation{};
   int sm_count = 0;
 };
+
+// Where each of our own objects has its tag.
+inline std::uint64_t first_word(const void* object) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, object, sizeof word);
+  return word;
+}
 
 // A valid handle has one of `own` and `maker`.
 struct Handle {

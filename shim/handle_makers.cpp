@@ -9,7 +9,7 @@ namespace tgblas::shim {
 namespace {
 
 struct Slot {
-  std::atomic<cublasHandle_t> handle;       // null while the slot is free
+  std::atomic<const void*> handle;          // null while the slot is free
   std::atomic<const CublasLibrary*> maker;  // null until whoever claimed the slot has filled it
   Slot* next;
   std::atomic<void*> workspace = nullptr;
@@ -17,7 +17,7 @@ struct Slot {
   std::atomic<cudaStream_t> workspace_stream = nullptr;
 };
 
-std::atomic<Slot*>& chain_of(cublasHandle_t handle) {
+std::atomic<Slot*>& chain_of(const void* handle) {
   constexpr int index_bits = 8;
   constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;  // spreads addresses that share low bits
   static constinit std::array<std::atomic<Slot*>, 1 << index_bits> chains{};
@@ -26,10 +26,10 @@ std::atomic<Slot*>& chain_of(cublasHandle_t handle) {
 
 }  // namespace
 
-void remember_maker(cublasHandle_t handle, const CublasLibrary& maker) {
+void remember_maker(const void* handle, const CublasLibrary& maker) {
   std::atomic<Slot*>& chain = chain_of(handle);
   for (Slot* slot = chain; slot != nullptr; slot = slot->next) {
-    cublasHandle_t none = nullptr;
+    const void* none = nullptr;
     if (slot->handle.compare_exchange_strong(none, handle)) {
       slot->maker = &maker;
       return;
@@ -41,7 +41,7 @@ void remember_maker(cublasHandle_t handle, const CublasLibrary& maker) {
 }
 
 // Two threads that meet a handle at once both remember it, so there may be more than one slot.
-void forget_maker(cublasHandle_t handle) {
+void forget_maker(const void* handle) {
   for (Slot* slot = chain_of(handle); slot != nullptr; slot = slot->next) {
     if (slot->handle != handle) continue;
     slot->workspace_bytes = 0;
@@ -50,7 +50,7 @@ void forget_maker(cublasHandle_t handle) {
   }
 }
 
-const CublasLibrary* remembered_maker(cublasHandle_t handle) {
+const CublasLibrary* remembered_maker(const void* handle) {
   for (const Slot* slot = chain_of(handle); slot != nullptr; slot = slot->next) {
     if (slot->handle != handle) continue;
     if (const CublasLibrary* maker = slot->maker) return maker;
@@ -58,7 +58,7 @@ const CublasLibrary* remembered_maker(cublasHandle_t handle) {
   return nullptr;
 }
 
-void remember_workspace(cublasHandle_t handle, const Workspace& workspace, cudaStream_t stream) {
+void remember_workspace(const void* handle, const Workspace& workspace, cudaStream_t stream) {
   for (Slot* slot = chain_of(handle); slot != nullptr; slot = slot->next) {
     if (slot->handle != handle) continue;
     slot->workspace.store(workspace.data, std::memory_order_relaxed);
@@ -67,7 +67,7 @@ void remember_workspace(cublasHandle_t handle, const Workspace& workspace, cudaS
   }
 }
 
-Workspace remembered_workspace(cublasHandle_t handle, cudaStream_t stream) {
+Workspace remembered_workspace(const void* handle, cudaStream_t stream) {
   for (const Slot* slot = chain_of(handle); slot != nullptr; slot = slot->next) {
     if (slot->handle == handle && slot->workspace_stream == stream && slot->workspace_bytes > 0) {
       return {slot->workspace, slot->workspace_bytes};

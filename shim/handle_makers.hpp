@@ -1,5 +1,5 @@
 // Which cuBLAS made each real handle, and its workspace, for which cuBLAS has no getter.
-// No function here takes a lock.
+// cuBLASLt's handles and descriptors count as handles here. No function takes a lock.
 #pragma once
 
 #include "shim/cublas_library.hpp"
@@ -7,17 +7,17 @@
 
 namespace tgblas::shim {
 
-void remember_maker(cublasHandle_t handle, const CublasLibrary& maker);
+void remember_maker(const void* handle, const CublasLibrary& maker);
 
 // Call it before the handle is destroyed, after which another thread may be given the same address.
-void forget_maker(cublasHandle_t handle);
+void forget_maker(const void* handle);
 
 // Null for a handle that is not remembered.
-const CublasLibrary* remembered_maker(cublasHandle_t handle);
+const CublasLibrary* remembered_maker(const void* handle);
 
 // `stream` is the handle's at the time. If it is another later, it was set out of our sight, which
 // reset the workspace.
-void remember_workspace(cublasHandle_t handle, const Workspace& workspace, cudaStream_t stream);
-Workspace remembered_workspace(cublasHandle_t handle, cudaStream_t stream);
+void remember_workspace(const void* handle, const Workspace& workspace, cudaStream_t stream);
+Workspace remembered_workspace(const void* handle, cudaStream_t stream);
 
 }  // namespace tgblas::shim
