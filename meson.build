@@ -42,11 +42,15 @@ endforeach
 
 sanitized = get_option('b_sanitize') != 'none'
 
+abi_version = meson.project_version().split('.')[0]  # the number in the sonames
+
 public_include = include_directories('include')
 
 subdir('src')
 subdir('shim')
+subdir('launcher')
 subdir('validation')
+subdir('packages')
 subdir('examples')
 subdir('tests')
 

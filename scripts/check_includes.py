@@ -18,6 +18,7 @@ ORDER = (
     "src/select",
     "src/runtime",
     "shim",
+    "launcher",
     "validation",
     "examples",
     "tests",

@@ -2,8 +2,10 @@
 
 #include <cuda_runtime_api.h>
 
+#include <set>
 #include <string>
 
+#include "shim/observe/observer.hpp"
 #include "shim/policy.hpp"
 
 namespace tgblas::shim {
@@ -16,21 +18,53 @@ struct Announced {
   std::atomic_flag load_failed;
   std::atomic_flag slower_chip;
   std::atomic_flag forced_kernel;
+  std::atomic_flag not_invariant;
 };
 constinit Announced announced;
 
+// For a pattern that names no kernel at all, and so is likely to be mistyped.
+std::string kernel_choices(std::string_view pattern) {
+  std::set<std::string> families;
+  for (const Kernel& kernel : kernel_table()) {
+    if (matches(kernel, pattern)) return "";
+    families.insert(kernel.name.substr(0, kernel.name.rfind('_', kernel.name.find('x'))));
+  }
+  std::string text;
+  for (const std::string& family : families) text += (text.empty() ? "; names start with " : ", ") + family;
+  return text;
+}
+
 }  // namespace
 
-cublasStatus_t Fallback::refusing(const Error& error) const { return refuse(routine_, error); }
+bool Fallback::wants_cause() {
+  return settings().observes() || (settings().batch_invariant() && !announced.not_invariant.test());
+}
+
+void Fallback::note_forwarding(const std::string& cause) const {
+  // What follows would list all that is served.
+  const std::string brief =
+      name_of(routine_) + (": " + cause.substr(0, cause.find(", but tgblas serves only")));
+  if (settings().batch_invariant() && !announced.not_invariant.test_and_set()) {
+    report("a GEMM went to cuBLAS, whose results are not batch-invariant", brief);
+  }
+  if (settings().observes()) observer::count_forwarded(flops_, brief);
+}
+
+cublasStatus_t Fallback::refusing(const Error& error) const {
+  if (const Settled settled = forward_if_off()) return *settled;
+  return refuse(routine_, error);
+}
+
+Settled Fallback::forward_if_off() const {
+  if (settings().mode() != Mode::off) return {};
+  return quietly([] { return "TGBLAS_MODE = off, so only cuBLAS could serve this call"; });
+}
 
 Settled Fallback::stand_aside() const {
   // A cuBLAS that builds one routine on another gets its own, and the call is counted only once.
   if (CublasLibrary::running() != nullptr && cublas_ != nullptr) return (*forward_)(*cublas_);
 
-  if (settings().mode() == Mode::off) {
-    return quietly([] { return "TGBLAS_MODE = off, so only cuBLAS could serve this call"; });
-  }
-  return {};
+  return cublas_ != nullptr && settings().observes() ? Settled{} : forward_if_off();
 }
 
 Settled Fallback::find_state(const Handle& handle, HandleState& state) const {
@@ -72,7 +106,7 @@ cublasStatus_t Fallback::without_a_kernel(const Problem& problem, const DeviceFa
   if (unforced_would_serve) {
     return announcing(announced.forced_kernel, [&] {
       return "TGBLAS_KERNEL = " + std::string(settings().kernel()) + " names no kernel that takes " +
-             this_call();
+             this_call() + kernel_choices(settings().kernel());
     });
   }
   return quietly([&] { return "no kernel takes " + this_call(); });

@@ -42,7 +42,10 @@ Problem with_one_column(const GemvCall& call, const HandleState& state) {
                       .ldc = pitch_of_one_line(rows),
                       .types = call.types,
                       .batch = call.batch};
-  return to_problem(gemm, state, /*allows_tf32=*/false).value();
+  Problem problem = to_problem(gemm, state, /*allows_tf32=*/false).value();
+  // Emulation never pays for one column, but in batch-invariant mode it must do as a GEMM's columns do.
+  problem.may_emulate = problem.may_emulate && settings().batch_invariant();
+  return problem;
 }
 
 // With a negative increment, the first element of a vector is the last in memory.
@@ -87,6 +90,17 @@ cublasStatus_t serve(Routine routine, const GemvCall& call, const HandleState& s
   if (const auto error = check_pointers(problem, {"A", "x", "y"})) return refuse(routine, *error);
   return enqueue(with_increments(problem, call.incx, call.incy), state, Fallback(routine))
       .value_or(CUBLAS_STATUS_SUCCESS);
+}
+
+cublasStatus_t serve_or_forward(const GemvCall& call, const Handle& handle, const Fallback& fallback) {
+  HandleState state;
+  if (const Settled settled = fallback.find_state(handle, state)) return *settled;
+  if (const auto error = check_shape(call)) return fallback.refusing(*error);
+  if (call.m == 0 || call.n == 0) return CUBLAS_STATUS_SUCCESS;
+
+  const Problem problem = with_one_column(call, state);
+  if (const auto error = check_pointers(problem, {"A", "x", "y"})) return fallback.refusing(*error);
+  return serve_checked(with_increments(problem, call.incx, call.incy), state, fallback);
 }
 
 }  // namespace tgblas::shim

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "shim/fallback.hpp"
 #include "shim/gemm_call.hpp"
 
 namespace tgblas::shim {
@@ -24,6 +25,10 @@ struct GemvCall {
   Batch batch{};
 };
 
+// Uncounted, for a handle of our own.
 cublasStatus_t serve(Routine routine, const GemvCall& call, const HandleState& state);
+
+// As a GEMM, for batch-invariant mode.
+cublasStatus_t serve_or_forward(const GemvCall& call, const Handle& handle, const Fallback& fallback);
 
 }  // namespace tgblas::shim

@@ -6,10 +6,12 @@
 #include <limits>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "core/check.hpp"
 #include "select/candidates.hpp"
+#include "shim/observe/observer.hpp"
 #include "shim/submit.hpp"
 
 namespace tgblas::shim {
@@ -91,13 +93,13 @@ MaybeError check_arrays(const GroupedCall& call) {
   return {};
 }
 
-Settled check_groups(const Groups& groups, Routine routine) {
+Settled check_groups(const Groups& groups, const Fallback& fallback) {
   return groups.walk([&](std::int64_t index, const GemmCall& group, const Problem& problem) -> Settled {
     MaybeError error = check_size({"group_size", group.batch.count});
     if (!error) error = check_enums(group);
     if (!error) error = check(problem);
     if (!error) return {};
-    return refuse(routine, {error->kind, "group " + std::to_string(index) + ": " + error->message});
+    return fallback.refusing({error->kind, "group " + std::to_string(index) + ": " + error->message});
   });
 }
 
@@ -147,6 +149,42 @@ Settled launch_all(const Groups& groups, const Fallback& fallback, Context& cont
   return {};
 }
 
+Settled enqueue_groups(const Groups& groups, const Fallback& fallback, KernelByOps& kernels) {
+  if (const Settled settled = fallback.forward_if_off()) return settled;
+  Context* context = nullptr;  // stays null if there is no work
+  if (const Settled settled = choose_kernels(groups, fallback, context, kernels)) return settled;
+  if (context != nullptr) {
+    if (const Settled settled = launch_all(groups, fallback, *context, kernels)) return settled;
+  }
+  statistics.served.fetch_add(1, std::memory_order_relaxed);
+  return {};
+}
+
+// Each group is recorded as a batch of its own.
+cublasStatus_t serve_observed(const Groups& groups, const Fallback& fallback) {
+  double flops = 0;
+  std::ignore = groups.walk_work([&](const Problem& work) {
+    flops += flops_of(work);
+    return Settled{};
+  });
+  KernelByOps kernels{};
+  const Settled settled = enqueue_groups(groups, fallback.with_flops(flops), kernels);
+  if (settled && *settled != CUBLAS_STATUS_SUCCESS) return *settled;
+
+  if (!settled) {
+    observer::count_served(flops);
+    if (settings().is_on(Setting::verify)) observer::count_unverified("they are grouped GEMMs");
+  }
+  std::ignore = groups.walk_work([&](const Problem& work) {
+    if (work.k > 0) {
+      observer::count_gemm(record_of(fallback.routine(), work, groups.state.workspace.bytes), flops_of(work),
+                           settled ? nullptr : kernels[op_pair_of(work)]->name.c_str());
+    }
+    return Settled{};
+  });
+  return CUBLAS_STATUS_SUCCESS;
+}
+
 }  // namespace
 
 cublasStatus_t serve_or_forward(const GroupedCall& call, const Handle& handle, const Fallback& fallback) {
@@ -159,18 +197,13 @@ cublasStatus_t serve_or_forward(const GroupedCall& call, const Handle& handle, c
     return fallback.quietly(
         [] { return "the pointer mode is DEVICE, but a grouped GEMM takes its scalars from the host"; });
   }
-  if (const auto error = check_arrays(call)) return refuse(fallback.routine(), *error);
+  if (const auto error = check_arrays(call)) return fallback.refusing(*error);
   const Groups groups{.call = call, .state = state, .scalar_bytes = size_of(scalar_type(sample->compute))};
-  if (const Settled settled = check_groups(groups, fallback.routine())) return *settled;
+  if (const Settled settled = check_groups(groups, fallback)) return *settled;
 
-  Context* context = nullptr;  // stays null if there is no work
+  if (settings().observes()) return serve_observed(groups, fallback);
   KernelByOps kernels{};
-  if (const Settled settled = choose_kernels(groups, fallback, context, kernels)) return *settled;
-  if (context != nullptr) {
-    if (const Settled settled = launch_all(groups, fallback, *context, kernels)) return *settled;
-  }
-  statistics.served.fetch_add(1, std::memory_order_relaxed);
-  return CUBLAS_STATUS_SUCCESS;
+  return enqueue_groups(groups, fallback, kernels).value_or(CUBLAS_STATUS_SUCCESS);
 }
 
 }  // namespace tgblas::shim

@@ -4,6 +4,11 @@ shim_include = include_directories('..')
 # A C caller may pass any int as an enum, and the shim has to look at it to refuse it.
 any_int_as_enum = sanitized ? ['-fno-sanitize=enum'] : []
 
+observe_sources = files(
+  'observe/difference.cpp', 'observe/gemm_record.cpp', 'observe/ledger.cpp', 'observe/observer.cpp',
+  'observe/surroundings.cpp', 'observe/trace_file.cpp', 'observe/verification.cpp', 'stand_in.cpp',
+)
+
 shim = static_library(
   'shim',
   'copy_call.cpp', 'cublas_library.cpp', 'emulation_routines.cpp', 'fallback.cpp', 'gemm_call.cpp', 'gemv_call.cpp',
@@ -11,6 +16,7 @@ shim = static_library(
   'submit.cpp', 'tgblas_api.cpp', 'trsm_call.cpp', 'twins.cpp',
   'lt/algo_routines.cpp', 'lt/attributes.cpp', 'lt/descriptor_routines.cpp', 'lt/matmul.cpp', 'lt/route.cpp',
   'lt/translate.cpp', 'lt/transform.cpp',
+  observe_sources,
   include_directories: [shim_include, public_include, src_include],
   cpp_args: ['-DTGBLAS_VERSION="@0@"'.format(meson.project_version()), any_int_as_enum],
   dependencies: cuda_headers,
@@ -51,11 +57,6 @@ if build_gpu
   tgblas_library = shared_library(
     'tgblas', 'machine_gpu.cpp', dependencies: [gpu_backend, dl], kwargs: shim_library_options,
   )
-  # By name and not by target, which would list the hidden static libraries as well.
-  import('pkgconfig').generate(
-    name: 'tgblas', description: 'A drop-in replacement for the GEMM routines of cuBLAS',
-    libraries: ['-L${libdir}', '-ltgblas'],
-  )
 endif
 
 if build_simulator
@@ -63,5 +64,13 @@ if build_simulator
     'tgblas_sim', 'machine_sim.cpp', dependencies: [sim_backend, dl], kwargs: shim_library_options,
   )
 endif
+
+# Its dlsym must end in a jump, whatever the rest of the build asks for.
+tgblas_dlsym_library = shared_module(
+  'tgblas_dlsym', '../launcher/dlsym.cpp',
+  include_directories: public_include, dependencies: dl,
+  cpp_args: ['-O2', '-foptimize-sibling-calls', '-fno-sanitize=all'], link_args: '-fno-sanitize=all',
+  install: true,
+)
 
 install_headers('../include/tgblas/tgblas.h', subdir: 'tgblas')

@@ -4,10 +4,12 @@
 
 namespace tgblas::shim {
 
-Settings& settings() {
-  static Settings* const instance = [] {
+Settings& settings(Warnings warnings) {
+  static Settings* const instance = [&] {
     auto* const fresh = new Settings;
-    for (const auto& ignored : fresh->read_environment()) report("ignoring a setting", ignored.error.message);
+    for (const auto& ignored : fresh->read_environment()) {
+      if (warnings == Warnings::printed) report("ignoring a setting", ignored.error.message);
+    }
     return fresh;
   }();
   return *instance;

@@ -9,8 +9,10 @@
 
 namespace tgblas::shim {
 
-// Reads the environment on first use.
-Settings& settings();
+enum class Warnings : std::uint8_t { printed, none };
+
+// Reads the environment on first use. A process that has called nothing is not told of mistakes in it.
+Settings& settings(Warnings warnings = Warnings::printed);
 
 struct Statistics {
   std::atomic<std::uint64_t> served = 0;

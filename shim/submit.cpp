@@ -3,20 +3,53 @@
 #include "core/check.hpp"
 #include "runtime/provision.hpp"
 #include "select/choose.hpp"
+#include "shim/observe/observer.hpp"
+#include "shim/observe/verification.hpp"
 #include "shim/process.hpp"
 
 namespace tgblas::shim {
+namespace {
+
+cublasStatus_t serve_observed(const Problem& problem, const HandleState& state, const Fallback& fallback) {
+  // A call that multiplies nothing is counted, but has no shape.
+  const std::optional<Problem> work = normalise(problem);
+  const double flops = work ? flops_of(*work) : 0;
+  std::optional<GemmRecord> record;
+  if (flops > 0) record = record_of(fallback.routine(), *work, state.workspace.bytes);
+
+  const Fallback counting = fallback.with_flops(flops);
+  const char* kernel = nullptr;
+  std::optional<Verification> verification;
+  Settled settled = counting.forward_if_off();
+  if (!settled) {
+    if (record && settings().is_on(Setting::verify))
+      verification.emplace(*work, *record, state.stream, fallback);
+    settled = enqueue(problem, state, counting, &kernel);
+  }
+  if (settled && *settled != CUBLAS_STATUS_SUCCESS) return *settled;
+
+  if (record) observer::count_gemm(*record, flops, kernel);
+  if (!settled) {
+    statistics.served.fetch_add(1, std::memory_order_relaxed);
+    observer::count_served(flops);
+    if (verification) verification->compare();
+  }
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+}  // namespace
 
 Preferences preferences_of(const HandleState& state) {
   return {.sm_count_target = state.sm_count_target,
           .workspace_bytes = state.workspace.bytes,
-          .kernel = settings().kernel(),
-          .batch_invariant = settings().batch_invariant()};
+          .kernel = settings().kernel()};
 }
 
-Settled enqueue(const Problem& problem, const HandleState& state, const Fallback& fallback) {
-  const std::optional<Problem> work = normalise(problem);
+Settled enqueue(const Problem& problem, const HandleState& state, const Fallback& fallback,
+                const char** kernel_name) {
+  std::optional<Problem> work = normalise(problem);
   if (!work) return {};
+  work->batch_invariant = settings().batch_invariant();
   if (const auto error = check_limits(*work)) return fallback.quietly([&] { return error->message; });
 
   Context* context = nullptr;
@@ -34,10 +67,12 @@ Settled enqueue(const Problem& problem, const HandleState& state, const Fallback
     return fallback.after_failed_launch(*error);
   }
   statistics.last_kernel.store(plan->kernel->name.c_str(), std::memory_order_release);
+  if (kernel_name != nullptr) *kernel_name = plan->kernel->name.c_str();
   return {};
 }
 
 cublasStatus_t serve_checked(const Problem& problem, const HandleState& state, const Fallback& fallback) {
+  if (settings().observes()) return serve_observed(problem, state, fallback);
   if (const Settled settled = enqueue(problem, state, fallback)) return *settled;
   statistics.served.fetch_add(1, std::memory_order_relaxed);
   return CUBLAS_STATUS_SUCCESS;
@@ -53,7 +88,9 @@ cublasStatus_t serve_or_forward(const GemmCall& call, const Handle& handle, cons
     // A newer cuBLAS may know the type.
     const auto error = handle.maker == nullptr ? check_compute_type(call) : std::nullopt;
     if (error) return fallback.refusing(*error);
-    return fallback.quietly([&] { return describe_unserved(call.types); });
+    return fallback.sized(call.m, call.n, call.k, call.batch.count).quietly([&] {
+      return describe_unserved(call.types);
+    });
   }
   if (const auto error = check_enums(call)) return fallback.refusing(*error);
   if (const auto error = check(*problem)) return fallback.refusing(*error);

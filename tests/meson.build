@@ -11,6 +11,6 @@ if catch2.type_name() == 'pkgconfig'
 endif
 python = find_program('python3')
 
-foreach folder : ['core', 'layout', 'isa', 'iterator', 'families', 'kernels', 'repack', 'skinny', 'tiny', 'select', 'runtime', 'shim', 'validation', 'scripts']
+foreach folder : ['core', 'layout', 'isa', 'iterator', 'families', 'kernels', 'repack', 'skinny', 'tiny', 'select', 'runtime', 'shim', 'launcher', 'validation', 'scripts']
   subdir(folder)
 endforeach

@@ -1,11 +1,15 @@
 // The tgblas command.
 #include <algorithm>
 #include <exception>
+#include <filesystem>
 #include <iostream>
 
 #include "bench/start_up.hpp"
 #include "build_facts.hpp"
 #include "commands.hpp"
+#include "info.hpp"
+#include "launcher/environment.hpp"
+#include "launcher/run_command.hpp"
 #include "scenarios/runner.hpp"
 #include "support/arguments.hpp"
 
@@ -16,13 +20,27 @@ constexpr int could_not_run = 2;
 
 constexpr const char* help = R"(Usage: tgblas COMMAND [OPTION]...
 
+  run       run a program with tgblas serving its GEMMs
   validate  check tgblas's results against cuBLAS and a float64 reference
   bench     time tgblas against cuBLAS
+  info      show the GPU, the driver, the kernels, the cuBLAS found and the settings
 
 Every command takes --help and --version.
 )";
 
+// Those of a build tree and of an installation, wherever it has been moved.
+std::vector<std::filesystem::path> library_folders() {
+  const std::filesystem::path here = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const auto installed =
+      std::filesystem::path(build_facts::library_folder).lexically_relative(build_facts::command_folder);
+  return {(here / "../shim").lexically_normal(), (here / installed).lexically_normal()};
+}
+
 int dispatch(const std::string& program, const std::string& command, const std::vector<std::string>& words) {
+  Settings settings;
+  launcher::read_and_clean_environment(settings);
+  // First, because a --version among its words may be the program's.
+  if (command == "run") return launcher::run_command(words, library_folders(), settings);
   if (command == "--version" || std::ranges::count(words, "--version") > 0) {
     std::cout << "tgblas " << build_facts::version << '\n';
     return 0;
@@ -32,6 +50,7 @@ int dispatch(const std::string& program, const std::string& command, const std::
     return 0;
   }
   if (command == "validate") return validate_command(program, words);
+  if (command == "info") return info_command(words, settings);
   if (command == "bench") return bench_command(words);
   if (command == scenarios::child_command_name) return scenarios::child_command(words);
   if (command == start_up_command_name) {
@@ -51,10 +70,15 @@ int main(int argc, char** argv) {
     std::cerr << validation::help;
     return validation::could_not_run;
   }
+  const auto explain_usage = [&](const std::exception& error) {
+    std::cerr << "tgblas: " << error.what() << "\nSee 'tgblas " << argv[1] << " --help'.\n";
+  };
   try {
     return validation::dispatch(argv[0], argv[1], {argv + 2, argv + argc});
   } catch (const validation::UsageError& error) {
-    std::cerr << "tgblas: " << error.what() << "\nSee 'tgblas " << argv[1] << " --help'.\n";
+    explain_usage(error);
+  } catch (const tgblas::launcher::UsageError& error) {
+    explain_usage(error);
   } catch (const std::exception& error) {
     std::cerr << "tgblas: " << error.what() << '\n';
   }

@@ -1,5 +1,5 @@
 # Defines tgblas_command, and validation_parts for its tests. The command loads tgblas and cuBLAS at
-# run time and links neither. It shares no code with src/, so that a mistake there cannot cancel out.
+# run time and links neither. Its checks share no code with src/, so that a mistake there cannot cancel out.
 toolkit_library_folder = ''
 foreach folder : cuda_library_dirs
   if fs.is_dir(folder)
@@ -70,9 +70,9 @@ else
 endif
 
 tgblas_command = executable(
-  'tgblas', 'main.cpp', 'bench/command.cpp', 'validate/command.cpp', gpu_machine_sources, scenario_sources,
+  'tgblas', 'main.cpp', 'info.cpp', 'bench/command.cpp', 'validate/command.cpp', gpu_machine_sources, scenario_sources,
   'scenarios/library.cpp', 'scenarios/runner.cpp',
-  dependencies: [validation_parts, threads, build_gpu ? cuda_runtime : []],
+  dependencies: [validation_parts, launcher, threads, build_gpu ? cuda_runtime : []],
   install: true,
 )
 

@@ -24,9 +24,10 @@ const char* tgblas_last_kernel(void);
 /* The device memory that tgblas holds as scratch in the calling thread's current CUDA context. */
 uint64_t tgblas_scratch_bytes(void);
 
-/* Overrides the environment variable `name` ("TGBLAS_MODE", "TGBLAS_KERNEL" or "TGBLAS_SCRATCH_MIB")
- * for later calls. A null or empty value restores the default. Returns 0, or -1 with a line on stderr
- * and no change. A lower scratch cap frees the current context's unused excess, which synchronises. */
+/* Overrides the environment variable `name`, such as "TGBLAS_MODE", "TGBLAS_FAST_F32" or
+ * "TGBLAS_BATCH_INVARIANT", for later calls; docs/api.md lists them. A null or empty value restores the
+ * default. Returns 0, or -1 with a line on stderr and no change. A lower TGBLAS_SCRATCH_MIB frees the
+ * current context's unused excess, which synchronises. */
 int tgblas_set(const char* name, const char* value);
 
 /* One row of the kernel table. The library owns it; later releases may append fields. */
@@ -45,6 +46,10 @@ const tgblas_kernel_info* tgblas_kernel(int index);
 
 /* 1 if TGBLAS_KERNEL can force row `index` on the current device, otherwise 0. */
 int tgblas_kernel_runs_here(int index);
+
+/* What code at `caller` should call in place of `found`, which dlsym gave it for `name` in a cuBLAS or
+ * cuBLASLt: tgblas's routine, or else `found`. `tgblas run` applies this to every such dlsym. */
+void* tgblas_stand_in(const char* name, void* found, const void* caller);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,7 @@
 """BERT inference in f16, where no two requests have the same length. Gives the mean time of a request."""
 
+import gc
+import os
 import random
 import statistics
 import sys
@@ -11,8 +13,8 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch_support import GemmCounter, seconds_of
 
 WARM_UP = 8
-TURNS = 8
-REQUESTS_A_TURN = 16
+TURNS = 48
+REQUESTS_A_TURN = 4
 
 
 def main() -> int:
@@ -37,6 +39,9 @@ def main() -> int:
         result.expect_served("the first request", before, gemms.calls)
         for tokens in requests[1:WARM_UP]:
             answer(tokens)
+        # The host sets the pace here, so both runs get the same core, and no pause to collect garbage.
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+        gc.disable()
         for first in range(WARM_UP, len(requests), REQUESTS_A_TURN):
             wait_for_turn()
             times += [seconds_of(answer, tokens) for tokens in requests[first : first + REQUESTS_A_TURN]]

@@ -1,0 +1,172 @@
+// A program for `tgblas run` to start. Each argument is a step, NAME or NAME=VALUE, which prints what it saw.
+// It is built twice: linked to a stand-in for cuBLAS, and linked to none.
+#include <cublas_v2.h>
+#include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tgblas/tgblas.h"
+
+#define ROUTINE(name) reinterpret_cast<decltype(&(name))>(dlsym(library, #name))
+
+namespace {
+
+using Value = const std::string&;
+
+void* library = RTLD_DEFAULT;
+constexpr float alpha = 1.5F;
+constexpr float beta = 0.25F;
+constexpr cublasOperation_t plain = CUBLAS_OP_N;
+
+cublasHandle_t handle() {
+  cublasHandle_t made = nullptr;
+  if (ROUTINE(cublasCreate_v2)(&made) != CUBLAS_STATUS_SUCCESS) std::abort();
+  return made;
+}
+
+// Two entries, whose lines have a gap, and which start 4 bytes past a boundary of 8.
+struct Matrices {
+  Matrices(int rows, int columns) : ld(rows + 1), stride(ld * columns + 2), values(2 * stride + 1) {
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i * 37 % 101) / 33 - 1.5F;
+  }
+  float* operator[](int entry) { return &values[1 + entry * stride]; }
+
+  int ld;
+  int stride;
+  std::vector<float> values;
+};
+
+// The shape is MxNxK. Prints a hash of C's bits.
+void multiply(std::string_view how, Value shape) {
+  int m = 0;
+  int n = 0;
+  int k = 0;
+  if (std::sscanf(shape.c_str(), "%dx%dx%d", &m, &n, &k) != 3) std::abort();
+  Matrices a(m, k);
+  Matrices b(k, n);
+  Matrices c(m, n);
+  cublasStatus_t status{};
+  if (how == "gemv") {
+    status = ROUTINE(cublasSgemv_v2)(handle(), plain, m, k, &alpha, a[0], a.ld, b[0], 1, &beta, c[0], 1);
+  } else if (how == "batched") {
+    const std::array<float*, 6> starts{a[0], a[1], b[0], b[1], c[0], c[1]};
+    status = ROUTINE(cublasSgemmBatched)(handle(), plain, plain, m, n, k, &alpha, starts.data(), a.ld,
+                                         &starts[2], b.ld, &beta, &starts[4], c.ld, 2);
+  } else if (how == "strided") {
+    status = ROUTINE(cublasSgemmStridedBatched)(handle(), plain, plain, m, n, k, &alpha, a[0], a.ld, a.stride,
+                                                b[0], b.ld, b.stride, &beta, c[1], c.ld, -c.stride, 2);
+  } else if (how == "fp8") {
+    status = ROUTINE(cublasSgemmEx)(handle(), plain, plain, m, n, k, &alpha, a[0], CUDA_R_8F_E4M3, a.ld, b[0],
+                                    CUDA_R_8F_E4M3, b.ld, &beta, c[0], CUDA_R_32F, c.ld);
+  } else {
+    status = ROUTINE(cublasSgemm_v2)(handle(), plain, plain, m, n, k, &alpha, a[0],
+                                     how == "invalid" ? 0 : a.ld, b[0], b.ld, &beta, c[0], c.ld);
+  }
+  const std::string_view bytes(reinterpret_cast<const char*>(c.values.data()),
+                               c.values.size() * sizeof(float));
+  std::printf("status %d, C %zx\n", status, std::hash<std::string_view>{}(bytes));
+}
+
+// With one column, ldc may be anything, so each call can be distinct.
+void multiply_often(Value count, bool distinct) {
+  cublasHandle_t made = handle();
+  auto* const gemm = ROUTINE(cublasSgemm_v2);
+  float c = 0;
+  for (int call = std::stoi(count); call > 0; --call) {
+    gemm(made, plain, plain, 1, 1, 1, &alpha, &alpha, 1, &alpha, 1, &beta, &c, distinct ? call : 1);
+  }
+}
+
+void show_other_routines(Value /*none*/) {
+  int major = 0;
+  float sum = 1;
+  ROUTINE(cublasGetProperty)(MAJOR_VERSION, &major);
+  ROUTINE(cublasSaxpy_v2)(handle(), 1, &alpha, &alpha, 1, &sum, 1);
+  std::printf("cuBLAS %d, saxpy %g\n", major, sum);
+}
+
+template <class Function>
+Function* of_tgblas(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+}
+
+void show_counts(Value /*none*/) {
+  const auto count = [](const char* name) { return static_cast<int>(of_tgblas<std::uint64_t()>(name)()); };
+  std::printf("%d served, %d forwarded\n", count("tgblas_calls_served"), count("tgblas_calls_forwarded"));
+}
+
+void set(Value assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (of_tgblas<decltype(tgblas_set)>("tgblas_set")(assignment.substr(0, equals).c_str(),
+                                                    &assignment[equals + 1]) != 0)
+    std::abort();
+}
+
+// Exits with the number of the first signal.
+void wait_for_signal(Value /*none*/) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR1})
+    std::signal(signal, [](int number) { _exit(number); });
+  std::printf("%d\n", getpid());
+  pause();
+}
+
+// The child takes the remaining steps, and then the parent does.
+void fork_and_wait(Value /*none*/) {
+  int status = 0;
+  if (fork() != 0 && (wait(&status) < 0 || status != 0)) std::abort();
+}
+
+// As a daemon does. A file of its own then gets the first number again.
+void reuse_descriptors(Value path) {
+  for (int descriptor = 3; descriptor < 64; ++descriptor) close(descriptor);
+  static const std::FILE* const file = std::fopen(path.c_str(), "w");
+  if (file == nullptr) std::abort();
+}
+
+const std::map<std::string, void (*)(Value)> steps{
+    {"open", [](Value path) { library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL); }},
+    {"repeat", [](Value count) { multiply_often(count, false); }},
+    {"distinct", [](Value count) { multiply_often(count, true); }},
+    {"others", show_other_routines},
+    {"counts", show_counts},
+    {"set", set},
+    {"next", [](Value name) { std::puts(dlsym(RTLD_NEXT, name.c_str()) != nullptr ? "found" : "missing"); }},
+    {"echo", [](Value word) { std::puts(word.c_str()); }},
+    {"variable", [](Value name) { std::puts(std::getenv(name.c_str())); }},
+    {"chdir",
+     [](Value folder) {
+       if (chdir(folder.c_str()) != 0) std::abort();
+     }},
+    {"reuse-descriptors", reuse_descriptors},
+    {"fork", fork_and_wait},
+    {"wait", wait_for_signal},
+    {"raise", [](Value signal) { std::raise(std::stoi(signal)); }},
+    {"exit", [](Value status) { std::exit(std::stoi(status)); }},
+};
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  for (int index = 1; index < count; ++index) {
+    const std::string argument = arguments[index];
+    const std::string name = argument.substr(0, argument.find('='));
+    const std::string value = argument.substr(argument.find('=') + 1);
+    if (steps.contains(name)) {
+      steps.at(name)(value);
+    } else {
+      multiply(name, value);
+    }
+  }
+}
