@@ -11,10 +11,11 @@ endforeach
 
 validation_tests = executable(
   'validation_tests', 'test_bench.cpp', 'test_case_file.cpp', 'test_command.cpp', 'test_host_figures.cpp',
-  'test_judge.cpp', 'test_random_cases.cpp',
+  'test_judge.cpp', 'test_random_cases.cpp', 'test_replay.cpp', 'fuzz_case_file.cpp',
   cpp_args: [
     '-DSTUB_TGBLAS="@0@"'.format(stubs['tgblas'].full_path()),
     '-DSTUB_CUBLAS="@0@"'.format(stubs['cublas'].full_path()),
+    '-DCASE_FILES="@0@"'.format(meson.current_source_dir() / 'case_files'),
     '-DTGBLAS_COMMAND="@0@"'.format(tgblas_command.full_path()),
   ],
   dependencies: [catch2, validation_parts],

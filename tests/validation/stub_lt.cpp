@@ -95,9 +95,18 @@ class View {
   std::int64_t op_;
 };
 
-double gelu(double x) {
-  if (has_fault("gelu_by_erf")) return x * (1 + std::erf(x / std::numbers::sqrt2)) / 2;
-  return x / (1 + std::exp(-std::sqrt(8 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+template <typename Number>
+Number logistic_gelu(Number x) {
+  return x / (1.0 + std::exp(-std::sqrt(8 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+}
+
+double erf_gelu(double x) { return x * (1 + std::erf(x / std::numbers::sqrt2)) / 2; }
+double gelu(double x) { return has_fault("gelu_by_erf") ? erf_gelu(x) : logistic_gelu(x); }
+
+// A tiny imaginary step gives a derivative with no loss of digits.
+double gelu_slope(double x) {
+  if (has_fault("gelu_by_erf")) return (erf_gelu(x + 1e-5) - erf_gelu(x - 1e-5)) / 2e-5;
+  return logistic_gelu(Value(x, 0x1p-80)).imag() * 0x1p80;
 }
 
 class Matmul {
@@ -178,13 +187,11 @@ class Matmul {
     const Element element = element_of(d_.type());
     const Bits bit = has_fault("mirrors_bits") ? 128 >> index % 8 : 1 << index % 8;
     if (has(CUBLASLT_EPILOGUE_DRELU)) return (load(Element::i8, aux_, index / 8) & bit) != 0 ? x : 0;
-    if (has(CUBLASLT_EPILOGUE_DGELU)) {
-      const double z = value_at(element, aux_, index);
-      return x * (gelu(z + 1e-5) - gelu(z - 1e-5)) / 2e-5;
-    }
+    if (has(CUBLASLT_EPILOGUE_DGELU)) return x * gelu_slope(value_at(element, aux_, index));
     if (has(CUBLASLT_EPILOGUE_RELU_AUX)) {
       const Bits others = load(Element::i8, aux_, index / 8) & ~bit;
-      store(Element::i8, aux_, index / 8, x > 0 ? others | bit : others);
+      store(Element::i8, aux_, index / 8,
+            x > 0 || (x == 0 && !has_fault("masks_zero")) ? others | bit : others);
     } else if (has(aux_flag)) {
       store(element, aux_, index, encode(element, has_fault("saves_gelu") ? gelu(x) : x));
     }

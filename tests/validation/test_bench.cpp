@@ -191,6 +191,23 @@ TEST_CASE("only a case that tgblas served, and got right, is timed", "[bench]") 
         Status::skipped);
 }
 
+TEST_CASE("a trace's cases are timed with their layouts, and each set has companions of its own", "[bench]") {
+  ClockedMachine machine;
+  const Case gemm =
+      parse_call(
+          "types=f16,ops=TN,m=2,n=2,k=1,epilogue=gelu_aux_bias,lda=11,align_a=2,beta=1,scalars=device")
+          .gemm;
+  Arena arena(machine, {gemm});
+  const std::vector<Pointers> sets = arena.operands_for(gemm).sets;
+  CHECK(reinterpret_cast<std::uintptr_t>(sets.back().a) % 256 == 2);
+  CHECK(*static_cast<const float*>(sets.back().beta) == 1);
+  CHECK(static_cast<const char*>(sets[1].bias) >= static_cast<const char*>(sets[0].aux) + (8 + 2) * 2);
+  CHECK(measure_with(Stubs(), gemm).status == Status::timed);
+  CHECK(measure_with(Stubs("saves_gelu"), gemm).status == Status::failed);
+  const Case backwards = parse_call("types=f64,ops=NN,m=2,n=2,k=2,batch=3,stride_a=-4").gemm;
+  CHECK(measure_with(Stubs(), backwards).detail == "cuBLAS could fault on this call");
+}
+
 TEST_CASE("a suite's figures are the geometric mean and the worst of its timed cases", "[bench]") {
   const Case gemm(types::f16, "TN", 8, 8, 8);
   std::ostringstream out;

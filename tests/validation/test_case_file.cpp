@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <random>
+
 #include <sstream>
 
 #include "bench/case_file.hpp"
@@ -117,22 +117,6 @@ TEST_CASE("a file that cannot be read, or has no end, is refused", "[case_file]"
   CHECK_THROWS_WITH(read_case_file("missing.csv"), StartsWith("missing.csv: No such file"));
   CHECK_THROWS_WITH(read_case_file("."), ContainsSubstring("directory"));
   CHECK_THROWS_WITH(read_case_file("/dev/zero"), ContainsSubstring("at most 16 MiB"));
-}
-
-TEST_CASE("a damaged file gives valid cases or a message", "[case_file]") {
-  std::mt19937 random(1);
-  const std::string characters("\",;\t\r\n 09-.\xff\xfe\0", 14);
-  for (int round = 0; round < 5000; ++round) {
-    std::string text = header + rows;
-    for (int edit = 0; edit < 3; ++edit)
-      text[random() % text.size()] = characters[random() % characters.size()];
-    CAPTURE(text);
-    try {
-      for (const BenchCase& parsed : parse_cases(text, "f.csv")) REQUIRE(parsed.gemm.multiply_adds() >= 1);
-    } catch (const std::runtime_error& error) {
-      REQUIRE_THAT(error.what(), StartsWith("f.csv:"));
-    }
-  }
 }
 
 TEST_CASE("the standard benchmark is built in, and its f16acc16 means cublasHgemm", "[case_file]") {

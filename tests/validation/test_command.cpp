@@ -84,6 +84,7 @@ TEST_CASE("the standard cases find each planted fault", "[command]") {
       {"gelu_by_erf", "epilogues/dgelu*"},
       {"saves_gelu", "epilogues/gelu_aux"},
       {"mirrors_bits", "epilogues/relu_aux"},
+      {"masks_zero", "epilogues/relu_aux*"},
       {"mirrors_bits", "epilogues/drelu"},
       {"result_gradient_skips_one", "epilogues/drelu_bgrad"},
       {"result_gradient_skips_one", "epilogues/dgelu_bgrad"},
@@ -102,7 +103,8 @@ TEST_CASE("the standard cases find each planted fault", "[command]") {
   }));
   CAPTURE(fault);
   const std::string only_kind = concat("--case '", kind, kind.ends_with('*') ? "'" : "/*'");
-  CHECK(validate_stub(only_kind).status == 0);
+  static std::set<std::string> sound_kinds;
+  if (sound_kinds.insert(kind).second) CHECK(validate_stub(only_kind).status == 0);
   const Run run = validate_stub(only_kind, fault);
   CHECK(run.status == 1);
   CHECK_THAT(run.output, ContainsSubstring("\nFAIL: "));
@@ -127,6 +129,24 @@ TEST_CASE("a failure in a soak prints the command that repeats that one call", "
   CHECK_THAT(shell("STUB_FAULT= " + command).output, ContainsSubstring("PASS: 1 passed"));
 }
 
+TEST_CASE("validate replays a trace, and a failure prints the call that repeats it", "[command]") {
+  const std::string trace = shell_quoted(CASE_FILES "/trace_from_spreadsheet.csv");
+  CHECK_THAT(validate_stub(trace).output, ContainsSubstring("PASS: 6 passed, 0 failed"));
+  const Run run = validate_stub(trace, "saves_gelu");
+  CHECK(run.status == 1);
+  CHECK_THAT(run.output, ContainsSubstring("FAILED: in the aux output, wrong values"));
+  const std::size_t start = run.output.find("\n  ", run.output.find("FAILED")) + 3;
+  const std::string command = run.output.substr(start, run.output.find('\n', start) - start);
+  CHECK_THAT(shell("STUB_FAULT=saves_gelu " + command).output, ContainsSubstring("FAIL: 0 passed, 1 failed"));
+}
+
+TEST_CASE("a replayed case that is too large is skipped with a note", "[command]") {
+  const Run run = validate_stub(shell_quoted(CASE_FILES "/shapes.csv") + " --case '*/up-projection/*'");
+  CHECK_THAT(run.output, ContainsSubstring("too slow for it: mine/up-projection/bf16/TN/28672x256x4096"));
+  CHECK_THAT(run.output, ContainsSubstring("every case was skipped"));
+  CHECK(run.status == 2);
+}
+
 TEST_CASE("the standard cases and a soak each call all 96 functions, and cublasLtMatmul", "[command]") {
   for (const std::vector<Case>& cases : {standard_cases({}, Size::small), soak_cases(1, 5000, Size::full)}) {
     std::set<std::string> symbols;
@@ -141,7 +161,7 @@ TEST_CASE("the standard cases and a soak each call all 96 functions, and cublasL
 
 TEST_CASE("every row that runs here is forced, and must be the one that ran", "[command]") {
   CHECK_THAT(validate_stub("--all-kernels").output,
-             ContainsSubstring("2 of the table's 3 rows ran\nPASS: 15 passed"));
+             ContainsSubstring("2 of the table's 3 rows ran\nPASS: 17 passed"));
   CHECK_THAT(validate_stub("--all-kernels --quick --no-cublas").output, ContainsSubstring("PASS: 4 passed"));
   CHECK_THAT(validate_stub("--kernel stub_i8").output,
              ContainsSubstring("1 of the table's 3 rows ran\nPASS"));
@@ -165,6 +185,12 @@ TEST_CASE("what cannot run ends with status 2 and the cause", "[command]") {
       {"validate --case nothing --library " + shell_quoted(STUB_TGBLAS), "no case matches 'nothing'"},
       {"validate --kernel future --library " + shell_quoted(STUB_TGBLAS),
        "no kernel that runs here matches 'future'"},
+      {"validate missing.csv", "missing.csv: No such file"},
+      {"validate a.csv --soak 5", "a case file or --call excludes"},
+      {"validate --call types=f16,ops=NN,m=1,n=1", "in --call, k is empty"},
+      {"validate --call types=f16,opps=NN", "--call has 'opps=NN'"},
+      {"bench a.csv --json ./a.csv", "--json would overwrite the case file"},
+      {"bench --csv a --json a", "name the same file"},
       {"bench --suite Large,medium", "no GPU found"},
       {"bench --suite large,huge", "there is no suite 'huge'"},
       {"bench --mode fast", "--mode is 'fast'"},

@@ -62,7 +62,7 @@ TEST_CASE("a library's stripped size is less than its file", "[bench]") {
   const SharedObject stub("a stub", {STUB_TGBLAS});
   CHECK(stub.stripped_bytes_with("cublasGemmEx") > 8192);
   CHECK(stub.stripped_bytes_with("cublasGemmEx") < std::filesystem::file_size(STUB_TGBLAS));
-  CHECK(stub.stripped_bytes_with("cublasLtCreate") == 0);
+  CHECK(stub.stripped_bytes_with("cublasXtCreate") == 0);
 }
 
 TEST_CASE("the host's figures are printed with their ratios and the mean", "[bench]") {

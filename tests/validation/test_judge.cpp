@@ -88,6 +88,52 @@ TEST_CASE("every element of a batch has one place in its buffer, and the rest is
   }
 }
 
+TEST_CASE("every element has one place in each of cuBLASLt's orders", "[judge]") {
+  const Order order = GENERATE(Order::rows, Order::col32, Order::col4_4r2_8c, Order::col32_2r_4r4);
+  const Case gemm =
+      Case(types::i8, "NN", 37, 45, 1).in_orders(order, order, order).with_padding(0, 0, 32).batched(2);
+  const Matrix c = lay_out(gemm.c, Element::i32, true);
+  int inside = 0;
+  for (std::int64_t index = 0; index < c.indices(); ++index) {
+    if (!c.contains(c.position_of(index))) continue;
+    ++inside;
+    REQUIRE(c.index_of(c.position_of(index)) == index);
+  }
+  CHECK(inside == 37 * 45 * 2);
+}
+
+TEST_CASE("GELU's slope is its derivative, and stays under the gain that the bound assumes", "[judge]") {
+  const auto gelu = [](double x) { return activate(Activation::gelu, x, 0).value; };
+  CHECK_THAT(gelu(1), WithinAbs(0.841192, 1e-6));
+  for (int step = -600; step <= 600; ++step) {
+    const double z = step / 100.0;
+    const Activated slope = activate(Activation::gelu_backward, 1, z);
+    REQUIRE_THAT(slope.value, WithinAbs((gelu(z + 1e-6) - gelu(z - 1e-6)) / 2e-6, 1e-8));
+    REQUIRE(std::abs(slope.value) <= slope.gain);
+  }
+}
+
+TEST_CASE("each output of an epilogue is compared with cuBLASLt's", "[judge]") {
+  const auto [epilogue, fault] = GENERATE(table<const char*, const char*>({
+      {"gelu_aux", "saves_gelu"},
+      {"relu_aux_bias", "mirrors_bits"},
+      {"dgelu_bgrad", "result_gradient_skips_one"},
+      {"bgradb", "gradient_skips_one"},
+  }));
+  const Case gemm = Case(types::bf16, "NT", 21, 9, 16).with_epilogue(epilogue).repeated(Repeat::directly);
+  CHECK(run(Stubs(), gemm).comparison == Comparison::compared);
+  CHECK(run(Stubs("", fault), gemm).comparison == Comparison::cublas_wrong);
+  CHECK_THROWS_AS(run(Stubs(fault, fault), gemm), CaseFailure);
+}
+
+TEST_CASE("a column with other bits is traced to the call that gave it", "[judge]") {
+  Case gemm(types::f32, "TN", 5, 40, 6);
+  gemm.cuts = Cuts::every_width;
+  CHECK_NOTHROW(run(Stubs(), gemm));
+  CHECK_THROWS_WITH(run(Stubs("varies_with_n"), gemm),
+                    "row 4 of column 5 has other bits than with n = 40 when it comes from n = 3 at column 3");
+}
+
 TEST_CASE("a status must be the contract's and cuBLAS's, and a refusal must leave C alone", "[judge]") {
   Case gemm = Case(types::f16, "NN", 16, 16, 16).on_integers().scaled(1, 2);
   gemm.edge = "lda=15";

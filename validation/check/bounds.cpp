@@ -127,7 +127,7 @@ Tolerance gradient_tolerance_of(const Case& gemm) {
       .output = output.roundoff,
       .products = gemm.types.bound_factor * (count + 2) * precision_of(gemm.types.sum).roundoff,
       .underflow = output.smallest + count * terms.smallest,
-      .exact = gemm.is_exact() && !is_gelu(epilogue.activation),
+      .exact = gemm.is_exact() && !is_gelu(epilogue.activation) && gemm.types.sum != Element::f16,
       .terms = of_result ? terms.roundoff : input_roundoff,
   };
 }

@@ -1,4 +1,6 @@
 // The shapes and the data of what a call of cuBLASLt has besides A, B and C.
+#include <algorithm>
+
 #include "gemm/case.hpp"
 
 namespace tgblas::validation {
@@ -22,6 +24,7 @@ Operand Case::source() const {
   Operand source = lt.source_order ? c.in_order(*lt.source_order) : c;
   source.ld += lt.source_padding;
   source.offset = lt.source_offset;
+  if (lt.source_is_column) source.columns = std::min<std::int64_t>(n(), 1);
   source.chosen_stride.reset();
   if (beta.is_zero()) source.values = unread;
   return source;

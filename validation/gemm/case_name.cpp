@@ -52,6 +52,7 @@ void describe_layout(std::ostream& text, const Case& gemm) {
 
 void describe_lt(std::ostream& text, const LtOptions& lt) {
   if (lt.separate_source) text << "/source=" << lt.source_padding << ',' << lt.source_offset;
+  if (lt.source_is_column) text << ",column";
   if (lt.source_order) text << ',' << name_of(*lt.source_order);
   if (lt.per_row_alpha) text << "/per-row";
   if (lt.bias_element) text << "/bias-bytes=" << bytes_of(*lt.bias_element);

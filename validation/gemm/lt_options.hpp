@@ -61,6 +61,7 @@ struct LtOptions {
   bool separate_source = false;
   int source_padding = 0;  // added to C's leading dimension
   int source_offset = 0;
+  bool source_is_column = false;        // one for all of C's, by a leading dimension of 0
   std::optional<Order> source_order{};  // C's if absent
   bool per_row_alpha = false;           // a vector of about the size of the case's alpha
   std::optional<Element> bias_element{};

@@ -45,7 +45,7 @@ PORTABLE inline void judge(const Inspection& gemm, const Reference& reference, d
   const bool rightly_nan = gemm.against_plain_f32 && is_nan(reference.value) && is_nan(result);
   if (!rightly_nan && !reference.allows(result, gemm.tolerance))
     errors.wrong.merge({1, index, result, reference.value});
-  if (gemm.against_plain_f32 && !(fabs(reference.rounded) < HUGE_VAL)) return;
+  if (!(fabs(reference.rounded) < HUGE_VAL)) return;
 
   const double error = distance(result, reference.value);
   errors.worst = fmax(errors.worst, error);

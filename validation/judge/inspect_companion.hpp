@@ -29,7 +29,7 @@ PORTABLE inline MaskByte mask_byte_at(const Inspection& gemm, Position byte) {
     const Scaled x = scaled_sum_at(gemm, at, old_c_at(gemm, at));
     if (!gemm.tolerance.exact && fabs(x.value) <= x.error) continue;
     mask.decided |= Bits{1} << bit;
-    if (x.value > 0) mask.set |= Bits{1} << bit;
+    if (x.value >= 0) mask.set |= Bits{1} << bit;
   }
   return mask;
 }

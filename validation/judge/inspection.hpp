@@ -40,7 +40,7 @@ struct Fused {
 enum class Subject : std::uint8_t {
   product,    // activation(alpha A B + beta C + bias)
   transform,  // the same without B
-  mask,       // a bit for each element of the product: whether it is positive
+  mask,       // a bit for each element of the product: whether it is 0 or more
   row_sums,   // of op(A), which has k columns
   bits,       // anything: it is only compared with the other result
 };

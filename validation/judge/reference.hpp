@@ -122,6 +122,7 @@ PORTABLE inline Sum part_of_product(int part, Complex factor, const Sum& real, c
 PORTABLE inline Complex old_c_at(const Inspection& gemm, Position at) {
   const Contents& old = gemm.fused.source.matrix.buffer != nullptr ? gemm.fused.source : gemm.c;
   const Element element = old.matrix.element;
+  if (old.matrix.columns == 1) at.column = 0;
   const std::int64_t index = old.matrix.index_of(at) - at.part;
   return {decode(element, initial_bits(old, index)),
           old.matrix.parts == 2 ? decode(element, initial_bits(old, index + 1)) : 0};

@@ -135,6 +135,10 @@ LtArguments lt_arguments(const Case& gemm) {
                         .null_algo = options.null_algo,
                         .own_handle = options.own_handle};
   if (options.bias_element) arguments.bias_type = data_type(*options.bias_element, false);
+  if (options.source_is_column) {
+    arguments.source.columns = arguments.result.columns;
+    arguments.source.ld = 0;
+  }
   return arguments;
 }
 

@@ -60,6 +60,8 @@ void add_row_order(CaseList& list, Dice& dice, Size size) {
       const Case ordered = gemm.in_orders(order(rows & 1), order(rows & 2), order(rows & 4)).aligned();
       const Case call = ordered.on_integers().scaled(2, -1).through_lt({.separate_source = dice.one_in(2)});
       list.add(dice.one_in(3) ? call.batched(2) : call);
+      if (takes_epilogue(types, epilogue_named("relu").value()) && dice.one_in(4))
+        list.add(call.with_epilogue("relu"));
     }
   }
 }

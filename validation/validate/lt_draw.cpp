@@ -24,7 +24,8 @@ Case with_data(Dice& dice, const Case& gemm) {
   }
   if (gemm.types.sum != Element::i32 && suits_rms && dice.one_in(2))
     return gemm.scaled(0.9 * shrinking(gemm, 1), 0.3 * beta);
-  if (epilogue.activation == Activation::gelu) return gemm.on_integers().scaled(shrinking(gemm, 7), beta / 4);
+  if (epilogue.activation == Activation::gelu && gemm.types.sum != Element::f16)
+    return gemm.on_integers().scaled(shrinking(gemm, 7), beta / 4);
 
   // A bias gradient is known exactly only if C's elements are small enough not to round.
   const Values units{Pattern::integers, 1};
@@ -40,7 +41,7 @@ bool takes_epilogue(const Types& types, const Epilogue& epilogue) {
   if (types.complex || types.output == Element::i32 || types.name == "i8out32") return false;
   const bool is_plain =
       !epilogue.has_aux && !is_gelu(epilogue.activation) && epilogue.gradient == BiasGradient::none;
-  return is_plain || (types.sum == Element::f32 && types.input != Element::i8);
+  return is_plain || types.input != Element::i8;
 }
 
 Case drawn_lt_call(Dice& dice, const Case& gemm, const Epilogue& epilogue) {
@@ -49,10 +50,13 @@ Case drawn_lt_call(Dice& dice, const Case& gemm, const Epilogue& epilogue) {
   if (options.separate_source) {
     options.source_padding = dice.one_of({0, 16, 16, 1});
     options.source_offset = dice.one_of({0, 0, 0, 1});
+    options.source_is_column = gemm.c.order == Order::columns && dice.one_in(5);
   }
-  options.per_row_alpha = takes_epilogue(gemm.types, epilogue_named("bias").value()) && dice.one_in(6);
+  options.per_row_alpha = takes_epilogue(gemm.types, epilogue_named("bias").value()) &&
+                          gemm.types.sum != Element::f16 &&
+                          dice.one_in(gemm.types.output == Element::i8 ? 2 : 8);
   const bool sixteen_bit_c = bytes_of(gemm.types.output) == 2 && gemm.types.sum == Element::f32;
-  if (epilogue.has_vector() && sixteen_bit_c && dice.one_in(6)) options.bias_element = Element::f32;
+  if (epilogue.has_vector() && sixteen_bit_c && dice.one_in(12)) options.bias_element = Element::f32;
   if (epilogue.has_vector() && dice.one_in(8)) options.bias_offset = dice.between(1, 7);
   options.shared_bias = epilogue.adds_bias && gemm.batch() > 1 && dice.one_in(2);
   options.aux_padding = epilogue.has_aux ? dice.below(2) : 0;

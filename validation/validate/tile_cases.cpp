@@ -1,12 +1,13 @@
 // Cases made from the kernel table, so that a new row is checked without new code.
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <stdexcept>
 #include <string_view>
 #include <tuple>
 
 #include "support/text.hpp"
-#include "validate/cases.hpp"
+#include "validate/lt_draw.hpp"
 
 namespace tgblas::validation {
 namespace {
@@ -86,6 +87,10 @@ bool is_for_groups(const tgblas_kernel_info& row) {
   return std::string_view(row.name).find("_grouped") != std::string_view::npos;
 }
 
+bool is_for_interleaved(const tgblas_kernel_info& row) {
+  return std::string_view(row.name).find("_interleaved") != std::string_view::npos;
+}
+
 // A complex row also serves op C in place of T.
 Case conjugating(Case gemm) {
   for (Operand* operand : {&gemm.a, &gemm.b}) {
@@ -135,6 +140,34 @@ void add_grouped_cases(const Add& add, const Edges& edges, Size size) {
                                 edges.several().on_integers().scaled(1, 1).batched(5)}));
 }
 
+void add_interleaved_cases(const Add& add, const tgblas_kernel_info& row, Size size) {
+  for (const Types& types : {types::i8, types::i8out8}) {
+    const Edges edges{row, types, "NT"};
+    const bool quantised = types.output == Element::i8;
+    const auto add_one = [&](const Case& gemm, Order b_order) {
+      const Case call = gemm.in_orders(Order::col32, b_order, Order::col32).on_integers().through_lt();
+      add("interleaved", quantised ? call.scaled(0x1p-10, 0.5).with_epilogue("bias") : call.scaled(2, -1));
+    };
+    add_one(edges.past(), quantised ? Order::col4_4r2_8c : Order::col32_2r_4r4);
+    if (size != Size::quick) add_one(edges.deep(), quantised ? Order::col32_2r_4r4 : Order::col4_4r2_8c);
+    if (size == Size::full) add_one(edges.several().batched(3), Order::col4_4r2_8c);
+  }
+}
+
+// A tiny row has no epilogues, and a skinny one none with ReLU's mask.
+void add_epilogue_cases(const Add& add, const Edges& edges, Size size) {
+  if (is_tiny(edges.row)) return;
+  const Edges typed{edges.row, edges.types.name == "i8" ? types::i8out8 : edges.types};
+  const std::string_view name = edges.row.name;
+  Dice dice(std::accumulate(name.begin(), name.end(), std::uint64_t{0}, random_bits));
+  for (int turn = 0; turn < (size == Size::full ? 3 : 1); ++turn) {
+    Epilogue epilogue = dice.among(all_epilogues);
+    while (!takes_epilogue(typed.types, epilogue) || (is_skinny(edges.row) && epilogue.has_mask()))
+      epilogue = dice.among(all_epilogues);
+    add("epilogues", drawn_lt_call(dice, turn == 0 ? typed.past() : typed.several(), epilogue));
+  }
+}
+
 // Sizes that overflow an int or a grid dimension. They are slow, so rows that differ only in their
 // tile take them once, with TN and with NT.
 void add_overflow_cases(const Add& add, const Edges& edges, std::set<std::string>& done) {
@@ -168,7 +201,7 @@ void add_tile_edges(CaseList& list, const std::vector<KernelTableRow>& table, Si
     const tgblas_kernel_info& kernel = row.info;
     const Types types = types_of(kernel).front();
     const std::string_view distinct_type = size == Size::full ? types.name : "";
-    if (!row.runs_here || is_for_groups(kernel) || is_tiny(kernel) ||
+    if (!row.runs_here || is_for_groups(kernel) || is_for_interleaved(kernel) || is_tiny(kernel) ||
         !seen.emplace(distinct_type, kernel.tile_m, kernel.tile_n, kernel.tile_k).second)
       continue;
 
@@ -191,6 +224,10 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
       list.start_kind(kind);
       list.add(std::move(gemm));
     };
+    if (is_for_interleaved(row)) {
+      add_interleaved_cases(add, row, size);
+      continue;
+    }
     const std::vector<Types> outputs = types_of(row);
     if (size == Size::full) add_overflow_cases(add, {row, outputs.front()}, overflowed);
     if (is_for_groups(row)) {
@@ -219,6 +256,7 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
     }
     const Edges edges{row, outputs.front()};
     add_batched_cases(add, edges, size);
+    add_epilogue_cases(add, edges, size);
     if (edges.types.compute == Compute::f32_emulated) {
       for (const Case& gemm : emulation_cases(size == Size::full ? edges.many() : edges.deep()))
         add("emulation", gemm);
