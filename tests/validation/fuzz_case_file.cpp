@@ -1,4 +1,4 @@
-// The target of libFuzzer, and of the seeded run in test_replay.cpp. docs/validation.md has the command.
+// The target of libFuzzer, and of the seeded run in test_replay.cpp. docs/case-files.md has the command.
 #include "fuzz_case_file.hpp"
 
 #include <cctype>

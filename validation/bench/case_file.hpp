@@ -1,4 +1,4 @@
-// Reads a benchmark's cases. docs/validation.md describes the format, which later releases must keep reading.
+// Reads a benchmark's cases. docs/case-files.md describes the format, which later releases must keep reading.
 #pragma once
 
 #include <algorithm>

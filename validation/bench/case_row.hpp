@@ -1,4 +1,4 @@
-// One case as named fields, and back. docs/validation.md describes them, and later releases must keep
+// One case as named fields, and back. docs/case-files.md describes them, and later releases must keep
 // reading them.
 #pragma once
 
