@@ -54,7 +54,8 @@ class View {
   int entries() const { return std::max(1, static_cast<int>(layout_[CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT])); }
 
   Value at(int row, int column, int entry) const {
-    const Value value = value_at(element_of(type()), parts_of(type()), data_, index(row, column, entry));
+    const Value value =
+        value_at(element_of(type()), parts_of(type()), data(entry), index(row, column, entry));
     return op_ == CUBLAS_OP_C ? std::conj(value) : value;
   }
 
@@ -66,11 +67,16 @@ class View {
           has_fault("rounds_ties_away") ? std::round(value.real()) : std::nearbyint(value.real());
       value = has_fault("wraps_int8") ? integer : std::clamp(integer, -128.0, 127.0);
     }
-    store(element, data_, index(row, column, entry) * parts, encode(element, value.real()));
-    if (parts == 2) store(element, data_, index(row, column, entry) * 2 + 1, encode(element, value.imag()));
+    store(element, data(entry), index(row, column, entry) * parts, encode(element, value.real()));
+    if (parts == 2)
+      store(element, data(entry), index(row, column, entry) * 2 + 1, encode(element, value.imag()));
   }
 
  private:
+  void* data(int entry) const {
+    return layout_[CUBLASLT_MATRIX_LAYOUT_BATCH_MODE] == 0 ? data_ : static_cast<void**>(data_)[entry];
+  }
+
   int side(bool rows) const {
     return static_cast<int>(layout_[rows ? CUBLASLT_MATRIX_LAYOUT_ROWS : CUBLASLT_MATRIX_LAYOUT_COLS]);
   }

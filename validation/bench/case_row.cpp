@@ -164,7 +164,11 @@ class Row {
     const bool needs_lt =
         !lt.epilogue.is_none() || lt.separate_source || lt.per_row_alpha || gemm.types.output == Element::i8;
     if (!asks_for_lt && !needs_lt) return;
-    if (gemm.entry_point.takes_arrays()) fail("pointer_arrays", "no in a call of cuBLASLt");
+    if (gemm.entry_point.takes_arrays()) {
+      if (!lt.epilogue.is_none() || lt.per_row_alpha)
+        fail("pointer_arrays", "no with an epilogue or per-row scalars");
+      lt.separate_source = false;
+    }
     gemm = gemm.through(Routine::lt);
   }
 

@@ -49,7 +49,7 @@ std::string stem_of(Routine routine, Form form, const Types& types) {
       if (!single || types.sum != Element::f32 || types.compute == Compute::f32_emulated) return "";
       return types.complex ? "CgemmEx" : "SgemmEx";
     case Routine::lt:
-      return form == Form::arrays ? "" : "LtMatmul";
+      return "LtMatmul";
     case Routine::transform:
       return form == Form::arrays ? "" : "LtMatrixTransform";
     case Routine::three_m:

@@ -86,7 +86,12 @@ class Descriptors {
     if (!batched_) return layout;
     set(setter, layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT,
         static_cast<std::int32_t>(call_.groups.at(0).batch));
-    set(setter, layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, matrix.stride);
+    if (call_.entry_point.takes_arrays()) {
+      set(setter, layout, CUBLASLT_MATRIX_LAYOUT_BATCH_MODE,
+          std::uint32_t{CUBLASLT_BATCH_MODE_POINTER_ARRAY});
+    } else {
+      set(setter, layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, matrix.stride);
+    }
     return layout;
   }
 
@@ -137,7 +142,7 @@ class Descriptors {
       lt_.own_handle ? made(LT(Create), LT(Destroy)) : reinterpret_cast<cublasLtHandle_t>(setting_.handle);
   cudaStream_t stream_ = static_cast<cudaStream_t>(setting_.stream);
   cudaDataType scale_type_ = static_cast<cudaDataType>(lt_.scale_type);
-  bool batched_ = call_.entry_point.form == Form::strided;
+  bool batched_ = call_.entry_point.form != Form::single;
   const void* alpha_ = call_.host_alpha.empty() ? pointers_.alpha : call_.host_alpha.data();
   const void* beta_ = call_.host_beta.empty() ? pointers_.beta : call_.host_beta.data();
   const void* source_ = pointers_.source != nullptr ? pointers_.source : pointers_.c;

@@ -42,6 +42,7 @@ void add_plain_calls(CaseList& list, Dice& dice, Size size) {
     list.add(with_any_scalars(gemm()).through_lt(
         {.separate_source = true, .source_padding = 16, .null_algo = true}));
     list.add(gemm().on_integers().batched(3).with_device_scalars().through_lt({.separate_source = true}));
+    list.add(gemm().on_integers().scaled(2, -1).batched(3, Form::arrays).through_lt());
     for (const Case& shape : shapes_for(list, types, size)) {
       if (dice.one_in(size == Size::full ? 3 : 12)) list.add(drawn_lt_call(dice, shape, {}));
     }
