@@ -54,7 +54,8 @@ class View {
   int entries() const { return std::max(1, static_cast<int>(layout_[CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT])); }
 
   Value at(int row, int column, int entry) const {
-    const Value value = value_at(element_of(type()), parts_of(type()), data_, index(row, column, entry));
+    const Value value =
+        value_at(element_of(type()), parts_of(type()), data(entry), index(row, column, entry));
     return op_ == CUBLAS_OP_C ? std::conj(value) : value;
   }
 
@@ -66,11 +67,16 @@ class View {
           has_fault("rounds_ties_away") ? std::round(value.real()) : std::nearbyint(value.real());
       value = has_fault("wraps_int8") ? integer : std::clamp(integer, -128.0, 127.0);
     }
-    store(element, data_, index(row, column, entry) * parts, encode(element, value.real()));
-    if (parts == 2) store(element, data_, index(row, column, entry) * 2 + 1, encode(element, value.imag()));
+    store(element, data(entry), index(row, column, entry) * parts, encode(element, value.real()));
+    if (parts == 2)
+      store(element, data(entry), index(row, column, entry) * 2 + 1, encode(element, value.imag()));
   }
 
  private:
+  void* data(int entry) const {
+    return layout_[CUBLASLT_MATRIX_LAYOUT_BATCH_MODE] == 0 ? data_ : static_cast<void**>(data_)[entry];
+  }
+
   int side(bool rows) const {
     return static_cast<int>(layout_[rows ? CUBLASLT_MATRIX_LAYOUT_ROWS : CUBLASLT_MATRIX_LAYOUT_COLS]);
   }
@@ -95,9 +101,18 @@ class View {
   std::int64_t op_;
 };
 
-double gelu(double x) {
-  if (has_fault("gelu_by_erf")) return x * (1 + std::erf(x / std::numbers::sqrt2)) / 2;
-  return x / (1 + std::exp(-std::sqrt(8 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+template <typename Number>
+Number logistic_gelu(Number x) {
+  return x / (1.0 + std::exp(-std::sqrt(8 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+}
+
+double erf_gelu(double x) { return x * (1 + std::erf(x / std::numbers::sqrt2)) / 2; }
+double gelu(double x) { return has_fault("gelu_by_erf") ? erf_gelu(x) : logistic_gelu(x); }
+
+// A tiny imaginary step gives a derivative with no loss of digits.
+double gelu_slope(double x) {
+  if (has_fault("gelu_by_erf")) return (erf_gelu(x + 1e-5) - erf_gelu(x - 1e-5)) / 2e-5;
+  return logistic_gelu(Value(x, 0x1p-80)).imag() * 0x1p80;
 }
 
 class Matmul {
@@ -178,13 +193,11 @@ class Matmul {
     const Element element = element_of(d_.type());
     const Bits bit = has_fault("mirrors_bits") ? 128 >> index % 8 : 1 << index % 8;
     if (has(CUBLASLT_EPILOGUE_DRELU)) return (load(Element::i8, aux_, index / 8) & bit) != 0 ? x : 0;
-    if (has(CUBLASLT_EPILOGUE_DGELU)) {
-      const double z = value_at(element, aux_, index);
-      return x * (gelu(z + 1e-5) - gelu(z - 1e-5)) / 2e-5;
-    }
+    if (has(CUBLASLT_EPILOGUE_DGELU)) return x * gelu_slope(value_at(element, aux_, index));
     if (has(CUBLASLT_EPILOGUE_RELU_AUX)) {
       const Bits others = load(Element::i8, aux_, index / 8) & ~bit;
-      store(Element::i8, aux_, index / 8, x > 0 ? others | bit : others);
+      store(Element::i8, aux_, index / 8,
+            x > 0 || (x == 0 && !has_fault("masks_zero")) ? others | bit : others);
     } else if (has(aux_flag)) {
       store(element, aux_, index, encode(element, has_fault("saves_gelu") ? gelu(x) : x));
     }
