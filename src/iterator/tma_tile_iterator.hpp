@@ -14,9 +14,14 @@ inline constexpr int tma_alignment_bytes = 16;
 
 // The blocks of a cluster that need the same tile. Each loads a share of its lines, for all.
 struct Sharers {
-  int count = 1;
-  int index = 0;  // of this block among them
-  std::uint16_t ranks = 0;
+  int first_line = 0;       // of this block's share
+  std::uint16_t ranks = 0;  // or 0 if it is alone
+};
+
+// What each of them loads of a tile.
+struct TileShare {
+  int lines = 0;
+  int panels = 0;
 };
 
 // A Layer is the number of a matrix in its map or, in a roaming map, its address.
@@ -37,11 +42,16 @@ class TmaTileIterator {
     return std::min(ceil_div(rows, int{Layout::line_elements}), int{Layout::panels});
   }
 
+  // Shares start where the swizzle does, every eight lines.
+  static constexpr TileShare share_for(int rows, int sharers) {
+    return {sharers == 1 ? lines_for(rows) : ceil_div(lines_for(rows), 8 * sharers) * 8, panels_for(rows)};
+  }
+
   static constexpr int bytes_in(int lines, int panels = Layout::panels) {
     return panels * lines * Layout::line_bytes;
   }
 
-  // A box is `box_lines` of one panel: those of lines_for(), or one block's share of them all.
+  // A box is `box_lines` of one panel.
   static MaybeError describe(const GlobalMatrix& matrix, int box_lines, isa::TensorMap& map, int layers = 1,
                              std::int64_t layer_bytes = 0, bool rounds_to_tf32 = false) {
     return isa::encode_tensor_map({.data = matrix.data,
@@ -59,11 +69,7 @@ class TmaTileIterator {
 
   TG_DEVICE TmaTileIterator(const isa::TensorMap& map, PitchLinear origin, Sharers sharers = {},
                             Layer layer = {})
-      : map_(&map),
-        at_(origin),
-        layer_(layer),
-        first_line_(sharers.index * (Layout::lines / sharers.count)),
-        ranks_(sharers.count > 1 ? sharers.ranks : 0) {}
+      : map_(&map), at_(origin), layer_(layer), first_line_(sharers.first_line), ranks_(sharers.ranks) {}
 
   template <Rank rank>
   TG_DEVICE void advance() {
@@ -74,12 +80,12 @@ class TmaTileIterator {
     }
   }
 
-  // Between them, the sharers bring Layout::bytes to `barrier` in each of their blocks.
+  // Every share's bytes count on `barrier` in each of the sharers' blocks.
   TG_DEVICE void copy_async(isa::SharedAddress tile, isa::SharedAddress barrier,
                             int panels = Layout::panels) const {
     TG_UNROLL
     for (int panel = 0; panel < Layout::panels; ++panel) {
-      if (panel > 0 && panel >= panels) break;
+      if (Layout::major == Major::congruous && panel > 0 && panel >= panels) break;
       if (ranks_ == 0) {
         isa::tma_load(box_address(tile, panel), *map_, box_origin(panel), barrier, layer_);
       } else if constexpr (!std::is_pointer_v<Layer>) {

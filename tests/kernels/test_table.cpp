@@ -51,6 +51,9 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
         {.size = {9, 7, k + 3}, .beta = 2, .operand_alignment = least, .batch = 5, .pointer_arrays = true});
   }
   if (kernel.config.family == Family::hopper) {
+    // The last tiles move back from the edges, and overlap their neighbours.
+    cases.push_back(
+        {.size = {m + 16, n + 5, 136}, .alpha = 2, .wide_output = kernel.config.a == kernel.config.b});
     // beta = 0 takes the overlapped epilogue. Odd pitches give its lines every misalignment.
     cases.push_back(
         {.size = {m + 11, n / 2 + 3, k}, .operand_alignment = least, .output_alignment = 1, .batch = 2});
@@ -128,7 +131,13 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip({.seed = static_cast<std::uint64_t>(kernel.index)});
     const auto [m, n, k] = kernel.config.tile;
-    const ExactCase shape{.size = {2 * m + 8, 2 * n + 1, k + 8}, .beta = kernel.index % 3 == 0 ? 1 : 0};
+    // In turn: tiles that the edges cut, an operand lower than its tile, and tiles that move back.
+    const std::array<Shape, 4> sizes{{{2 * m + 8, 2 * n + 1, k + 8},
+                                      {m / 2 - 8, 3 * n + 8, k + 8},
+                                      {3 * m + 8, n / 2 + 1, 8},
+                                      {2 * m + 16, n + 16, 136}}};
+    const ExactCase shape{.size = sizes.at((kernel.index + kernel.index / 4) % sizes.size()),
+                          .beta = kernel.index % 3 == 0 ? 1 : 0};
     for (const Schedule& schedule :
          Schedules(kernel, ExactGemm(kernel.config, shape).problem(), device, device.sm_count)) {
       INFO(kernel.name << " in clusters of " << schedule.cluster.m << " x " << schedule.cluster.n);

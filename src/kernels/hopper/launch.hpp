@@ -6,6 +6,7 @@
 
 #include "core/alignment.hpp"
 #include "kernels/common/entry.hpp"
+#include "kernels/hopper/edges.hpp"
 #include "kernels/hopper/kernel.hpp"
 
 namespace tgblas {
@@ -25,13 +26,30 @@ MaybeError describe(const GlobalMatrix& matrix, const GemmArguments& gemm, std::
   return TmaTileIterator<Layout>::describe(matrix, box_lines, map, gemm.order.layers, layer_bytes, rounds);
 }
 
+// An emulating row looks at all its sums, so none of them may come from lines that were left out.
 template <GemmConfig config, class Layout>
-MaybeError describe_operand(const GlobalMatrix& matrix, const GemmArguments& gemm, std::int64_t layer_bytes,
-                            int sharers, isa::TensorMap& map, bool& has_map) {
-  const int lines = config.form == Form::gathering ? TmaTileIterator<Layout>::lines_for(matrix.extent.strided)
-                                                   : Layout::lines / sharers;
-  return describe<Layout>(as_stored(config, matrix), gemm, layer_bytes, lines, map, has_map,
-                          rounds_to_tf32(config));
+TileShare share_of(std::int64_t rows, int sharers, int& loaded_bytes) {
+  using Tiles = TmaTileIterator<Layout>;
+  const TileShare share =
+      Tiles::share_for(config.form == Form::emulating ? Layout::rows : static_cast<int>(rows), sharers);
+  loaded_bytes += Tiles::bytes_in(share.lines * sharers, share.panels);
+  return share;
+}
+
+// The maps of A and B.
+template <GemmConfig config>
+MaybeError plan_loads(const Problem& problem, Shape cluster, HopperArguments& arguments) {
+  using LayoutA = typename WarpgroupFor<config>::LayoutA;
+  using LayoutB = typename WarpgroupFor<config>::LayoutB;
+  const GemmArguments& gemm = arguments.gemm;
+  arguments.share_of_a = share_of<config, LayoutA>(problem.m, cluster.n, arguments.loaded_bytes);
+  arguments.share_of_b = share_of<config, LayoutB>(problem.n, cluster.m, arguments.loaded_bytes);
+  if (auto error =
+          describe<LayoutA>(as_stored(config, gemm.a), gemm, gemm.layers.a_bytes, arguments.share_of_a.lines,
+                            arguments.a, arguments.has_a_map, rounds_to_tf32(config)))
+    return error;
+  return describe<LayoutB>(as_stored(config, gemm.b), gemm, gemm.layers.b_bytes, arguments.share_of_b.lines,
+                           arguments.b, arguments.has_b_map, rounds_to_tf32(config));
 }
 
 // Decides whether the fast epilogue can serve, and makes its maps.
@@ -77,18 +95,11 @@ MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
 
 template <GemmConfig config>
 MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
-                         isa::Stream stream) {
-  using Warpgroup = WarpgroupFor<config>;
+                         RowColumn last, isa::Stream stream) {
   HopperArguments arguments{.cluster = ClusterShape::of(schedule.cluster),
                             .gemm = gemm_arguments(config, problem, schedule)};
-  const GemmArguments& gemm = arguments.gemm;
-  if (auto error = describe_operand<config, typename Warpgroup::LayoutA>(
-          gemm.a, gemm, gemm.layers.a_bytes, schedule.cluster.n, arguments.a, arguments.has_a_map))
-    return error;
-  if (auto error = describe_operand<config, typename Warpgroup::LayoutB>(
-          gemm.b, gemm, gemm.layers.b_bytes, schedule.cluster.m, arguments.b, arguments.has_b_map))
-    return error;
-
+  arguments.gemm.order.last_origin = last;
+  if (auto error = plan_loads<config>(problem, schedule.cluster, arguments)) return error;
   if (auto error = plan_epilogue<config>(problem, arguments)) return error;
   return isa::launch(row.entry(),
                      {.blocks = schedule.blocks,
@@ -110,6 +121,12 @@ constexpr GemmConfig compiled_for_hopper(const GemmConfig& config) {
 }
 
 template <GemmConfig config>
+MaybeError launch_straight(const KernelRow& row, const Problem& problem, const Schedule& schedule,
+                           isa::Stream stream) {
+  return launch_hopper<config>(row, problem, schedule, last_origin(row.config, problem), stream);
+}
+
+template <GemmConfig config>
 MaybeError launch_transposed(const KernelRow& row, const Problem& problem, const Schedule& schedule,
                              isa::Stream stream) {
   Problem turned = problem;
@@ -117,7 +134,8 @@ MaybeError launch_transposed(const KernelRow& row, const Problem& problem, const
   std::swap(turned.a, turned.b);
   Schedule turned_schedule = schedule;
   std::swap(turned_schedule.cluster.m, turned_schedule.cluster.n);
-  return launch_hopper<config>(row, turned, turned_schedule, stream);
+  const RowColumn last = last_origin(row.config, problem);
+  return launch_hopper<config>(row, turned, turned_schedule, {last.column, last.row}, stream);
 }
 
 struct Hopper {
@@ -130,7 +148,7 @@ struct Hopper {
                   .alignment_bytes = config.needs_alignment ? tma_alignment_bytes : size_of(config.input),
                   .bounds_drift = HopperResources<config>::bounds_drift,
                   .entry = isa::entry_of<gemm<HopperKernel<config>>>,
-                  .launch = launch_hopper<config>};
+                  .launch = launch_straight<config>};
     if constexpr (config.order != named.order) row.launch = launch_transposed<config>;
     return row;
   }

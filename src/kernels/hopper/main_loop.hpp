@@ -25,8 +25,10 @@ class HopperMainLoop {
   static constexpr bool is_in_a_hurry = config.tile.n < 256;
 
   static TG_DEVICE void produce(const HopperArguments& arguments, Stages stages, Walk walk) {
-    const Sharers sharers_of_a = arguments.cluster.sharers_of_a(isa::cluster_rank());
-    const Sharers sharers_of_b = arguments.cluster.sharers_of_b(isa::cluster_rank());
+    const Sharers sharers_of_a =
+        arguments.cluster.sharers_of_a(isa::cluster_rank(), arguments.share_of_a.lines);
+    const Sharers sharers_of_b =
+        arguments.cluster.sharers_of_b(isa::cluster_rank(), arguments.share_of_b.lines);
     isa::wait_for_prior_grid();
     isa::release_next_grid();
     const Scale<typename Warpgroup::Sum> scale(arguments.gemm.scale);
@@ -44,9 +46,9 @@ class HopperMainLoop {
       TG_NO_UNROLL
       for (int left = scale.reads_operands() ? k_tiles_of(arguments.gemm, walk.layer()) : 0; left > 0;
            --left) {
-        const isa::SharedAddress barrier = stages.acquire();
-        a.copy_async(stages.stage(), barrier);
-        b.copy_async(stages.stage() + LayoutA::bytes, barrier);
+        const isa::SharedAddress barrier = stages.acquire(arguments.loaded_bytes);
+        a.copy_async(stages.stage(), barrier, arguments.share_of_a.panels);
+        b.copy_async(stages.stage() + LayoutA::bytes, barrier, arguments.share_of_b.panels);
         a.template advance<rank_of_k(config.a)>();
         b.template advance<rank_of_k(config.b)>();
         stages.advance();

@@ -1,6 +1,7 @@
 // The tiles of C that one persistent block computes.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
 #include "isa.hpp"
@@ -28,13 +29,15 @@ struct ClusterShape {
     return {rank & ((1 << log2_m) - 1), rank >> log2_m};
   }
 
-  [[nodiscard]] constexpr Sharers sharers_of_a(int rank) const {
-    return {1 << log2_n, place(rank).column, static_cast<std::uint16_t>(first_row_ranks << place(rank).row)};
+  // Each loads so many `lines`.
+  [[nodiscard]] constexpr Sharers sharers_of_a(int rank, int lines) const {
+    const int ranks = log2_n == 0 ? 0 : first_row_ranks << place(rank).row;
+    return {place(rank).column * lines, static_cast<std::uint16_t>(ranks)};
   }
 
-  [[nodiscard]] constexpr Sharers sharers_of_b(int rank) const {
-    const int first_column_ranks = (1 << (1 << log2_m)) - 1;
-    return {1 << log2_m, place(rank).row,
+  [[nodiscard]] constexpr Sharers sharers_of_b(int rank, int lines) const {
+    const int first_column_ranks = log2_m == 0 ? 0 : (1 << (1 << log2_m)) - 1;
+    return {place(rank).row * lines,
             static_cast<std::uint16_t>(first_column_ranks << (rank - place(rank).row))};
   }
 };
@@ -63,8 +66,9 @@ class TileWalk {
     layer_ = order_->layer(index_);
     const RowColumn tile = order_->tile(index_);
     const RowColumn place = cluster_->place(isa::cluster_rank());
-    origin_ = {((tile.row << cluster_->log2_m) + place.row) * tile_m,
-               ((tile.column << cluster_->log2_n) + place.column) * tile_n};
+    origin_ = {std::min(((tile.row << cluster_->log2_m) + place.row) * tile_m, int{order_->last_origin.row}),
+               std::min(((tile.column << cluster_->log2_n) + place.column) * tile_n,
+                        int{order_->last_origin.column})};
   }
 
   const BlockOrder* order_;
