@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "core/alignment.hpp"
+#include "kernels/hopper/edges.hpp"
 #include "select/candidates.hpp"
 #include "select/fusion_cost.hpp"
 
@@ -12,6 +14,7 @@ namespace {
 
 constexpr float long_call = 2e10;  // multiply-adds
 constexpr int band_rows = 32;
+constexpr float hot_bytes = 32 * 1024;
 
 float real(std::int64_t value) { return static_cast<float>(value); }
 
@@ -34,8 +37,8 @@ float overlapped(float first, float second, float clash) {
 HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
     : costs_(&costs),
       element_bytes_(size_of(problem.input)),
-      a_(side_of(problem, problem.a, problem.m)),
-      b_(side_of(problem, problem.b, problem.n)),
+      a_(side_of(problem, problem.a, problem.m, movable_edges(problem).rows)),
+      b_(side_of(problem, problem.b, problem.n, movable_edges(problem).columns)),
       k_(real(problem.k)),
       batch_(real(problem.batch)),
       output_bytes_(real(size_of(problem.output))),
@@ -43,47 +46,56 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
           (1 + costs.heat * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)) /
           costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
       elaborate_cycles_(elaborate_cycles(problem)),
-      roams_(problem.pointer_arrays),
+
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
                               (problem.ldc | problem.m) * size_of(problem.output), 16)) {}
 
-HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& operand,
-                                       std::int64_t rows) const {
+HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& operand, std::int64_t rows,
+                                       bool edge_moves) const {
   const std::int64_t steps =
       operand.ld | (problem.batch > 1 && !problem.pointer_arrays ? operand.entries.stride : 0);
   const auto aligned = [&](int bytes) {
     return lines_aligned(problem.pointer_arrays ? nullptr : operand.data, steps * element_bytes_, bytes);
   };
+  const bool is_shared_by_all =
+      problem.batch == 1 || (!problem.pointer_arrays && operand.entries.stride == 0);
+  const bool is_hot = is_shared_by_all && real(rows) * real(problem.k) * real(element_bytes_) <= hot_bytes;
+  const float alignment = aligned(128) ? 1 : aligned(32) ? costs_->off_cache_line : costs_->off_sector;
   return {
       .rows = real(rows),
-      .effort = aligned(128)  ? 1
-                : aligned(32) ? costs_->off_cache_line
-                              : costs_->off_sector,
+      .effort = alignment * (is_hot ? costs_->hot_spot : 1),
       .congruous = operand.major == Major::congruous,
       .has_map = aligned(16) && (problem.batch == 1 || problem.pointer_arrays || operand.entries.stride >= 0),
-      .misaligned = !aligned(16)};
+      .misaligned = !aligned(16),
+      .edge_moves = edge_moves};
 }
 
 inline float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
                                      int sharers, float waves) const {
+  const int line_bytes = std::gcd(128, tile_rows * element_bytes_);
+  const float effort = side.effort * (side.congruous && line_bytes < 128 ? costs_->short_lines : 1);
+  if (side.rows < real(tile_rows)) {
+    const float panels = side.rows * real(element_bytes_) / real(line_bytes);
+    const float cut = side.congruous ? (round_up(panels) - panels) * real(line_bytes / element_bytes_) : 0;
+    return effort * (side.rows + cut * costs_->cut_panel) / real(sharers);
+  }
   // One wave lasts as long as its slowest cluster, which is at the edge. Many waves average out.
-  const float at_edge = clusters - side.rows / real(std::int64_t{tile_rows} * cluster_size);
-  const float outside = at_edge / std::min(clusters, waves);
-  const bool short_lines = side.congruous && tile_rows * element_bytes_ % 128 != 0;
-  return real(tile_rows) * side.effort * (short_lines ? costs_->short_lines : 1) *
-         (1 / real(sharers) + outside * costs_->zero_fill);
+  const float at_edge =
+      side.edge_moves ? 0 : clusters - side.rows / real(std::int64_t{tile_rows} * cluster_size);
+  return real(tile_rows) * effort *
+         (1 / real(sharers) + at_edge / std::min(clusters, waves) * costs_->zero_fill);
 }
 
 float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
+  if (a_.has_map && b_.has_map) return overlapped(multiply, costs_->streaming_stage, costs_->stage_clash);
   float copied = 0;
   float realigned = 0;
   for (const auto& [side, tile_rows] : {std::pair{&a_, tile.m}, std::pair{&b_, tile.n}}) {
     const float rows_in_band = side->congruous ? 2 * band_rows : band_rows;
     const float bands =
         round_up(std::min(side->rows, real(tile_rows)) / rows_in_band) * rows_in_band / band_rows;
-    const bool is_whole = (!side->congruous || side->rows >= real(tile_rows)) && k_ >= real(tile.k);
-    copied += side->has_map && (is_whole || !roams_) ? 0 : bands;
+    copied += side->has_map ? 0 : bands;
     realigned += side->misaligned ? bands : 0;
   }
   const float producing = costs_->gathering_stage + round_up(copied / 4) * costs_->copied_round +
@@ -99,25 +111,32 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
   const float waves = round_up(deal.tiles_per_sm);
 
   const float stage_elements = real(std::int64_t{tile.m + tile.n} * tile.k * element_bytes_ / 2);
-  const float load = deal.asked_rows * real(tile.k * element_bytes_) *
-                     std::max(costs.tma_cycles_per_byte, deal.sms * costs.l2_cycles_per_byte);
+  const float received_rows = std::min(a_.rows, real(tile.m)) + std::min(b_.rows, real(tile.n));
+  const float load =
+      real(tile.k * element_bytes_) *
+      std::max(deal.asked_rows * std::max(costs.tma_cycles_per_byte, deal.sms * costs.l2_cycles_per_byte),
+               received_rows * costs.received_cycles_per_byte);
   const float multiply = real(std::int64_t{tile.m} * tile.n * tile.k) * cycles_per_multiply_add_ *
                          (tile.n == 64 && tile.m % 64 == 0 ? costs.narrow_wgmma : 1);
   const float stage =
       overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_clash) +
       costs.per_stage;
-  const float loop =
-      round_up(k_ / (real(tile.k) * deal.splits)) * stage + (gathers ? costs.gathering_tile : 0);
+  const float loop = round_up(k_ / (real(tile.k) * deal.splits)) * stage + (!gathers ? 0
+                                                                            : a_.has_map && b_.has_map
+                                                                                ? costs.streaming_tile
+                                                                                : costs.gathering_tile);
 
-  const bool is_staged = deal.splits > 1 || (tile.m % 64 != 0 && !c_by_tma_) || output_bytes_ > 2 ||
+  const bool by_elements = deal.splits == 1 && !c_by_tma_ && (tile.m % 64 != 0 || output_bytes_ > 2);
+  const bool is_staged = deal.splits > 1 || by_elements || (output_bytes_ > 2 && element_bytes_ == 2) ||
                          (drift_would_show_ && kernel.bounds_drift);
 
   const float columns = std::min(b_.rows, real(tile.n));
-  const float leaving = columns * ((is_staged   ? costs.staged
+  const float leaving = columns * ((by_elements ? costs.staged_by_elements
+                                    : is_staged ? costs.staged
                                     : c_by_tma_ ? costs.sent_by_tma
                                                 : costs.scattered) +
                                    costs.sent_per_row * std::min(a_.rows, real(tile.m)));
-  const float between = costs.per_tile + costs.per_column * real(tile.n);
+  const float between = deal.between_tiles + costs.per_column * real(tile.n);
   const FusionCost fusing = fusion_cost(config, deal.splits > 1 ? 0 : elaborate_cycles_);
   const float per_tile = between + fusing.cycles * fusing.shown +
                          (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
@@ -129,8 +148,9 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
       costs.write * (tile.m % 3 == 0 ? costs.uneven_write : 1) * (c_by_tma_ ? 1 : costs.scattered_write);
   const bool has_gaps = !gathers && tile.m == 64 && tile.n <= 128 && tile.k == 64;
   const float outputs = a_.rows * b_.rows;
-  const float dram = batch_ *
-                     (deal.operand_reads * k_ * real(element_bytes_) + outputs * output_bytes_ * write) /
+  const float read_rows =
+      a_.rows + b_.rows + deal.shared_rows * (waves > 1 ? costs.second_read : costs.simultaneous_read);
+  const float dram = batch_ * (read_rows * k_ * real(element_bytes_) + outputs * output_bytes_ * write) /
                      costs.dram_bytes_per_cycle;
   const float adding =
       deal.splits > 1 ? costs.second_launch + deal.splits * outputs * 4 / costs.partial_bytes_per_cycle : 0;
@@ -160,8 +180,9 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
                      .tiles_per_sm = tiles_per_sm,
                      .splits = splits,
                      .asked_rows = asked * (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1),
-                     .operand_reads = a_.rows * (across > 1 ? 1 + costs.second_read : 1) +
-                                      b_.rows * (down > 1 ? 1 + costs.second_read : 1),
+                     .shared_rows = (across > 1 ? a_.rows : 0) + (down > 1 ? b_.rows : 0),
+                     .between_tiles = costs.per_tile + (cluster.m > 1 ? costs.shared_b_tile : 0) +
+                                      (cluster.n > 1 ? costs.shared_a_tile : 0),
                      .start = costs.launch + (cluster_size > 1 ? costs.cluster_launch : 0)});
 }
 
@@ -172,13 +193,15 @@ float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, i
   const float across = round_up(b_.rows / real(tile.n));
   const float tiles = batch_ * down * across;
   const float sms = real(sm_count);
-  Deal deal{.sms = std::min(tiles, sms),
-            .tiles_per_sm = std::max(1.0F, tiles / sms),
-            .splits = 1,
-            .asked_rows = (real(tile.m) * a_.effort + real(tile.n) * b_.effort) / 2,
-            .operand_reads = a_.rows * (across > 2 ? 1 + costs_->second_read : 1) +
-                             b_.rows * (down > 2 ? 1 + costs_->second_read : 1),
-            .start = costs_->launch};
+  Deal deal{
+      .sms = std::min(tiles, sms),
+      .tiles_per_sm = std::max(1.0F, tiles / sms),
+      .splits = 1,
+      .asked_rows =
+          (std::min(a_.rows, real(tile.m)) * a_.effort + std::min(b_.rows, real(tile.n)) * b_.effort) / 2,
+      .shared_rows = (across > 2 ? a_.rows : 0) + (down > 2 ? b_.rows : 0),
+      .between_tiles = costs_->per_tile,
+      .start = costs_->launch};
   const float whole = fewest_splits == 1 ? cycles(kernel, deal) : std::numeric_limits<float>::infinity();
   if (!may_split || real(std::max(2, fewest_splits)) * tiles > sms ||
       whole < 2 * costs_->second_launch + costs_->launch)

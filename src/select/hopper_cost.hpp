@@ -9,7 +9,9 @@ namespace tgblas {
 struct HopperCosts {
   float launch = 2800;
   float cluster_launch = 16.4;
-  float per_tile = 404;     // draining the tensor cores, and finding the next tile
+  float per_tile = 404;      // draining the tensor cores, and finding the next tile
+  float shared_b_tile = 30;  // more, in a cluster that shares B
+  float shared_a_tile = 30;
   float per_column = 2.63;  // of a tile, to round its sums
   float per_stage = 102;
   float per_first_element = 0.0442;  // the first stage's loads, which nothing hides
@@ -20,16 +22,19 @@ struct HopperCosts {
 
   float tma_cycles_per_byte = 0.0043;  // that one SM asks for
   float l2_cycles_per_byte = 0.0001;   // that all ask for
+  float received_cycles_per_byte = 0.008;
   float dram_bytes_per_cycle = 2380;
-  float second_read = 0.0989;  // of an operand's bytes come from DRAM again if two clusters need them
-  float write = 0.92;          // a byte of C, against a byte read
-  float uneven_write = 1.18;   // times that, from tiles whose height is no power of two
+  float second_read = 0.0989;      // of an operand's bytes come from DRAM again if two clusters need them
+  float simultaneous_read = 0.07;  // and if they do at the same time
+  float write = 0.92;              // a byte of C, against a byte read
+  float uneven_write = 1.18;       // times that, from tiles whose height is no power of two
   float scattered_write = 2.06;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
   float sent_by_tma = 0.363;
   float scattered = 17.6;
   float staged = 5.26;
+  float staged_by_elements = 60;
   float sent_per_row = 0.0587;  // more, for each row of the tile
   float last_tile = 0.9;        // of that shows after the last tile
 
@@ -37,7 +42,9 @@ struct HopperCosts {
   float off_cache_line = 1.26;  // lines that are not on 128-byte boundaries
   float off_sector = 1.92;      // nor on 32-byte ones
   float short_lines = 1.53;     // of 64 bytes or fewer
-  float zero_fill = 0.489;      // more for each row outside the matrix
+  float hot_spot = 2;           // a small matrix that every SM asks the same few banks of L2 for
+  float cut_panel = 1.5;        // of a congruous operand that is lower than its tile
+  float zero_fill = 0.8;        // more for each row outside the matrix
   float both_multicast = 1.16;
 
   // Of two things that run side by side and take equally long, this much of the second shows.
@@ -48,6 +55,8 @@ struct HopperCosts {
   float last_wave_rebate = 0.134;  // A part-filled last wave gets the other SMs' power and bandwidth.
 
   float gathering_launch = 1290;
+  float streaming_tile = 500;  // where TMA brings both operands
+  float streaming_stage = 300;
   float gathering_tile = 823;
   float gathering_stage = 272;
   float copied_round = 295;      // in which each of four warps takes a band
@@ -77,6 +86,7 @@ class HopperModel {
     bool congruous;
     bool has_map;
     bool misaligned;
+    bool edge_moves;
   };
 
   // How the tiles are dealt.
@@ -84,12 +94,14 @@ class HopperModel {
     float sms;  // that have work
     float tiles_per_sm;
     float splits;
-    float asked_rows;     // of A and B, by one block for one stage, weighted by their effort
-    float operand_reads;  // from DRAM, in rows
+    float asked_rows;   // of A and B, by one block for one stage, weighted by their effort
+    float shared_rows;  // of A and B, that more than one cluster reads
+    float between_tiles;
     float start;
   };
 
-  [[nodiscard]] Side side_of(const Problem& problem, const Operand& operand, std::int64_t rows) const;
+  [[nodiscard]] Side side_of(const Problem& problem, const Operand& operand, std::int64_t rows,
+                             bool edge_moves) const;
   [[nodiscard]] float asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
                                  int sharers, float waves) const;
   [[nodiscard]] float gathered_stage(const Shape& tile, float multiply) const;
@@ -104,7 +116,7 @@ class HopperModel {
   float output_bytes_;
   float cycles_per_multiply_add_;
   float elaborate_cycles_;
-  bool roams_;
+
   bool drift_would_show_;
   bool c_by_tma_;
 };

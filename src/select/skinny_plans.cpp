@@ -49,6 +49,21 @@ class Planner {
     return is_better ? full : half;
   }
 
+  // Clusters leave some SMs empty, so `schedule` may put two blocks on others. This has none to spare.
+  [[nodiscard]] Schedule uncrowded(const Schedule& schedule) const {
+    const auto fits = [&](int cluster) {
+      return tiles_ * cluster <= places_for(cluster, 1, *device_, sm_count_);
+    };
+    if (schedule.blocks > sm_count_ ||
+        schedule.blocks <= places_for(schedule.cluster.k, 1, *device_, sm_count_))
+      return schedule;
+    int cluster = schedule.cluster.k;
+    while (cluster > 1 && !fits(cluster)) cluster = cluster_within(tiles_ * (cluster - 1));
+    Schedule fewer = schedule_of(cluster, tiles_ * cluster);
+    fewer.stages = stages_with_room(fewer);
+    return fewer;
+  }
+
   // Whether clusters alone would leave many SMs idle for long, and whether most.
   [[nodiscard]] bool wants_splits() const {
     return 3 * tiles_ * most_ranks_ <= 2 * half_places() &&
@@ -193,7 +208,9 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
       if (kernel.config.arch >= 90 && planner.needs_splits()) return;
     }
   }
-  schedules.add(planner.in_clusters());
+  const Schedule usual = planner.in_clusters();
+  schedules.add(usual);
+  if (const Schedule uncrowded = planner.uncrowded(usual); uncrowded != usual) schedules.add(uncrowded);
 }
 
 }  // namespace tgblas

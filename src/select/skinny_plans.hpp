@@ -20,7 +20,7 @@ constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& proble
   return width == 16 || 2 * std::min(problem.m, problem.n) > width;
 }
 
-// Two at most, and none if the problem is too wide for the row.
+// Three at most, and none if the problem is too wide for the row.
 void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                           const DeviceFacts& device, int sm_count, std::int64_t workspace_bytes);
 

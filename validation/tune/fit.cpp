@@ -22,6 +22,9 @@ constexpr double weight_of_error = 0.6;
 // Plans whose estimates are this close count as about equally likely to be chosen.
 constexpr double doubt = 0.02;
 
+// For each constant that moves by a factor of e, so that none drifts far for a small gain.
+constexpr double price_of_change = 4e-4;
+
 using CostList = std::array<float, sizeof(Costs) / sizeof(float)>;
 
 double fastest(const TimedProblem& timed) {
@@ -55,13 +58,17 @@ double misfit(const TimedProblem& timed, const DeviceFacts& device, const Costs&
 CostList fit_costs(Times times) {
   for (TimedProblem& timed : times.problems) std::erase_if(timed.plans, std::mem_fn(&TimedPlan::repacks));
   std::erase_if(times.problems, [](const TimedProblem& timed) { return timed.plans.empty(); });
+  const auto start = std::bit_cast<CostList>(fitted_costs);
   const auto total_misfit = [&](const CostList& list) {
     double sum = 0;
     for (const TimedProblem& timed : times.problems)
       sum += misfit(timed, times.device, std::bit_cast<Costs>(list));
-    return sum / static_cast<double>(times.problems.size());
+    sum /= static_cast<double>(times.problems.size());
+    for (std::size_t i = 0; i < list.size(); ++i)
+      sum += price_of_change * std::pow(std::log(list.at(i) / start.at(i)), 2);
+    return sum;
   };
-  auto best = std::bit_cast<CostList>(fitted_costs);
+  CostList best = start;
   double least = total_misfit(best);
   std::cout << "The misfit of Costs is " << least;
   for (int pass = 0; pass < 30; ++pass) {
@@ -69,8 +76,8 @@ CostList fit_costs(Times times) {
     for (std::size_t i = 0; i < 2 * best.size(); ++i) {
       CostList trial = best;
       trial.at(i / 2) *= i % 2 == 0 ? step : 1 / step;
-      // A constant stays as it is unless the data has something to say about it.
-      if (const double value = total_misfit(trial); value < least * (1 - 1e-4)) {
+
+      if (const double value = total_misfit(trial); value < least) {
         best = trial;
         least = value;
       }
