@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
 
 #include "core/shape.hpp"
 #include "layout/divisor.hpp"
@@ -17,9 +16,6 @@ struct BlockOrder {
   int band = 1;  // at most tiles.row
 
   int layers = 1;  // times that the tiles are gone through: once for each entry of a batch, or split of K
-
-  // In elements. A hopper tile that would start later starts here; see kernels/hopper/edges.hpp.
-  RowColumn last_origin{std::numeric_limits<int>::max(), std::numeric_limits<int>::max()};
 
   // These follow from the above.
   Divisor per_layer{tiles.row * tiles.column};

@@ -19,6 +19,7 @@ struct HopperArguments {
   bool overlaps_epilogue = false;  // if beta is 0, or there is an input map
   int log2_input_pace = 0;         // in stages for each slice
   ClusterShape cluster;
+  RowColumn last_origin;  // of any tile; see edges.hpp
   TileShare share_of_a{};
   TileShare share_of_b{};
   int loaded_bytes = 0;  // of each stage

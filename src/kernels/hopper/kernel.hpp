@@ -102,7 +102,7 @@ struct HopperKernel {
       if (arguments.has_input_map) isa::prefetch_tensor_map(arguments.input);
     }
     // Each role makes its own, since what lives on across a change of registers gets spilled.
-    const auto walk = [&] { return Walk(arguments.gemm.order, arguments.cluster); };
+    const auto walk = [&] { return Walk(arguments.gemm.order, arguments.cluster, arguments.last_origin); };
     if (arguments.cluster.size() > 1) {
       isa::sync_cluster();
     } else {

@@ -97,8 +97,9 @@ template <GemmConfig config>
 MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
                          RowColumn last, isa::Stream stream) {
   HopperArguments arguments{.cluster = ClusterShape::of(schedule.cluster),
+                            .last_origin = last,
                             .gemm = gemm_arguments(config, problem, schedule)};
-  arguments.gemm.order.last_origin = last;
+
   if (auto error = plan_loads<config>(problem, schedule.cluster, arguments)) return error;
   if (auto error = plan_epilogue<config>(problem, arguments)) return error;
   return isa::launch(row.entry(),

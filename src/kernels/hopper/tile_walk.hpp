@@ -47,8 +47,11 @@ struct ClusterShape {
 template <int tile_m, int tile_n>
 class TileWalk {
  public:
-  TG_DEVICE TileWalk(const BlockOrder& order, const ClusterShape& cluster)
-      : order_(&order), cluster_(&cluster), index_(isa::block_index() >> (cluster.log2_m + cluster.log2_n)) {
+  TG_DEVICE TileWalk(const BlockOrder& order, const ClusterShape& cluster, const RowColumn& last_origin)
+      : order_(&order),
+        cluster_(&cluster),
+        last_origin_(&last_origin),
+        index_(isa::block_index() >> (cluster.log2_m + cluster.log2_n)) {
     locate();
   }
 
@@ -66,13 +69,14 @@ class TileWalk {
     layer_ = order_->layer(index_);
     const RowColumn tile = order_->tile(index_);
     const RowColumn place = cluster_->place(isa::cluster_rank());
-    origin_ = {std::min(((tile.row << cluster_->log2_m) + place.row) * tile_m, int{order_->last_origin.row}),
-               std::min(((tile.column << cluster_->log2_n) + place.column) * tile_n,
-                        int{order_->last_origin.column})};
+    origin_ = {
+        std::min(((tile.row << cluster_->log2_m) + place.row) * tile_m, int{last_origin_->row}),
+        std::min(((tile.column << cluster_->log2_n) + place.column) * tile_n, int{last_origin_->column})};
   }
 
   const BlockOrder* order_;
   const ClusterShape* cluster_;
+  const RowColumn* last_origin_;
   int index_;
   RowColumn origin_;
   int layer_ = 0;
