@@ -35,6 +35,8 @@ kernel_units = {
   'simt/f32': ['70', every_chip],
   'simt/f64': ['70', ['70', '75']],
   'simt/grouped': ['70', every_chip],
+  'simt/hopper_c32': ['90', ['90']],
+  'simt/hopper_f32': ['90', ['90']],
   'simt/i8': ['70', ['70']],
   'simt/i8acc32f': ['70', every_chip],
   'volta/f16': ['70', ['70']],

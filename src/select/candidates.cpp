@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/alignment.hpp"
+#include "kernels/common/tma_fed_config.hpp"
 #include "kernels/hopper/epilogue_rules.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/skinny_plans.hpp"
@@ -47,6 +48,12 @@ bool suits_hopper(const GemmConfig& config, const Problem& problem) {
          addressable(problem.b);
 }
 
+// These add in an order of their own, and a complex double is two of TMA's elements.
+bool suits_tma_fed(const GemmConfig& config, const Problem& problem) {
+  return !problem.batch_invariant && std::max({problem.m, problem.n, problem.k}) <= int_limit / 4 &&
+         (problem.k == 0 || suits_hopper(config, problem));
+}
+
 // Each split of K must be worth its prologue, and the workspace must hold them all.
 std::int64_t most_splits_for(const Shape& tile, const Problem& problem, std::int64_t workspace_bytes) {
   const int worthwhile = ceil_div(static_cast<int>(problem.k), tile.k) / fewest_k_tiles_in_split;
@@ -69,6 +76,7 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
   if (!is_precise_enough(config, problem) || !computes_fusion(config, problem)) return false;
   if (config.form == Form::emulating) return false;  // See emulation_plans.hpp.
   if (config.family == Family::hopper && !suits_hopper(config, problem)) return false;
+  if (is_tma_fed(config) && !suits_tma_fed(config, problem)) return false;
   if (config.family == Family::tiny && !tiny_accepts(kernel, problem)) return false;
   if (std::max({problem.m, problem.n, problem.k, problem.batch}) > int_limit) return false;
   const auto aligned = [&](const Operand& operand) {

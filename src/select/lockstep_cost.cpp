@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/alignment.hpp"
+#include "kernels/common/tma_fed_config.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
 
@@ -15,8 +16,9 @@ double peak_rate(const GemmConfig& config, int arch) {
   if (config.input == DataType::f64 || config.input == DataType::c64) {
     if (!data_centre) return 2;
     if (config.family == Family::simt) return arch == 90 ? 64 : 32;
-    return config.instruction.m == 16 ? 128 : 64;
+    return config.instruction.m == 16 ? 118 : 64;
   }
+  if (config.family == Family::simt && arch == 90 && config.sum != DataType::i32) return 108;  // as measured
   if (config.family == Family::simt) return arch > 80 && config.sum != DataType::i32 ? 128 : 64;
   const double half_rate = arch == 90 ? 1300 : arch == 80 ? 1024 : 512;
   // A GeForce makes float sums at half the rate. On Volta they only take more registers to feed.
@@ -28,11 +30,50 @@ double peak_rate(const GemmConfig& config, int arch) {
 constexpr double l2_bytes_per_cycle = 32;
 constexpr double dram_bytes_per_cycle = 17;
 
+// A split K adds a second launch, and the partial sums' trip to L2 and back.
+double adding_cycles(const Schedule& schedule, const Problem& problem) {
+  if (schedule.splits == 1) return 0;
+  return 4000 + static_cast<double>(schedule.splits * PartialSums(problem).bytes()) / 700;
+}
+
+double dram_cycles(const Problem& problem, const DeviceFacts& device) {
+  const auto [m, n, k] = std::array{static_cast<double>(problem.m), static_cast<double>(problem.n),
+                                    static_cast<double>(problem.k)};
+  return static_cast<double>(problem.batch) *
+         ((m + n) * k * size_of(problem.input) + m * n * size_of(problem.output)) /
+         (dram_bytes_per_cycle * device.sm_count);
+}
+
+// Fitted to an H200. With loads out of the way, what counts is how many warps share a scheduler.
+double tma_fed_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
+                      const DeviceFacts& device, int sm_count) {
+  const GemmConfig& config = kernel.config;
+  const Shape& tile = config.tile;
+  const bool is_simt = config.family == Family::simt;
+  const int resident = resident_blocks(kernel, device);
+  const double k_tiles = std::ceil(static_cast<double>(problem.k) / tile.k / schedule.splits);
+  const double products = (is_complex(config.input) ? 4.0 : 1.0) * tile.m * tile.n * tile.k * k_tiles;
+  const double rate =
+      (is_simt ? 122 : 130) * (1 - (is_simt ? 1 : 2) * 3.0 * (tile.m + tile.n) / (tile.m * tile.n) /
+                                       (is_complex(config.input) ? 2 : 1));
+  const double ends =
+      1500 + 1.0 * tile.m * tile.n * (size_of(config.sum) + config.warps.k) / l2_bytes_per_cycle;
+  const auto round = [&](int together) {
+    const bool has_lone_warps = together * kernel.threads <= warpgroup_size;
+    return together * products / rate * (has_lone_warps ? 1.15 : 1) + (together > 0 ? ends : 0);
+  };
+  const int blocks_per_sm = ceil_div(schedule.blocks, sm_count);
+  const int full_rounds = blocks_per_sm / resident;
+  const double work = full_rounds * round(resident) + round(blocks_per_sm % resident);
+  return 2500 + std::max(work, dram_cycles(problem, device)) + adding_cycles(schedule, problem);
+}
+
 }  // namespace
 
 // Blocks that share an SM take turns at its units, and hide each other's waits.
 double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
                        const DeviceFacts& device, int sm_count) {
+  if (is_tma_fed(kernel.config)) return tma_fed_cycles(kernel, schedule, problem, device, sm_count);
   constexpr double memory_latency = 600;
   constexpr double step_latency = 40;
   constexpr double shared_bytes_per_cycle = 128;
@@ -61,16 +102,8 @@ double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const 
   const double epilogue = 1.0 * tile.m * tile.n * (config.warps.k + 3) / l2_bytes_per_cycle;
   const double per_block =
       k_tiles * std::max(busy, waiting / together) + epilogue + 3 * memory_latency / together;
-  const auto [m, n, k] = std::array{static_cast<double>(problem.m), static_cast<double>(problem.n),
-                                    static_cast<double>(problem.k)};
-  const double dram = static_cast<double>(problem.batch) *
-                      ((m + n) * k * element_bytes + m * n * size_of(problem.output)) /
-                      (dram_bytes_per_cycle * device.sm_count);
-  // A split K adds a second launch, and the partial sums' trip to L2 and back.
-  const double adding =
-      schedule.splits == 1 ? 0
-                           : 4000 + static_cast<double>(schedule.splits * PartialSums(problem).bytes()) / 700;
-  return 4000 + std::max(blocks_per_sm * per_block, dram) + adding;
+  return 4000 + std::max(blocks_per_sm * per_block, dram_cycles(problem, device)) +
+         adding_cycles(schedule, problem);
 }
 
 }  // namespace tgblas

@@ -11,7 +11,7 @@ namespace tgblas::test {
 namespace {
 
 // Each conjugation with and without an edge. Some scalars would be 0 but for their imaginary parts.
-void add_complex_cases(std::vector<ExactCase>& cases, Shape tile) {
+void add_complex_cases(std::vector<ExactCase>& cases, Shape tile, int least_alignment) {
   for (int flags = 0; flags < 4; ++flags) {
     for (const bool at_edge : {false, true}) {
       cases.push_back(
@@ -19,7 +19,7 @@ void add_complex_cases(std::vector<ExactCase>& cases, Shape tile) {
            .alpha = flags - 1,
            .beta = 2 - flags,
            .device_scalars = at_edge,
-           .operand_alignment = at_edge ? 1 : 16,
+           .operand_alignment = at_edge ? least_alignment : 16,
            .alpha_imaginary = 3,
            .beta_imaginary = -2,
            .conjugate_a = flags / 2 == 1,
@@ -63,7 +63,7 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
     // A block goes from an entry that TMA reaches to one that it does not, and back.
     cases.push_back({.size = {m, n, k}, .batch = 9, .pointer_arrays = true, .entry_skew = 1});
   }
-  if (is_complex(kernel.config.input)) add_complex_cases(cases, kernel.config.tile);
+  if (is_complex(kernel.config.input)) add_complex_cases(cases, kernel.config.tile, least);
   if (kernel.bounds_drift)
     cases.push_back({.size = {8, 3, longest_tensor_core_sum + 2 * k + 1}, .wide_output = true});
   if (kernel.config.family != Family::hopper) {

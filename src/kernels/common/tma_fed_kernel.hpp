@@ -4,6 +4,7 @@
 
 #include "iterator/tma_tile_iterator.hpp"
 #include "kernels/common/lockstep_launch.hpp"
+#include "kernels/common/tma_fed_config.hpp"
 #include "kernels/hopper/pipeline.hpp"
 
 namespace tgblas {
@@ -21,7 +22,7 @@ struct TmaFedKernel {
   using Value = TypeOf<config.sum>;
   using LayoutA = typename Warp::LayoutA;
   using LayoutB = typename Warp::LayoutB;
-  using Epilogue = StagedEpilogue<Value, typename Warp::SumMap, config.order, Value>;
+  using Lockstep = LockstepKernel<config, Warp>;
   static constexpr int stage_bytes = LayoutA::bytes + LayoutB::bytes;
   using Stages = Pipeline<config.stages, stage_bytes>;
 
@@ -29,14 +30,8 @@ struct TmaFedKernel {
   static constexpr int warps = threads / warp_size;
   static constexpr int blocks_per_sm = config.blocks_per_sm;
 
-  // The epilogue reuses the stages.
-  static constexpr int barriers_offset = std::max(config.stages * stage_bytes, Epilogue::shared_bytes);
+  static constexpr int barriers_offset = Lockstep::shared_bytes;
   static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;
-
-  static TG_DEVICE RowColumn origin_of(const BlockOrder& order, int block) {
-    const RowColumn tile = order.tile(block);
-    return {tile.row * config.tile.m, tile.column * config.tile.n};
-  }
 
   // There are no registers for a producer warp, so the warps take turns at it. A stage is filled again
   // one stage after its last use, by when the others have most likely left it too.
@@ -44,7 +39,7 @@ struct TmaFedKernel {
                                        Stages reading) {
     const GemmArguments& gemm = arguments.gemm;
     const int layer = gemm.order.layer(isa::block_index());
-    const RowColumn origin = origin_of(gemm.order, isa::block_index());
+    const RowColumn origin = Lockstep::origin_of(gemm.order, isa::block_index());
     const int k_tiles = k_tiles_of(gemm, layer);
     const int turn = isa::broadcast(isa::thread_index() / warp_size);
     Stages writing = reading;
@@ -86,10 +81,7 @@ struct TmaFedKernel {
 
     typename Warp::Accumulators sums{};
     if (Scale<Value>(gemm.scale).reads_operands()) multiply_tiles(sums, arguments, stages);
-    const int block = isa::pinned(isa::block_index());
-    Epilogue(output_of(gemm, gemm.order.layer(block)), Scale<Value>(gemm.scale),
-             {.thread = isa::thread_index(), .barrier = 0, .staging = isa::shared_base()})
-        .store(sums, origin_of(gemm.order, block));
+    Lockstep::store(gemm, gemm.fusion, Scale<Value>(gemm.scale), sums, isa::block_index());
   }
 };
 
@@ -119,6 +111,7 @@ MaybeError launch_tma_fed(const KernelRow& row, const Problem& problem, const Sc
 
 template <GemmConfig config, class Warp>
 constexpr KernelRow tma_fed_row() {
+  static_assert(is_tma_fed(config));
   using Kernel = TmaFedKernel<config, Warp>;
   return {.config = config,
           .threads = Kernel::threads,

@@ -1,12 +1,13 @@
 // wgmma has no f64. Hopper's mma.sync has a form of it with twice the rows, at twice the rate.
 #include "kernels/mma_sync/configs.hpp"
+#include "kernels/mma_sync/double_warp.hpp"
 
 namespace tgblas {
 
 std::span<const KernelRow> mma_sync_hopper_f64_rows() {
-  constexpr MmaInstruction mma{90, DataType::f64, DataType::f64, {16, 8, 4}};
-  return rows_for_all_ops<MmaSync,
-                          mma_sync_config(mma, {128, 64, 32}, {4, 2, 1}, 4, 1, Takes::aligned_only)>();
+  constexpr MmaInstruction mma{90, DataType::f64, DataType::f64, {16, 8, 8}};
+  return rows_for_all_ops<DoubleMma,
+                          mma_sync_config(mma, {64, 128, 16}, {1, 4, 1}, 4, 2, Takes::aligned_only)>();
 }
 
 }  // namespace tgblas

@@ -19,6 +19,16 @@ constexpr GemmConfig simt_config(DataType input, DataType sum, Shape tile, Shape
           .blocks_per_sm = blocks_per_sm};
 }
 
+// For sm_90, and operands that TMA can address.
+constexpr GemmConfig simt_lines_config(DataType type, Shape tile, Shape warps, int stages,
+                                       int blocks_per_sm) {
+  GemmConfig config = simt_config(type, type, tile, warps, blocks_per_sm);
+  config.arch = 90;
+  config.stages = stages;
+  config.needs_alignment = true;
+  return config;
+}
+
 // For types that usually go to tensor cores. One modest tile serves the calls that cannot.
 template <DataType input, DataType sum>
 std::span<const KernelRow> last_resort_rows() {
