@@ -85,7 +85,8 @@ struct PackedOperand {
 // Slices along K add up in C. That rounds no more than a sum of floats does, but the later ones need a beta
 // of 1.
 constexpr bool can_slice_along_k(const Problem& problem) {
-  return problem.output == DataType::f32 && !problem.scalars.on_device && !problem.fusion.is_elaborate();
+  return problem.output == DataType::f32 && !problem.scalars.on_device && !problem.fusion.is_elaborate() &&
+         problem.fusion.activation == Activation::none;
 }
 
 // All the slices that start at this k.
