@@ -37,8 +37,7 @@ class OverlappedEpilogue {
   TG_DEVICE void expect([[maybe_unused]] RowColumn tile, [[maybe_unused]] int layer) {
     if constexpr (adds_bias) {
       const FusedOutput output = c_.fused(layer);
-      bias_ = {};
-      if (output.fusion->bias.data == nullptr) return;
+
       const RowColumn within = SumMap::origin(isa::thread_index() % warpgroup_size);
       bias_ = output.request_bias<Value, Biased>(column_major ? tile.row + within.row
                                                               : tile.column + within.column);

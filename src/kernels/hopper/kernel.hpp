@@ -73,6 +73,7 @@ struct HopperKernel {
         if constexpr (Resources::bounds_drift) {
           const int piece = arguments.gemm.piece_k_tiles;
           Accumulators totals{};
+          sums = {};  // which frees their registers for the epilogue
           for (int left = scale.reads_operands() ? k_tiles() : 0; left > 0; left -= piece) {
             loop.multiply_tiles(sums, walk, std::min(left, piece));
             add_sums(totals.registers, sums.registers);

@@ -37,7 +37,7 @@ struct HopperResources {
   }();
   static constexpr int consumer_registers =
       moves_registers
-          ? std::min(240, (warpgroups * equal_share - (warpgroups - consumers) * producer_registers) /
+          ? std::min(248, (warpgroups * equal_share - (warpgroups - consumers) * producer_registers) /
                               consumers / 8 * 8)
           : equal_share;
 
