@@ -1,5 +1,5 @@
 # Defines tgblas_command, and validation_parts for its tests. The command loads tgblas and cuBLAS at
-# run time and links neither. It shares no code with src/, so that a mistake there cannot cancel out.
+# run time and links neither. Its checks share no code with src/, so that a mistake there cannot cancel out.
 toolkit_library_folder = ''
 foreach folder : cuda_library_dirs
   if fs.is_dir(folder)
@@ -21,16 +21,20 @@ configure_file(
 validation_include = [include_directories('.'), public_include]
 validation_library = static_library(
   'validation',
-  'bench/arena.cpp', 'bench/call_time.cpp', 'bench/case_file.cpp', 'bench/delimited.cpp', 'bench/host_figures.cpp',
-  'bench/measure.cpp', 'bench/random_cases.cpp', 'bench/results.cpp', 'bench/start_up.cpp', 'bench/timing.cpp',
-  'check/bounds.cpp', 'check/check.cpp', 'check/edges.cpp', 'check/operands.cpp', 'check/statuses.cpp',
-  'gemm/case.cpp', 'gemm/case_name.cpp', 'gemm/entry_point.cpp',
-  'library/blas.cpp', 'library/call.cpp', 'library/invoke.cpp', 'library/libraries.cpp', 'library/shared_object.cpp',
+  'bench/arena.cpp', 'bench/call_time.cpp', 'bench/case_file.cpp', 'bench/case_row.cpp', 'bench/delimited.cpp',
+  'bench/host_figures.cpp', 'bench/measure.cpp', 'bench/random_cases.cpp', 'bench/result_files.cpp',
+  'bench/results.cpp', 'bench/start_up.cpp', 'bench/timing.cpp',
+  'check/bounds.cpp', 'check/check.cpp', 'check/companions.cpp', 'check/edges.cpp', 'check/invariance.cpp',
+  'check/operands.cpp', 'check/outputs.cpp', 'check/statuses.cpp',
+  'gemm/case.cpp', 'gemm/case_companions.cpp', 'gemm/case_name.cpp', 'gemm/entry_point.cpp',
+  'library/blas.cpp', 'library/call.cpp', 'library/invoke.cpp', 'library/libraries.cpp', 'library/lt_call.cpp',
+  'library/shared_object.cpp',
   'machine/host.cpp',
   'support/arguments.cpp',
-  'validate/awkward_cases.cpp', 'validate/awkward_draw.cpp',
-  'validate/family_cases.cpp', 'validate/known_breakers.cpp', 'validate/report.cpp', 'validate/run_case.cpp',
-  'validate/soak_cases.cpp', 'validate/standard_cases.cpp', 'validate/tile_cases.cpp',
+  'validate/awkward_cases.cpp', 'validate/awkward_draw.cpp', 'validate/family_cases.cpp',
+  'validate/known_breakers.cpp', 'validate/lt_cases.cpp', 'validate/lt_draw.cpp', 'validate/mode_cases.cpp',
+  'validate/report.cpp', 'validate/run_case.cpp', 'validate/soak_cases.cpp', 'validate/standard_cases.cpp',
+  'validate/tile_cases.cpp',
   include_directories: validation_include, dependencies: cuda_headers,
 )
 validation_parts = declare_dependency(
@@ -67,9 +71,9 @@ else
 endif
 
 tgblas_command = executable(
-  'tgblas', 'main.cpp', 'bench/command.cpp', 'validate/command.cpp', gpu_machine_sources, scenario_sources,
+  'tgblas', 'main.cpp', 'info.cpp', 'bench/command.cpp', 'validate/command.cpp', gpu_machine_sources, scenario_sources,
   'scenarios/library.cpp', 'scenarios/runner.cpp',
-  dependencies: [validation_parts, threads, build_gpu ? cuda_runtime : []],
+  dependencies: [validation_parts, launcher, threads, build_gpu ? cuda_runtime : []],
   install: true,
 )
 

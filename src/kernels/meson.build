@@ -45,9 +45,11 @@ kernel_units = {
 other_kernels = {
   'bias_gradient/row_sums': ['70', every_chip, 'dependent'],
   'split_k/add_partial_sums': ['70', every_chip, 'dependent'],
+  'transform/transform': ['70', every_chip],
   'trsm/trsm': ['70', every_chip],
 }
 
+subdir('interleaved')
 subdir('repack')
 subdir('skinny')
 subdir('tiny')

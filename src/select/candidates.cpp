@@ -49,6 +49,7 @@ bool suits_hopper(const GemmConfig& config, const Problem& problem) {
 
 // Each split of K must be worth its prologue, and the workspace must hold them all.
 std::int64_t most_splits_for(const Shape& tile, const Problem& problem, std::int64_t workspace_bytes) {
+  if (problem.keeps_k_whole || problem.c_interleave != Interleave::none) return 1;
   const int worthwhile = ceil_div(static_cast<int>(problem.k), tile.k) / fewest_k_tiles_in_split;
   if (worthwhile < 2 || !can_split(problem)) return 1;
   return std::min<std::int64_t>(worthwhile, workspace_bytes / PartialSums(problem).bytes());
@@ -66,6 +67,8 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
   const GemmConfig& config = kernel.config;
   if (config.input != problem.input || config.a != problem.a.major || config.b != problem.b.major)
     return false;
+  if ((config.form == Form::interleaved) != (problem.c_interleave != Interleave::none)) return false;
+  if (config.form == Form::skinny && problem.keeps_k_whole) return false;
   if (!is_precise_enough(config, problem) || !computes_fusion(config, problem)) return false;
   if (config.form == Form::emulating) return false;  // See emulation_plans.hpp.
   if (config.family == Family::hopper && !suits_hopper(config, problem)) return false;

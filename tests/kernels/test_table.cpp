@@ -74,7 +74,7 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
 }
 
 bool takes_plain_problems(const GemmConfig& config) {
-  return config.form != Form::emulating && config.form != Form::fusing;
+  return config.form != Form::emulating && config.form != Form::fusing && config.form != Form::interleaved;
 }
 
 // Where lanes skip different accesses, the simulator cannot pair them up to count bank conflicts: in

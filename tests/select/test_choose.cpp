@@ -144,6 +144,10 @@ TEST_CASE("every problem has a plan on every chip, and every row is chosen for s
       }
     });
   }
+  Problem interleaved = problem_of(i8, 512, 512, 512);
+  interleaved.a.major = interleaved.b.major = Major::crosswise;
+  interleaved.a.interleave = interleaved.b.interleave = interleaved.c_interleave = Interleave::col32;
+  for (const DeviceFacts& card : cards) chosen.insert(plan_for(interleaved, card).kernel->index);
   Problem pedantic = problem_of(f16, 512, 512, 512);
   pedantic.pedantic = true;
   for (int ops = 0; ops < 4; ++ops) {

@@ -47,7 +47,8 @@ inline PlainArguments plain_arguments(const GemmConfig& config, const Problem& p
     return GlobalMatrix{.data = static_cast<std::byte*>(const_cast<void*>(operand.data)),
                         .pitch_bytes = operand.ld * size_of(problem.input),
                         .extent = pitch_linear(operand.major, rows, k),
-                        .conjugate = operand.conjugate};
+                        .conjugate = operand.conjugate,
+                        .interleave = operand.interleave};
   };
   const RowColumn tiles{ceil_div(m, config.tile.m * schedule.cluster.m),
                         ceil_div(n, config.tile.n * schedule.cluster.n)};

@@ -1,6 +1,7 @@
 // One thread's part in bringing an operand's tiles from global to shared memory.
 #pragma once
 
+#include "iterator/interleaved_tile_iterator.hpp"
 #include "iterator/predicated_tile_iterator.hpp"
 #include "iterator/regular_tile_iterator.hpp"
 #include "kernels/config.hpp"
@@ -15,7 +16,10 @@ class OperandFeed {
   using T = TypeOf<config.input>;
   static constexpr int vector = 16 / Layout::element_bytes;  // A layout may widen the elements.
   using Map = ThreadMap<pitch_linear(Layout::major, Layout::rows, Layout::depth), threads, vector>;
-  using Source = PredicatedTileIterator<T, Map, config.needs_alignment>;
+  template <bool aligned>
+  using GlobalIterator = std::conditional_t<config.form == Form::interleaved, InterleavedTileIterator<Map>,
+                                            PredicatedTileIterator<T, Map, aligned>>;
+  using Source = GlobalIterator<config.needs_alignment>;
 
   // Without tensor cores, every instruction that tests an edge takes the place of a multiply-add.
   static constexpr bool has_shortcut = config.family == Family::simt && config.arch < 80;
@@ -36,7 +40,7 @@ class OperandFeed {
         conjugate_(matrix.conjugate),
         takes_shortcut_(has_shortcut && isa::pinned(source_.is_interior() ? 1 : 0) != 0) {
     const PitchLinear residue = pitch_linear(Layout::major, first_row, (k_tiles - 1) * Layout::depth);
-    const PredicatedTileIterator<T, Map> last(matrix, residue, isa::thread_index());
+    const GlobalIterator<false> last(matrix, residue, isa::thread_index());
     if constexpr (is_dependent) {
       isa::wait_for_prior_grid();
       isa::release_next_grid();
