@@ -121,6 +121,51 @@ TEST_CASE("a pointer array is aligned as pointers are, and a complex matrix as w
   CHECK(complaint_about(problem) == "C = 0x1c, but it must be a multiple of the element size, 8");
 }
 
+TEST_CASE("a fusion can leave work where a plain GEMM has none") {
+  Problem problem = valid_problem();
+  problem.scalars = {&zero, &one};
+  problem.fusion.source = {storage.data(), 3};
+  CHECK_FALSE(normalise(problem).has_value());
+  const auto work_with = [&](const Fusion& fusion) {
+    problem.fusion = fusion;
+    CHECK(complaint_about(problem).empty());
+    return normalise(problem).value();
+  };
+  const Companion other{&storage[1], 3};
+  CHECK(work_with({.source = other}).k == 0);
+  CHECK(work_with({.bias = other}).k == 0);
+  CHECK(work_with({.activation = Activation::relu}).k == 0);
+  CHECK(work_with({.betas = other}).k == 0);
+  CHECK(work_with({.alphas = other}).k == 7);
+  CHECK(work_with({.bias = other, .bias_gradient = BiasGradient::of_a}).k == 7);
+
+  problem.scalars = {&one, &zero};
+  CHECK(work_with({.source = other}).fusion == Fusion{});
+}
+
+TEST_CASE("a fusion's companions are checked") {
+  const auto complaint_with = [](const Fusion& fusion, DataType output = DataType::f32) {
+    Problem problem = valid_problem();
+    problem.batch = 2;
+    problem.output = output;
+    problem.fusion = fusion;
+    return complaint_about(problem);
+  };
+  using enum Activation;
+  void* const data = storage.data();
+  CHECK(complaint_with({.activation = gelu_backward}) == "aux = null, but it must point to data");
+  CHECK(complaint_with({.aux = {data, 2}, .activation = gelu}) ==
+        "aux ld = 2, but it must be at least max(1, m) = 3");
+  CHECK(complaint_with({.aux = {data, 8, 44}, .activation = relu}) ==
+        "aux stride = 44, but it must be a multiple of 8");
+  CHECK(complaint_with({.bias_gradient = BiasGradient::of_c}) == "bias = null, but it must point to data");
+  CHECK(complaint_with({.bias = {data, 0, 4}, .bias_gradient = BiasGradient::of_b}) ==
+        "bias stride = 4, but it must be at least 5 for a batch's gradients");
+  CHECK(complaint_with({.bias = {data}, .bias_type = DataType::f64}) ==
+        "a C of type f32 takes no bias of type f64");
+  CHECK(complaint_with({.activation = relu}, DataType::i32) == "a C of type i32 takes no bias or activation");
+}
+
 TEST_CASE("the kernels index sizes up to INT_MAX") {
   for (const auto size : {&Problem::m, &Problem::n, &Problem::k, &Problem::batch}) {
     Problem problem = valid_problem();
