@@ -17,7 +17,7 @@
 
 namespace {
 
-using Dlsym = void*(void*, const char*);
+using Dlsym = void*(void*, const char*) noexcept;
 
 Dlsym* next_dlsym() {
   static constinit std::atomic<Dlsym*> known = nullptr;

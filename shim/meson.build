@@ -65,11 +65,13 @@ if build_simulator
   )
 endif
 
-# Its dlsym must end in a jump, whatever the rest of the build asks for.
+# Whatever the rest of the build asks for, its dlsym must end in a jump. And it must not load the system's
+# libstdc++ into programs that bring a newer one.
 tgblas_dlsym_library = shared_module(
   'tgblas_dlsym', '../launcher/dlsym.cpp',
   include_directories: public_include, dependencies: dl,
-  cpp_args: ['-O2', '-foptimize-sibling-calls', '-fno-sanitize=all'], link_args: '-fno-sanitize=all',
+  cpp_args: ['-O2', '-foptimize-sibling-calls', '-fno-exceptions', '-fno-sanitize=all'],
+  link_args: ['-static-libstdc++', '-static-libgcc', '-fno-sanitize=all'],
   install: true,
 )
 

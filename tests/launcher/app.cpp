@@ -18,6 +18,8 @@
 
 #include "tgblas/tgblas.h"
 
+extern "C" int stub_cublas_major();
+
 #define ROUTINE(name) reinterpret_cast<decltype(&(name))>(dlsym(library, #name))
 
 namespace {
@@ -158,6 +160,9 @@ const std::map<std::string, void (*)(Value)> steps{
 }  // namespace
 
 int main(int count, char** arguments) {
+#ifdef LINKED
+  if (stub_cublas_major() == 0) std::abort();  // Without a use, the linker would drop the library.
+#endif
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   for (int index = 1; index < count; ++index) {
     const std::string argument = arguments[index];

@@ -7,10 +7,10 @@ subdir('cublas13')
 
 app_options = {
   'include_directories': public_include, 'dependencies': [cuda_headers, dl],
-  'override_options': ['optimization=0', 'b_asneeded=false'],
+  'override_options': ['optimization=0'],
 }
-app = executable('app', 'app.cpp', link_with: computing_cublas_13, kwargs: app_options)
-bare_app = executable('bare_app', objects: app.extract_objects('app.cpp'), kwargs: app_options)
+app = executable('app', 'app.cpp', cpp_args: '-DLINKED', link_with: computing_cublas_13, kwargs: app_options)
+bare_app = executable('bare_app', 'app.cpp', kwargs: app_options)
 
 launcher_environment = default_settings + {
   'BUILD': meson.project_build_root(),

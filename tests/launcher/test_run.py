@@ -42,6 +42,10 @@ class Reach(Launching):
         # libtgblas lies after the program, but before the library that holds our dlsym.
         self.assertEqual(self.launch("", "next=tgblas_version", BARE_APP).stdout, "found\n")
 
+    def test_that_dlsym_brings_no_other_library_along(self) -> None:
+        section = self.call("readelf", "--dynamic", BUILD / "shim/libtgblas_dlsym.so").stdout
+        self.assertNotRegex(section, r"NEEDED.*\[(?!lib(c|dl)\.so)")
+
     def test_an_existing_preload_stays_first_but_cublas_stays_behind(self) -> None:
         self.environment["ASAN_OPTIONS"] = "verify_asan_link_order=0"
         ended = self.launch(
