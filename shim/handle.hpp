@@ -21,7 +21,7 @@ struct HandleState {
   Workspace workspace{};
 };
 
-// Only read back: tgblas emulates nothing. The enums are held as int, because old headers lack them.
+// Only read back. The enums are held as int, because old headers lack them.
 struct Emulation {
   int strategy = 0;
   int special_values = 0xffff;

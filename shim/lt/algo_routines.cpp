@@ -17,6 +17,9 @@ namespace {
 
 using Result = cublasLtMatmulHeuristicResult_t;
 
+// A program may remember, from a run without tgblas, that the fifth answer was best, and ask for that.
+constexpr int cublas_answers = 8;
+
 constinit std::atomic<bool> left_a_preference_to_cublas = false;
 
 // The least precise arithmetic that a kernel may use for the problem.
@@ -248,16 +251,14 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtM
     const Forecast forecast = heuristic(route, raw, preference, *results);
     if (!forecast.serves())
       return route.cublas() != nullptr ? forward() : refuse(entry.routine, forecast.cause());
-    *results = {};
-    store(forecast.algo, results->algo);
-    forecast.report_in(*results);
-    std::fill(results + 1, results + requested,
-              Result{.algo = {},
-                     .workspaceSize = 0,
-                     .state = CUBLAS_STATUS_NOT_INITIALIZED,
-                     .wavesCount = 0,
-                     .reserved = {}});
-    *count = 1;
+    *count = std::min(requested, route.cublas() != nullptr ? cublas_answers : 1);
+    for (int i = 0; i < requested; ++i) {
+      results[i] = {};
+      results[i].state = CUBLAS_STATUS_NOT_INITIALIZED;
+      if (i >= *count) continue;
+      store(forecast.algo, results[i].algo);
+      forecast.report_in(results[i]);
+    }
     return CUBLAS_STATUS_SUCCESS;
   });
 }

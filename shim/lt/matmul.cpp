@@ -76,7 +76,8 @@ cublasStatus_t serve_or_forward(const MatmulCall& call, const Route& route, cons
 
   if (const std::optional<Algo> own = own_algo(call.algo)) {
     restrict_to(*own, problem);
-  } else if (call.algo != nullptr && real_algos_must_run() && route.cublas() != nullptr) {
+  } else if (call.algo != nullptr && real_algos_must_run() && route.cublas() != nullptr &&
+             settings().mode() != Mode::off) {
     return fallback.quietly([] { return "the algo is cuBLAS's, for a preference that tgblas may not meet"; });
   }
   return serve_checked(problem,

@@ -80,6 +80,14 @@ TEST_CASE_METHOD(Preloaded, "real descriptors are read back, even when set out o
   CHECK(cublasLtMatmulAlgoConfigGetAttribute(&matmul.found.algo, CUBLASLT_ALGO_CONFIG_ID, &id, sizeof id,
                                              nullptr) == ok);
   CHECK(id > 1000);
+
+  std::array<cublasLtMatmulHeuristicResult_t, 9> many{};
+  REQUIRE(cublasLtMatmulAlgoGetHeuristic(handle.get(), &matmul.desc, &matmul.a.layout, &matmul.b.layout,
+                                         &matmul.c.layout, &matmul.d.layout, &matmul.preference, 9,
+                                         many.data(), &matmul.count) == ok);
+  CHECK((matmul.count == 8 && many[7].state == ok && many[8].state != ok));
+  CHECK(matmul.run(handle.get(), &many[7].algo) == ok);
+  check_counts(2, 0);
 }
 
 TEST_CASE("what tgblas does not serve, or does not know, is forwarded whole and in silence") {
