@@ -57,8 +57,9 @@ cublasStatus_t create(Entry entry, Part part, Raw* handle) noexcept {
 cublasStatus_t property(Entry entry, Part part, libraryPropertyType type, int* value) noexcept {
   return without_exceptions(entry.routine, [&] {
     if (value == nullptr) return refuse(entry.routine, null_result());
-    if (const auto* cublas = CublasLibrary::for_caller(entry.caller, part))
-      return cublas->call(entry.routine, type, value);
+    const CublasLibrary* cublas =
+        part == Part::lt ? lt::caller_of(entry).cublas : CublasLibrary::for_caller(entry.caller);
+    if (cublas != nullptr) return cublas->call(entry.routine, type, value);
     if (type != MAJOR_VERSION && type != MINOR_VERSION && type != PATCH_LEVEL) {
       return refuse(entry.routine, broken_rule("type", std::to_string(type),
                                                "be MAJOR_VERSION, MINOR_VERSION or PATCH_LEVEL"));
