@@ -10,6 +10,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "core/run_log.hpp"
 #include "launcher/environment.hpp"
 #include "launcher/preload.hpp"
 #include "launcher/start.hpp"
@@ -18,8 +19,6 @@ namespace tgblas::launcher {
 namespace {
 
 using Words = std::vector<std::string>;
-
-constexpr const char* no_log = "/dev/null";
 
 void print_help() {
   std::puts(R"(Usage: tgblas run [OPTION]... -- COMMAND [ARGUMENT]...
@@ -103,10 +102,10 @@ int run_command(const Words& words, const std::vector<std::filesystem::path>& fo
   }
   // Within another run, that one's launcher does the listening.
   const std::string_view outer_log = settings.text(Setting::run);
-  const bool has_listener = !outer_log.empty() && outer_log != no_log;
+  const bool has_listener = !outer_log.empty() && outer_log != no_run_log;
   if (!has_listener && (settings.is_on(Setting::report) || settings.is_on(Setting::verify)))
     supervise(command);
-  if (!has_listener) set_variable(row_of(Setting::run).name, no_log);
+  if (!has_listener) set_variable(row_of(Setting::run).name, no_run_log);
   become(command);
 }
 

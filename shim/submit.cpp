@@ -26,6 +26,7 @@ cublasStatus_t serve_observed(const Problem& problem, const HandleState& state, 
       verification.emplace(*work, *record, state.stream, fallback);
     settled = enqueue(problem, state, counting, &kernel);
   }
+  if (settled && verification) verification->abandon();
   if (settled && *settled != CUBLAS_STATUS_SUCCESS) return *settled;
 
   if (record) observer::count_gemm(*record, flops, kernel);

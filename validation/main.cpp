@@ -1,5 +1,6 @@
 // The tgblas command.
 #include <algorithm>
+#include <cstdlib>
 #include <exception>
 #include <filesystem>
 #include <iostream>
@@ -36,11 +37,23 @@ std::vector<std::filesystem::path> library_folders() {
   return {(here / "../shim").lexically_normal(), (here / installed).lexically_normal()};
 }
 
+// Otherwise, with TGBLAS_TRACE still set, replaying a trace would write over it.
+void spare_trace_among(const std::vector<std::string>& words, Settings& settings) {
+  const std::string name(row_of(Setting::trace).name);
+  std::error_code is_no_file;
+  for (const std::string& word : words) {
+    if (!std::filesystem::equivalent(word, settings.text(Setting::trace), is_no_file)) continue;
+    settings.set(name, "");
+    unsetenv(name.c_str());
+  }
+}
+
 int dispatch(const std::string& program, const std::string& command, const std::vector<std::string>& words) {
   Settings settings;
   launcher::read_and_clean_environment(settings);
   // First, because a --version among its words may be the program's.
   if (command == "run") return launcher::run_command(words, library_folders(), settings);
+  spare_trace_among(words, settings);
   if (command == "--version" || std::ranges::count(words, "--version") > 0) {
     std::cout << "tgblas " << build_facts::version << '\n';
     return 0;

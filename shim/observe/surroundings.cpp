@@ -29,6 +29,10 @@ const pid_t loaded_in = getpid();
 
 bool is_launched() { return settings().is_on(Setting::run); }
 
+bool launcher_listens() {
+  return is_launched() && std::string_view(settings().text(Setting::run)) != no_run_log;
+}
+
 bool parent_has_tgblas() {
   std::FILE* const maps = std::fopen(("/proc/" + std::to_string(getppid()) + "/maps").c_str(), "re");
   if (maps == nullptr) return false;
@@ -67,7 +71,7 @@ bool is_from_an_earlier_run(const timespec& written) {
 }
 
 void tell_launcher(RunEvent event) {
-  if (!is_launched()) return;
+  if (!launcher_listens()) return;
   const int log = open(settings().text(Setting::run), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW);
   if (log < 0) return;  // This process has outlived the launcher.
   [[maybe_unused]] const ssize_t written = write(log, &event, sizeof event);
@@ -77,7 +81,7 @@ void tell_launcher(RunEvent event) {
 void explain_silence() {
   RunEvent event = has_loaded("libcuda.so") ? RunEvent::only_cuda : RunEvent::no_cuda;
   if (has_loaded("libcublas")) event = RunEvent::idle_cublas;
-  if (is_launched()) {
+  if (launcher_listens()) {
     tell_launcher(event);
   } else if (is_first_of_its_run() || (event == RunEvent::idle_cublas && getpid() == loaded_in)) {
     const char* const remedy =

@@ -55,6 +55,10 @@ void Verification::compare() {
   });
 }
 
+void Verification::abandon() {
+  if (copies_.c != nullptr) observer::count_unverified("they are forwarded", &record_);
+}
+
 // Memory for the bytes from `first` to `end` about `original`, with its alignment: cuBLAS chooses by that.
 std::byte* Verification::allocate_like(const void* original, std::int64_t first, std::int64_t end) {
   const std::int64_t before =

@@ -20,6 +20,9 @@ class Verification {
   // After it. Waits for the stream.
   void compare();
 
+  // Instead, if the call went to cuBLAS after all.
+  void abandon();
+
  private:
   template <class Step>
   void attempt(const Step& step);

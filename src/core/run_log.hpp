@@ -6,6 +6,9 @@
 
 namespace tgblas {
 
+// The value of TGBLAS_RUN when the launcher does not stay to listen.
+inline constexpr const char* no_run_log = "/dev/null";
+
 // The first three are sent at exit by a process that made no GEMM call. A later one came closer to it.
 enum class RunEvent : char { no_cuda = 'a', only_cuda, idle_cublas, first_call, reported };
 

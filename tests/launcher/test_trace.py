@@ -48,7 +48,9 @@ class Trace(Launching):
     def test_a_killed_process_leaves_a_file_that_replays(self) -> None:
         self.launch("--trace calls.csv", f"{CALLS} raise={signal.SIGKILL:d}", status=-signal.SIGKILL)
         self.assertEqual(self.counts_by_file(), [{"20": 2, "6": 1}])
-        self.call(TGBLAS, "validate", "--simulator", "calls.csv")
+        os.utime(self.folder / "calls.csv", (0, 0))
+        self.call(TGBLAS, "validate", "--simulator", "calls.csv", TGBLAS_TRACE="./calls.csv")
+        self.assertEqual((self.folder / "calls.csv").stat().st_mtime, 0)
 
     def test_a_large_count_is_exact_at_exit_and_close_before(self) -> None:
         self.launch("--trace calls.csv --mode off", "repeat=20000")
