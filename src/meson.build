@@ -13,6 +13,7 @@ backend_sources = [core_sources, kernel_table_sources, runtime_sources, files(
   'select/hopper_cost.cpp',
   'select/lockstep_cost.cpp',
   'select/repack_plans.cpp',
+  'select/row_kinds.cpp',
   'select/skinny_cost.cpp',
   'select/skinny_plans.cpp',
   'select/tiny_cost.cpp',

@@ -7,6 +7,7 @@
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
 #include "select/repack_plans.hpp"
+#include "select/row_kinds.hpp"
 #include "select/skinny_plans.hpp"
 #include "select/summation.hpp"
 
@@ -44,26 +45,15 @@ bool is_better(bool drifts, double cycles, const std::optional<Plan>& best) {
 }
 
 // Rows that can serve any shape are tried kind by kind, and the first kind that has a plan is the
-// fastest of them. Those made for certain shapes compete with that plan.
-enum class Kind : std::uint8_t { hopper, gathering, lockstep, skinny_hopper, skinny_lockstep, tiny, grouped };
-
-constexpr Kind kind_of(const GemmConfig& config) {
-  if (config.family == Family::tiny) return Kind::tiny;
-  if (config.form == Form::skinny)
-    return config.family == Family::hopper ? Kind::skinny_hopper : Kind::skinny_lockstep;
-  if (config.family == Family::hopper) return config.form == Form::tiled ? Kind::hopper : Kind::gathering;
-  return config.grouped ? Kind::grouped : Kind::lockstep;
-}
-
-// Nothing is cached, so a new shape costs the host what a repeated one does. This is kept short by
-// asking in full only about the rows that have a chance.
+// fastest of them. Those made for certain shapes compete with that plan. A program with ever new shapes
+// searches in every call, so only the rows that have a chance are asked in full.
 class Search {
  public:
   Search(const Problem& problem, const DeviceFacts& device, const Preferences& preferences)
       : problem_(&problem),
         device_(&device),
         preferences_(&preferences),
-        rows_(kernels_for(problem.input, problem.a.major, problem.b.major)),
+
         sm_count_(preferences.sm_count_target > 0 ? std::min(preferences.sm_count_target, device.sm_count)
                                                   : device.sm_count),
         splits_against_drift_(splits_against_drift(problem, device)),
@@ -95,21 +85,28 @@ class Search {
   [[nodiscard]] std::optional<Summation> fixed_summation() const {
     if (!problem_->batch_invariant || problem_->compute == Compute::i32) return {};
     const Kernel* best = nullptr;
-    for (const Kernel* kernel : rows_) {
-      if (!can_set_summation(kernel->config) ||
-          !is_eligible(*kernel, *problem_, *device_, preferences_->kernel))
-        continue;
-      if (best == nullptr || merit_for_summation(*kernel, *problem_) > merit_for_summation(*best, *problem_))
-        best = kernel;
+    for (const Kind kind : {Kind::gathering, Kind::lockstep}) {
+      for (const Kernel* kernel : rows_of(kind, *problem_)) {
+        if (!can_set_summation(kernel->config) ||
+            !is_eligible(*kernel, *problem_, *device_, preferences_->kernel))
+          continue;
+        if (best == nullptr ||
+            merit_for_summation(*kernel, *problem_) > merit_for_summation(*best, *problem_))
+          best = kernel;
+      }
     }
     return best != nullptr ? std::optional(summation_of(*best, *problem_)) : std::nullopt;
   }
 
+  [[nodiscard]] bool sums_in_order(const Kernel& kernel) const {
+    return !summation_ || summation_of(kernel, *problem_) == *summation_;
+  }
+
   [[nodiscard]] bool can_use(const Kernel& kernel) const {
-    if (summation_ && summation_of(kernel, *problem_) != *summation_) return false;
     const bool is_hopeless = kernel.config.form == Form::skinny && preferences_->kernel.empty() &&
                              !skinny_has_chance(kernel.config, *problem_);
-    return !is_hopeless && is_eligible(kernel, *problem_, *device_, preferences_->kernel);
+    return !is_hopeless && sums_in_order(kernel) &&
+           is_eligible(kernel, *problem_, *device_, preferences_->kernel);
   }
 
   // Each split of K starts its sums afresh, so enough of them bound the drift of any row.
@@ -138,8 +135,8 @@ class Search {
 
   bool try_all(Kind kind) {
     bool found = false;
-    for (const Kernel* kernel : rows_) {
-      if (kind_of(kernel->config) == kind && can_use(*kernel)) found = try_row(*kernel) || found;
+    for (const Kernel* kernel : rows_of(kind, *problem_)) {
+      if (can_use(*kernel)) found = try_row(*kernel) || found;
     }
     return found;
   }
@@ -147,19 +144,24 @@ class Search {
   // The tiled hopper rows have up to twelve schedules each, so only the most hopeful few are tried.
   bool try_hopeful() {
     if (!preferences_->kernel.empty()) return try_all(Kind::hopper);
+    const std::span rows = rows_of(Kind::hopper, *problem_);
+    if (rows.empty() || !is_eligible(*rows.front(), *problem_, *device_, {})) return false;
     const bool may_split = can_split(*problem_) && preferences_->workspace_bytes > 0;
-    std::array<std::pair<float, const Kernel*>, 3> shortlist{};
-    for (const Kernel* kernel : rows_) {
-      if (kind_of(kernel->config) != Kind::hopper) continue;
-      if (!can_use(*kernel)) continue;
-      std::pair entry{model_.hopper().hope(*kernel, sm_count_, may_split, fewest_splits(*kernel)), kernel};
-      for (auto& listed : shortlist) {
-        if (entry.second != nullptr && (listed.second == nullptr || entry.first < listed.first))
-          std::swap(entry, listed);
+    constexpr float least_hope = 1.15F;  // times the best
+    struct Hopeful {
+      float cycles = std::numeric_limits<float>::infinity();
+      const Kernel* kernel = nullptr;
+    };
+    std::array<Hopeful, 3> shortlist{};
+    for (const Kernel* kernel : rows) {
+      if (!sums_in_order(*kernel)) continue;
+      const float to_beat = std::min(shortlist.back().cycles, shortlist.front().cycles * least_hope);
+      Hopeful entry{model_.hopper().hope(*kernel, sm_count_, may_split, fewest_splits(*kernel), to_beat),
+                    kernel};
+      for (Hopeful& listed : shortlist) {
+        if (entry.cycles < listed.cycles) std::swap(entry, listed);
       }
     }
-    if (shortlist[0].second == nullptr) return false;
-
     for (const auto& [hope, kernel] : shortlist) {
       if (kernel != nullptr && is_worth_trying(hope)) try_row(*kernel, hope);
     }
@@ -169,7 +171,7 @@ class Search {
   const Problem* problem_;
   const DeviceFacts* device_;
   const Preferences* preferences_;
-  std::span<const Kernel* const> rows_;
+
   int sm_count_;
   int splits_against_drift_;
   CostModel model_;
@@ -198,8 +200,8 @@ std::optional<Plan> choose_in_place(const Problem& problem, const DeviceFacts& d
 const Kernel* choose_for_groups(const Problem& sample, const DeviceFacts& device,
                                 const Preferences& preferences) {
   const Kernel* best = nullptr;
-  for (const Kernel* kernel : kernels_for(sample.input, sample.a.major, sample.b.major)) {
-    if (!kernel->config.grouped || !is_eligible(*kernel, sample, device, preferences.kernel)) continue;
+  for (const Kernel* kernel : rows_of(Kind::grouped, sample)) {
+    if (!is_eligible(*kernel, sample, device, preferences.kernel)) continue;
     if (best == nullptr || best->config.family == Family::simt) best = kernel;
   }
   return best;

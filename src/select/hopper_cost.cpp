@@ -1,8 +1,8 @@
 #include "select/hopper_cost.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
-#include <numeric>
 
 #include "core/alignment.hpp"
 #include "kernels/hopper/edges.hpp"
@@ -73,7 +73,7 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
 
 inline float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
                                      int sharers, float waves) const {
-  const int line_bytes = std::gcd(128, tile_rows * element_bytes_);
+  const int line_bytes = 1 << std::countr_zero(static_cast<unsigned>(tile_rows * element_bytes_) | 128U);
   const float effort = side.effort * (side.congruous && line_bytes < 128 ? costs_->short_lines : 1);
   if (side.rows < real(tile_rows)) {
     const float panels = side.rows * real(element_bytes_) / real(line_bytes);
@@ -187,12 +187,24 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
 }
 
 // As if clusters halved the loads, and cost nothing.
-float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits) const {
+float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits,
+                        float to_beat) const {
+  constexpr float hopeless = std::numeric_limits<float>::infinity();
   const Shape& tile = kernel.config.tile;
   const float down = round_up(a_.rows / real(tile.m));
   const float across = round_up(b_.rows / real(tile.n));
   const float tiles = batch_ * down * across;
   const float sms = real(sm_count);
+  const float tile_cycles = k_ * (real(std::int64_t{tile.m} * tile.n) * cycles_per_multiply_add_ +
+                                  costs_->per_stage / real(tile.k));
+  const auto has_chance = [&](float waves, float start) {
+    return start + costs_->per_tile + waves * tile_cycles < to_beat;
+  };
+  const bool whole_has_chance = fewest_splits == 1 && has_chance(std::max(1.0F, tiles / sms), costs_->launch);
+  const bool split_has_chance = may_split && real(std::max(2, fewest_splits)) * tiles <= sms &&
+                                has_chance(tiles / sms, costs_->launch + costs_->second_launch);
+  if (!whole_has_chance && !split_has_chance) return hopeless;
+
   Deal deal{
       .sms = std::min(tiles, sms),
       .tiles_per_sm = std::max(1.0F, tiles / sms),
@@ -202,10 +214,8 @@ float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, i
       .shared_rows = (across > 2 ? a_.rows : 0) + (down > 2 ? b_.rows : 0),
       .between_tiles = costs_->per_tile,
       .start = costs_->launch};
-  const float whole = fewest_splits == 1 ? cycles(kernel, deal) : std::numeric_limits<float>::infinity();
-  if (!may_split || real(std::max(2, fewest_splits)) * tiles > sms ||
-      whole < 2 * costs_->second_launch + costs_->launch)
-    return whole;
+  const float whole = whole_has_chance ? cycles(kernel, deal) : hopeless;
+  if (!split_has_chance || whole < 2 * costs_->second_launch + costs_->launch) return whole;
   deal.splits = real(static_cast<int>(
       std::min(sms / tiles, std::max(1.0F, k_ / real(std::int64_t{fewest_k_tiles_in_split} * tile.k)))));
   deal.sms = tiles * deal.splits;

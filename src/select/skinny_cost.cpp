@@ -32,25 +32,29 @@ class SkinnyCost {
     const bool spreads = schedule.splits == 1 || schedule.cluster.k > 2;
     if (spreads && schedule.blocks <= capacity * sm_count / 2)
       together_ = ceil_div(schedule.blocks, sm_count);
- is_crowded_ = schedule.blocks > places_for(schedule.cluster.k, together_, device, sm_count) && waves_ == 1;
+    is_crowded_ =
+        schedule.blocks > places_for(schedule.cluster.k, together_, device, sm_count) && waves_ == 1;
   }
 
   [[nodiscard]] double cycles() const {
     const Shape& tile = config_.tile;
     const double loaded = stage_bytes();
     const double multiply = tile.m * tile.n * tile.k / multiply_adds_per_cycle();
-    const double in_sm = waves_ * (together_ + (is_crowded_ ? costs_->crowding : 0.0)) * k_tiles_ * std::max(asking(loaded), multiply);
+    const double in_sm = waves_ * (together_ + (is_crowded_ ? costs_->crowding : 0.0)) * k_tiles_ *
+                         std::max(asking(loaded), multiply);
     const bool reads_twice = columns_ > tile.n && schedule_->cluster.k > 1;
     const double in_l2 = loaded * k_tiles_ * schedule_->blocks / costs_->l2_bytes_per_cycle *
                          (reads_twice ? costs_->unmerged_reads : 1);
 
-    const double start = (is_hopper() ? 0 : costs_->lockstep_start) + (problem_->pointer_arrays ? costs_->pointers : 0);
+    const double start =
+        (is_hopper() ? 0 : costs_->lockstep_start) + (problem_->pointer_arrays ? costs_->pointers : 0);
     const double finish = epilogue();
     const double refills = waves_ * refilling();
     const double later_waves = (waves_ - 1) * (costs_->per_wave + start + costs_->crowded_epilogue * finish);
-    return costs_->launch + (schedule_->cluster.k > 1 ? costs_->cluster_launch : 0) + start + slowest_of(in_dram(), in_l2, in_sm, refills + later_waves) +
-           costs_->unhidden_refills * refills + costs_->unhidden_multiplying * k_tiles_ * multiply + finish +
-           second_kernel();
+    return costs_->launch + (schedule_->cluster.k > 1 ? costs_->cluster_launch : 0) +
+           (is_crowded_ ? costs_->crowded_launch : 0) + start +
+           slowest_of(in_dram(), in_l2, in_sm, refills + later_waves) + costs_->unhidden_refills * refills +
+           costs_->unhidden_multiplying * k_tiles_ * multiply + finish + second_kernel();
   }
 
  private:
@@ -71,7 +75,8 @@ class SkinnyCost {
   // As these kernels reach them, which is far below the peak.
   [[nodiscard]] double multiply_adds_per_cycle() const {
     if (is_hopper()) return costs_->wgmma_rate;
-    if (config_.family == Family::simt) return is_complex(config_.input) ? costs_->complex_rate / bytes_ : costs_->float_rate;
+    if (config_.family == Family::simt)
+      return is_complex(config_.input) ? costs_->complex_rate / bytes_ : costs_->float_rate;
     return bytes_ == 8 ? costs_->double_rate : costs_->mma_rate / bytes_;
   }
 
@@ -81,9 +86,9 @@ class SkinnyCost {
         static_cast<double>(problem_->batch) * parts() * ceil_div(columns_, tile.n);
     const double rows = rows_ * blocks_per_row_of_tiles / schedule_->blocks;
     const double filled = is_hopper() ? std::max<double>(0, tile.k - static_cast<double>(problem_->k)) : 0;
- const int columns = b_->major == Major::congruous ? tile.n : std::min(columns_, tile.n);
+    const int columns = b_->major == Major::congruous ? tile.n : std::min(columns_, tile.n);
     const bool straddles = !is_aligned(*a_, 128) && a_->ld * bytes_ > 128;
- const double effort = !straddles ? 1 : is_aligned(*a_, 32) ? costs_->off_cache_line : costs_->off_sector;
+    const double effort = !straddles ? 1 : is_aligned(*a_, 32) ? costs_->off_cache_line : costs_->off_sector;
     return (rows + columns) * (tile.k - filled * costs_->unread) * bytes_ * effort;
   }
 
@@ -91,7 +96,8 @@ class SkinnyCost {
   [[nodiscard]] double asking(double bytes) const {
     if (is_hopper()) {
       const bool has_short_lines = b_->major == Major::congruous && (columns_ < 64 || !is_aligned(*b_, 128));
-      const double each = costs_->short_line + costs_->short_line_per_column * config_.tile.n;
+      const double each = costs_->short_line + costs_->short_line_per_column * config_.tile.n +
+                          costs_->cut_line * std::max(0, config_.tile.n - columns_);
       return bytes / costs_->sm_bytes_per_cycle + (has_short_lines ? config_.tile.k * each : 0);
     }
     const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;
@@ -101,7 +107,9 @@ class SkinnyCost {
   [[nodiscard]] double in_dram() const {
     const double lines = rows_ * (columns_ > config_.tile.n ? 1 + costs_->second_read : 1) +
                          columns_ * (rows_ > config_.tile.m ? 1 + costs_->second_read : 1);
-    return (lines * static_cast<double>(problem_->k) * (is_aligned(*a_, 128) || a_->ld * bytes_ < 128 ? 1 : costs_->dram_off_cache_line) + costs_->write * rows_ * columns_) *
+    return (lines * static_cast<double>(problem_->k) *
+                (is_aligned(*a_, 128) || a_->ld * bytes_ < 128 ? 1 : costs_->dram_off_cache_line) +
+            costs_->write * rows_ * columns_) *
            static_cast<double>(problem_->batch) * bytes_ / costs_->dram_bytes_per_cycle;
   }
 
@@ -138,7 +146,7 @@ class SkinnyCost {
   int bytes_;    // of an element
   int k_tiles_;  // of a block
   int waves_;
-  int together_;  // blocks on the busiest SM
+  int together_;             // blocks on the busiest SM
   bool is_crowded_ = false;  // so that some SMs get one more, because clusters leave others empty
 };
 

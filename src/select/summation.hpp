@@ -34,8 +34,7 @@ constexpr Summation summation_of(const KernelRow& kernel, const Problem& problem
 // A row can set the order only if it takes any n, batch and alignment. Of those, the one that is best for
 // a large C does.
 constexpr bool can_set_summation(const GemmConfig& config) {
-  return !config.needs_alignment && !config.grouped && config.form != Form::skinny &&
-         config.family != Family::tiny && config.warps.k == 1;
+  return !config.needs_alignment && config.warps.k == 1;
 }
 
 constexpr auto merit_for_summation(const KernelRow& kernel, const Problem& problem) {

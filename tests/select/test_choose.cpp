@@ -3,6 +3,7 @@
 #include <set>
 
 #include "select/candidates.hpp"
+#include "select/row_kinds.hpp"
 #include "select/summation.hpp"
 
 namespace tgblas {
@@ -169,6 +170,20 @@ TEST_CASE("every problem has a plan on every chip, and every row is chosen for s
     INFO(kernel.name);
     CHECK(chosen.contains(kernel.index));
   }
+}
+
+TEST_CASE("the tiled hopper rows of a type all take the same problems, so the search need ask only one") {
+  int disagreements = 0;
+  int taken = 0;
+  for_many_problems([&](const Problem& problem) {
+    const std::span rows = rows_of(Kind::hopper, problem);
+    const auto takers =
+        std::ranges::count_if(rows, [&](const Kernel* kernel) { return accepts(*kernel, problem); });
+    disagreements += takers != 0 && takers != std::ssize(rows) ? 1 : 0;
+    taken += takers != 0 ? 1 : 0;
+  });
+  CHECK(disagreements == 0);
+  CHECK(taken > 1000);
 }
 
 TEST_CASE("each chip gets its own family for a large half-precision GEMM") {
