@@ -115,11 +115,11 @@ class Search {
   }
 
   [[nodiscard]] bool is_worth_trying(double hope) const {
-    return !best_ || best_->drifts || 1.005 * hope < best_->cycles;
+    return !best_ || best_->drifts || 1.06 * hope < best_->cycles;
   }
 
   // These three tell whether their rows have a plan that does not drift.
-  bool try_row(const Kernel& kernel, double hope = 0) {
+  bool try_row(const Kernel& kernel) {
     bool found = false;
     for (const Schedule& schedule :
          Schedules(kernel, *problem_, *device_, sm_count_, preferences_->workspace_bytes)) {
@@ -128,7 +128,6 @@ class Search {
       if (is_better(drifts, cycles, best_))
         best_ = {.kernel = &kernel, .schedule = schedule, .cycles = cycles, .drifts = drifts};
       found = found || !drifts;
-      if (!is_worth_trying(hope)) break;
     }
     return found;
   }
@@ -147,7 +146,7 @@ class Search {
     const std::span rows = rows_of(Kind::hopper, *problem_);
     if (rows.empty() || !is_eligible(*rows.front(), *problem_, *device_, {})) return false;
     const bool may_split = can_split(*problem_) && preferences_->workspace_bytes > 0;
-    constexpr float least_hope = 1.15F;  // times the best
+
     struct Hopeful {
       float cycles = std::numeric_limits<float>::infinity();
       const Kernel* kernel = nullptr;
@@ -155,15 +154,14 @@ class Search {
     std::array<Hopeful, 3> shortlist{};
     for (const Kernel* kernel : rows) {
       if (!sums_in_order(*kernel)) continue;
-      const float to_beat = std::min(shortlist.back().cycles, shortlist.front().cycles * least_hope);
-      Hopeful entry{model_.hopper().hope(*kernel, sm_count_, may_split, fewest_splits(*kernel), to_beat),
-                    kernel};
+
+      Hopeful entry{model_.hopper().hope(*kernel, sm_count_, may_split, fewest_splits(*kernel)), kernel};
       for (Hopeful& listed : shortlist) {
         if (entry.cycles < listed.cycles) std::swap(entry, listed);
       }
     }
     for (const auto& [hope, kernel] : shortlist) {
-      if (kernel != nullptr && is_worth_trying(hope)) try_row(*kernel, hope);
+      if (kernel != nullptr && is_worth_trying(hope)) try_row(*kernel);
     }
     return (best_ && !best_->drifts) || try_all(Kind::hopper);
   }

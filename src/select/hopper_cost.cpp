@@ -46,6 +46,10 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
           (1 + costs.heat * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)) /
           costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
       elaborate_cycles_(elaborate_cycles(problem)),
+      least_dram_(batch_ *
+                  ((a_.rows + b_.rows) * k_ * real(element_bytes_) +
+                   a_.rows * b_.rows * output_bytes_ * costs.write) /
+                  costs.dram_bytes_per_cycle),
 
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
@@ -103,7 +107,12 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
   return overlapped(multiply + realigned * costs_->realigned_band, producing, costs_->stage_clash);
 }
 
-[[gnu::always_inline]] inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
+inline float HopperModel::adding(float splits) const {
+  return splits > 1 ? costs_->second_launch + splits * a_.rows * b_.rows * 4 / costs_->partial_bytes_per_cycle
+                    : 0;
+}
+
+inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
   const HopperCosts& costs = *costs_;
   const GemmConfig& config = kernel.config;
   const Shape& tile = config.tile;
@@ -121,10 +130,8 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
   const float stage =
       overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_clash) +
       costs.per_stage;
-  const float loop = round_up(k_ / (real(tile.k) * deal.splits)) * stage + (!gathers ? 0
-                                                                            : a_.has_map && b_.has_map
-                                                                                ? costs.streaming_tile
-                                                                                : costs.gathering_tile);
+  const float producing = a_.has_map && b_.has_map ? costs.streaming_tile : costs.gathering_tile;
+  const float loop = round_up(k_ / (real(tile.k) * deal.splits)) * stage + (gathers ? producing : 0);
 
   const bool by_elements = deal.splits == 1 && !c_by_tma_ && (tile.m % 64 != 0 || output_bytes_ > 2);
   const bool is_staged = deal.splits > 1 || by_elements || (output_bytes_ > 2 && element_bytes_ == 2) ||
@@ -152,11 +159,10 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
       a_.rows + b_.rows + deal.shared_rows * (waves > 1 ? costs.second_read : costs.simultaneous_read);
   const float dram = batch_ * (read_rows * k_ * real(element_bytes_) + outputs * output_bytes_ * write) /
                      costs.dram_bytes_per_cycle;
-  const float adding =
-      deal.splits > 1 ? costs.second_launch + deal.splits * outputs * 4 / costs.partial_bytes_per_cycle : 0;
+
   return deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
          std::max(overlapped(work, dram, costs.memory_clash), has_gaps ? work * costs.lone_consumer : 0) +
-         leaving * costs.last_tile + fusing.cycles + adding;
+         leaving * costs.last_tile + fusing.cycles + adding(deal.splits);
 }
 
 float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const {
@@ -186,40 +192,34 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
                      .start = costs.launch + (cluster_size > 1 ? costs.cluster_launch : 0)});
 }
 
-// As if clusters halved the loads, and cost nothing.
-float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits,
-                        float to_beat) const {
-  constexpr float hopeless = std::numeric_limits<float>::infinity();
+// As if clusters halved the loads and cost nothing, and the epilogue hid behind the next tile.
+float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits) const {
+  const HopperCosts& costs = *costs_;
   const Shape& tile = kernel.config.tile;
-  const float down = round_up(a_.rows / real(tile.m));
-  const float across = round_up(b_.rows / real(tile.n));
-  const float tiles = batch_ * down * across;
+  const float rows = real(tile.m);
+  const float columns = real(tile.n);
+  const float tiles = batch_ * round_up(a_.rows / rows) * round_up(b_.rows / columns);
   const float sms = real(sm_count);
-  const float tile_cycles = k_ * (real(std::int64_t{tile.m} * tile.n) * cycles_per_multiply_add_ +
-                                  costs_->per_stage / real(tile.k));
-  const auto has_chance = [&](float waves, float start) {
-    return start + costs_->per_tile + waves * tile_cycles < to_beat;
-  };
-  const bool whole_has_chance = fewest_splits == 1 && has_chance(std::max(1.0F, tiles / sms), costs_->launch);
-  const bool split_has_chance = may_split && real(std::max(2, fewest_splits)) * tiles <= sms &&
-                                has_chance(tiles / sms, costs_->launch + costs_->second_launch);
-  if (!whole_has_chance && !split_has_chance) return hopeless;
+  const float asked = (std::min(a_.rows, rows) * a_.effort + std::min(b_.rows, columns) * b_.effort) / 2;
+  const float per_k =
+      overlapped(rows * columns * cycles_per_multiply_add_,
+                 asked * real(element_bytes_) * sms * costs.l2_cycles_per_byte, costs.stage_clash) +
+      costs.per_stage / real(tile.k);
+  const float loop = round_up(k_ / real(tile.k)) * real(tile.k) * per_k;
+  const float between = costs.per_tile + costs.per_column * columns;
+  const float ends =
+      costs.launch + costs.per_first_element * (rows + columns) * real(tile.k) +
+      costs.last_tile * costs.sent_per_row * std::min(a_.rows, rows) * std::min(b_.rows, columns);
+  const auto total = [&](float work) { return ends + overlapped(work, least_dram_, costs.memory_clash); };
 
-  Deal deal{
-      .sms = std::min(tiles, sms),
-      .tiles_per_sm = std::max(1.0F, tiles / sms),
-      .splits = 1,
-      .asked_rows =
-          (std::min(a_.rows, real(tile.m)) * a_.effort + std::min(b_.rows, real(tile.n)) * b_.effort) / 2,
-      .shared_rows = (across > 2 ? a_.rows : 0) + (down > 2 ? b_.rows : 0),
-      .between_tiles = costs_->per_tile,
-      .start = costs_->launch};
-  const float whole = whole_has_chance ? cycles(kernel, deal) : hopeless;
-  if (!split_has_chance || whole < 2 * costs_->second_launch + costs_->launch) return whole;
-  deal.splits = real(static_cast<int>(
+  const float waves = round_up(tiles / sms);
+  const float rebate = waves > 1 ? (waves - tiles / sms) * costs.last_wave_rebate : 0;
+  const float whole = fewest_splits == 1 ? total((waves - rebate) * (between + loop))
+                                         : std::numeric_limits<float>::infinity();
+  if (!may_split || real(std::max(2, fewest_splits)) * tiles > sms) return whole;
+  const float splits = real(static_cast<int>(
       std::min(sms / tiles, std::max(1.0F, k_ / real(std::int64_t{fewest_k_tiles_in_split} * tile.k)))));
-  deal.sms = tiles * deal.splits;
-  return std::min(whole, cycles(kernel, deal));
+  return std::min(whole, total(between + loop / splits) + adding(splits));
 }
 
 }  // namespace tgblas

@@ -7,65 +7,65 @@
 namespace tgblas {
 
 struct HopperCosts {
-  float launch = 2570;
-  float cluster_launch = 15.8;
-  float per_tile = 770;        // draining the tensor cores, and finding the next tile
-  float shared_b_tile = 28.6;  // more, in a cluster that shares B
-  float shared_a_tile = 27.2;
-  float per_column = 2.28;  // of a tile, to round its sums
-  float per_stage = 98.9;
-  float per_first_element = 0.045;  // the first stage's loads, which nothing hides
+  float launch = 2290;
+  float cluster_launch = 14.8;
+  float per_tile = 795;        // draining the tensor cores, and finding the next tile
+  float shared_b_tile = 27.1;  // more, in a cluster that shares B
+  float shared_a_tile = 23.7;
+  float per_column = 2.07;  // of a tile, to round its sums
+  float per_stage = 102;
+  float per_first_element = 0.0572;  // the first stage's loads, which nothing hides
   float multiply_adds_per_cycle = 2350;
-  float narrow_wgmma = 0.997;  // of 64 columns, which reads the most shared memory for each
-  float lone_consumer = 1.08;  // leaves gaps between short stages, which only a wait for DRAM hides
-  float heat = 0.0606;         // slows those down in a long call, by lowering the clock
+  float narrow_wgmma = 1.01;  // of 64 columns, which reads the most shared memory for each
+  float lone_consumer = 1.1;  // leaves gaps between short stages, which only a wait for DRAM hides
+  float heat = 0.0542;        // slows those down in a long call, by lowering the clock
 
-  float tma_cycles_per_byte = 0.00418;  // that one SM asks for
+  float tma_cycles_per_byte = 0.00399;  // that one SM asks for
   float l2_cycles_per_byte = 0.000105;  // that all ask for
-  float received_cycles_per_byte = 0.00527;
+  float received_cycles_per_byte = 0.00386;
   float dram_bytes_per_cycle = 2560;
-  float second_read = 0.105;         // of an operand's bytes come from DRAM again if two clusters need them
-  float simultaneous_read = 0.0885;  // and if they do at the same time
-  float write = 0.66;                // a byte of C, against a byte read
-  float uneven_write = 1.42;         // times that, from tiles whose height is no power of two
-  float scattered_write = 1.36;
+  float second_read = 0.114;        // of an operand's bytes come from DRAM again if two clusters need them
+  float simultaneous_read = 0.138;  // and if they do at the same time
+  float write = 0.63;               // a byte of C, against a byte read
+  float uneven_write = 1.53;        // times that, from tiles whose height is no power of two
+  float scattered_write = 1.16;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
-  float sent_by_tma = 0.356;
-  float scattered = 15.8;
-  float staged = 5.18;
-  float staged_by_elements = 57.4;
-  float sent_per_row = 0.0492;  // more, for each row of the tile
-  float last_tile = 1.51;       // of that shows after the last tile
+  float sent_by_tma = 0.363;
+  float scattered = 16.3;
+  float staged = 4.72;
+  float staged_by_elements = 51.7;
+  float sent_per_row = 0.0482;  // more, for each row of the tile
+  float last_tile = 1.68;       // of that shows after the last tile
 
   // What makes TMA slower.
   float off_cache_line = 1.17;  // lines that are not on 128-byte boundaries
   float off_sector = 1.97;      // nor on 32-byte ones
   float short_lines = 1.47;     // of 64 bytes or fewer
-  float hot_spot = 3.8;         // a small matrix that every SM asks the same few banks of L2 for
-  float cut_panel = 1.54;       // of a congruous operand that is lower than its tile
+  float hot_spot = 4.47;        // a small matrix that every SM asks the same few banks of L2 for
+  float cut_panel = 1.51;       // of a congruous operand that is lower than its tile
   float zero_fill = 0.823;      // more for each row outside the matrix
-  float both_multicast = 1.07;
+  float both_multicast = 1.06;
 
   // Of two things that run side by side and take equally long, this much of the second shows.
-  float stage_clash = 0.243;
+  float stage_clash = 0.229;
   float memory_clash = 0.298;
-  float epilogue_clash = 0.598;
+  float epilogue_clash = 0.604;
 
-  float last_wave_rebate = 0.111;  // A part-filled last wave gets the other SMs' power and bandwidth.
+  float last_wave_rebate = 0.0883;  // A part-filled last wave gets the other SMs' power and bandwidth.
 
-  float gathering_launch = 1760;
-  float streaming_tile = 585;  // where TMA brings both operands
-  float streaming_stage = 199;
-  float gathering_tile = 1150;
-  float gathering_stage = 446;
-  float copied_round = 229;      // in which each of four warps takes a band
-  float realigned_round = 85.2;  // more
+  float gathering_launch = 1740;
+  float streaming_tile = 657;  // where TMA brings both operands
+  float streaming_stage = 185;
+  float gathering_tile = 1250;
+  float gathering_stage = 528;
+  float copied_round = 183;      // in which each of four warps takes a band
+  float realigned_round = 76.7;  // more
   float realigned_band = 120;    // takes from wgmma's turns at shared memory
 
   // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
-  float second_launch = 2480;
-  float partial_bytes_per_cycle = 977;
+  float second_launch = 2620;
+  float partial_bytes_per_cycle = 1010;
 };
 
 class HopperModel {
@@ -76,9 +76,8 @@ class HopperModel {
   [[nodiscard]] float cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const;
 
   // About the least that any schedule of a tiled row can take, from far less work than asking about each.
-  // Infinite if K cannot be split `fewest_splits` ways, or if the multiplying alone takes `to_beat` cycles.
-  [[nodiscard]] float hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits,
-                           float to_beat) const;
+  // Infinite if K cannot be split `fewest_splits` ways.
+  [[nodiscard]] float hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits) const;
 
  private:
   struct Side {
@@ -105,6 +104,7 @@ class HopperModel {
                              bool edge_moves) const;
   [[nodiscard]] float asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
                                  int sharers, float waves) const;
+  [[nodiscard]] float adding(float splits) const;
   [[nodiscard]] float gathered_stage(const Shape& tile, float multiply) const;
   [[nodiscard]] float cycles(const KernelRow& kernel, const Deal& deal) const;
 
@@ -117,6 +117,7 @@ class HopperModel {
   float output_bytes_;
   float cycles_per_multiply_add_;
   float elaborate_cycles_;
+  float least_dram_;  // in cycles
 
   bool drift_would_show_;
   bool c_by_tma_;

@@ -28,7 +28,8 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
 // SMs, so most sizes leave a few places empty. SMs come in pairs.
 constexpr int places_for(int cluster, int per_sm, const DeviceFacts& device, int sm_count) {
   if (2 * per_sm % cluster == 0) return per_sm * sm_count;
-  const int left_empty = (cluster == 4 ? 1 : 2) * (device.sm_count - device.sms_in_clusters_of_4);
+  const int left_empty =
+      (cluster == 4 ? 1 : std::min(per_sm, 2)) * (device.sm_count - device.sms_in_clusters_of_4);
   return std::max(cluster, per_sm * sm_count - left_empty);
 }
 
