@@ -185,11 +185,10 @@ Shape of_type(Dice& dice) {
 
 Shape complex(Dice& dice) { return dice.one_in(2) ? of_type<types::c32>(dice) : of_type<types::c64>(dice); }
 
-// Small shapes leave few plans to choose from, so most start higher up.
+// Log-uniform sides.
 template <int unit>
 Shape broad(Dice& dice) {
-  const int least = dice.one_in(3) ? unit : 256;
-  const auto side = [&] { return dice.multiple_of(unit, least, 16384); };
+  const auto side = [&] { return dice.multiple_of(unit, unit, 16384); };
   return {"shape", half(dice), any_ops(dice), side(), side(), side()};
 }
 
