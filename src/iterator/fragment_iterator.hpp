@@ -17,7 +17,12 @@ template <class SumMap, class Value, OutputOrder order>
 class FragmentIterator {
   static constexpr int slice_columns =
       std::max(SumMap::column_span, std::min(strip_columns, SumMap::tile_columns));
-  static constexpr int strip_width = std::min(strip_columns, slice_columns);
+  // Wide sums leave few registers, so a thread takes about four vectors of them at a time.
+  static constexpr int widest_strip =
+      sizeof(Value) >= 8 && order == OutputOrder::column_major
+          ? std::max(8, SumMap::threads * 4 * 16 / (SumMap::tile_rows * bytes_of<Value>))
+          : strip_columns;
+  static constexpr int strip_width = std::min({strip_columns, slice_columns, widest_strip});
   using Staging = SumStaging<SumMap, Value, order, slice_columns>;
   static constexpr int vector = Staging::vector;
 

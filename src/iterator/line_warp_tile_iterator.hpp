@@ -6,9 +6,6 @@
 
 namespace tgblas {
 
-// So many k go once through the swizzle.
-inline constexpr int k_in_run = 8;
-
 template <class Layout>
 inline constexpr int row_vector_of = Layout::major == Major::congruous ? 16 / Layout::element_bytes : 1;
 
@@ -28,17 +25,19 @@ class LineWarpTileIterator {
   TG_DEVICE explicit LineWarpTileIterator(int first_row)
       : offset_(isa::pinned(Layout::offset(pitch_linear(Layout::major, first_row, 0)))) {}
 
-  // `step` counts within the run, and is known at compile time.
-  [[nodiscard]] TG_DEVICE Fragment load(isa::SharedAddress tile, int run, int step) const {
-    static_assert(congruous || Layout::panels == 1);
-    const isa::SharedAddress start = congruous ? tile + run * k_in_run * Layout::line_bytes : tile;
-    const int from = congruous ? offset_ : offset_ ^ run * k_in_run * bytes_of<Value>;
+  // At `first_k`, and `step` steps on. That is known at compile time, and shares no set bit with `first_k`.
+  // The tile lies on a boundary of the swizzle, so its address can join the sum before the XORs.
+  [[nodiscard]] TG_DEVICE Fragment load(isa::SharedAddress tile, unsigned first_k, int step) const {
+    static_assert(Layout::line_bytes == bank_row_bytes && (congruous || Layout::panels == 1));
+    const unsigned lines = congruous ? first_k : 0;
+    const unsigned turn = congruous ? first_k % 8 * matrix_unit_bytes : first_k * bytes_of<Value>;
+    const auto from = static_cast<int>((tile + offset_ + lines * Layout::line_bytes) ^ turn);
     Fragment fragment{};
     TG_UNROLL
     for (int i = 0; i < rows; ++i) {
       const int line = i % row_vector;
       const PitchLinear delta = pitch_linear(Layout::major, i / row_vector * span, step * vector + line);
-      const auto words = isa::load_shared<isa::Words<16>>(start + Layout::moved(from, delta));
+      const auto words = isa::load_shared<isa::Words<16>>(Layout::moved(from, delta));
       TG_UNROLL
       for (int j = 0; j < vector; ++j)
         (congruous ? fragment[line][i - line + j] : fragment[j][i]) = element<Value>(words, j);

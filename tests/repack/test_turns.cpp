@@ -151,6 +151,16 @@ TEST_CASE("parts that do not fit the scratch go in slices along K, or else of C"
   CHECK((of_c.k == 300 && of_c.m < 130));
 }
 
+TEST_CASE("an activation sees whole sums") {
+  Problem problem = floats(768, 8192, 50257);
+  const auto slice_depth = [&] {
+    return choose_repacking(problem, h200, {.workspace_bytes = 128 * kib * kib}).value().repack.k;
+  };
+  CHECK(slice_depth() < problem.k);
+  problem.fusion.activation = GENERATE(Activation::relu, Activation::gelu);
+  CHECK(slice_depth() == problem.k);
+}
+
 TEST_CASE("emulated sums are as accurate as plain ones, at any scale") {
   const isa::sim::ScopedSettings chip({.arch = 90});
   const auto [scale_a, scale_b] =

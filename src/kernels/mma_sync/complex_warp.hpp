@@ -49,7 +49,28 @@ class ComplexMmaWarp {
     return {a_.load(stage, step), b_.load(stage + LayoutA::bytes, step)};
   }
 
-  TG_DEVICE void multiply(Accumulators& sums, const Fragments& fragments) const {
+  // An element's two parts count as two k of a real product.
+  TG_DEVICE void multiply(Accumulators& sums, const Fragments& fragments) const
+    requires(config.instruction.k == 8)
+  {
+    TG_UNROLL
+    for (int i = 0; i < IteratorA::halves / 2; ++i) {
+      const isa::Words<16>& upper = fragments.a[2 * i];
+      const isa::Words<16>& lower = fragments.a[2 * i + 1];
+      const isa::Registers<8> a{upper[0], upper[1],           lower[0], lower[1],
+                                upper[2], upper[3] ^ flip_a_, lower[2], lower[3] ^ flip_a_};
+      TG_UNROLL
+      for (int j = 0; j < IteratorB::halves; ++j) {
+        const isa::Words<16>& b = fragments.b[j];
+        isa::mma<16, 8, double, double>(sums.real[i][j], a, {b[0], b[1], b[2], b[3] ^ flip_b_ ^ sign_bit});
+        isa::mma<16, 8, double, double>(sums.imaginary[i][j], a, {b[2], b[3] ^ flip_b_, b[0], b[1]});
+      }
+    }
+  }
+
+  TG_DEVICE void multiply(Accumulators& sums, const Fragments& fragments) const
+    requires(config.instruction.k == 4)
+  {
     TG_UNROLL
     for (int i = 0; i < IteratorA::halves / 2; ++i) {
       const isa::Words<16>& upper = fragments.a[2 * i];
@@ -70,13 +91,6 @@ class ComplexMmaWarp {
       }
     }
   }
-
-  TG_DEVICE void multiply_stage(Accumulators& sums, isa::SharedAddress stage) const {
-    TG_UNROLL
-    for (int step = 0; step < steps; ++step) multiply(sums, load(stage, step));
-  }
-
-  static TG_DEVICE void finish(Accumulators& /*sums*/) {}
 
  private:
   static TG_DEVICE void mma(isa::SumRegisters<double, 4>& sums, const isa::Registers<4>& a,

@@ -17,6 +17,13 @@ class DoubleMmaWarp {
   using IteratorB = DoubleWarpTileIterator<LayoutB, config.warps.n>;
   using SumMap = MmaSumMap<config.tile, config.warps>;
 
+  static constexpr int steps = config.tile.k / mma_k;
+
+  struct Fragments {
+    std::array<isa::OperandRegisters<double, 16, mma_k>, IteratorA::halves / 2> a;
+    std::array<isa::OperandRegisters<double, 8, mma_k>, IteratorB::halves> b;
+  };
+
   struct Accumulators {
     std::array<std::array<isa::SumRegisters<double, 4>, IteratorB::halves>, IteratorA::halves / 2> registers;
 
@@ -29,30 +36,30 @@ class DoubleMmaWarp {
       : a_(SumMap::warp_of(thread).m, thread % warp_size),
         b_(SumMap::warp_of(thread).n, thread % warp_size) {}
 
-  TG_DEVICE void multiply_stage(Accumulators& sums, isa::SharedAddress stage) const {
+  [[nodiscard]] TG_DEVICE Fragments load(isa::SharedAddress stage, int step) const {
+    Fragments fragments{};
     TG_UNROLL
-    for (int first = 0; first < IteratorA::steps; first += mma_k / 4) {
-      std::array<isa::OperandRegisters<double, 16, mma_k>, IteratorA::halves / 2> a{};
-      std::array<isa::OperandRegisters<double, 8, mma_k>, IteratorB::halves> b{};
+    for (int four = 0; four < mma_k / 4; ++four) {
+      const auto rows = a_.load(stage, step * mma_k / 4 + four);
+      const auto columns = b_.load(stage + LayoutA::bytes, step * mma_k / 4 + four);
       TG_UNROLL
-      for (int step = 0; step < mma_k / 4; ++step) {
-        const auto rows = a_.load(stage, first + step);
-        const auto columns = b_.load(stage + LayoutA::bytes, first + step);
-        TG_UNROLL
-        for (int i = 0; i < 2 * IteratorA::halves; ++i) a[i / 4][4 * step + i % 4] = rows[i / 2][i % 2];
-        TG_UNROLL
-        for (int j = 0; j < 2 * IteratorB::halves; ++j) b[j / 2][2 * step + j % 2] = columns[j / 2][j % 2];
-      }
+      for (int i = 0; i < 2 * IteratorA::halves; ++i)
+        fragments.a[i / 4][4 * four + i % 4] = rows[i / 2][i % 2];
       TG_UNROLL
-      for (std::size_t i = 0; i < a.size(); ++i) {
-        TG_UNROLL
-        for (std::size_t j = 0; j < b.size(); ++j)
-          isa::mma<16, mma_k, double, double>(sums.registers[i][j], a[i], b[j]);
-      }
+      for (int j = 0; j < 2 * IteratorB::halves; ++j)
+        fragments.b[j / 2][2 * four + j % 2] = columns[j / 2][j % 2];
     }
+    return fragments;
   }
 
-  static TG_DEVICE void finish(Accumulators& /*sums*/) {}
+  static TG_DEVICE void multiply(Accumulators& sums, const Fragments& fragments) {
+    TG_UNROLL
+    for (int i = 0; i < IteratorA::halves / 2; ++i) {
+      TG_UNROLL
+      for (int j = 0; j < IteratorB::halves; ++j)
+        isa::mma<16, mma_k, double, double>(sums.registers[i][j], fragments.a[i], fragments.b[j]);
+    }
+  }
 
  private:
   IteratorA a_;

@@ -7,7 +7,7 @@ namespace tgblas {
 std::span<const KernelRow> mma_sync_hopper_f64_rows() {
   constexpr MmaInstruction mma{90, DataType::f64, DataType::f64, {16, 8, 8}};
   return rows_for_all_ops<DoubleMma,
-                          mma_sync_config(mma, {64, 128, 16}, {1, 4, 1}, 4, 2, Takes::aligned_only)>();
+                          mma_sync_config(mma, {64, 64, 16}, {2, 2, 1}, 4, 3, Takes::aligned_only)>();
 }
 
 }  // namespace tgblas

@@ -82,8 +82,8 @@ struct PackedOperand {
   }
 };
 
-// Slices along K add up in C. That rounds no more than a sum of floats does, but the later ones need a beta
-// of 1.
+// Slices along K add up in C, which rounds no more than a sum of floats does. But the later ones need a beta
+// of 1, and an activation would have to wait for the last.
 constexpr bool can_slice_along_k(const Problem& problem) {
   return problem.output == DataType::f32 && !problem.scalars.on_device && !problem.fusion.is_elaborate() &&
          problem.fusion.activation == Activation::none;

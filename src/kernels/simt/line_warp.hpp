@@ -12,6 +12,7 @@ template <GemmConfig config>
 class SimtLineWarp {
   using Value = TypeOf<config.sum>;
   static constexpr int vector = 16 / bytes_of<Value>;
+  static constexpr int k_in_run = 8;
 
  public:
   using LayoutA = TmaLayout<config.a, bytes_of<Value>, config.tile.m, config.tile.k>;
@@ -61,7 +62,7 @@ class SimtLineWarp {
   TG_DEVICE void multiply_runs(Accumulators& sums, isa::SharedAddress stage) const {
     TG_NO_UNROLL
     for (int turn = 0; turn < config.tile.k / (k_in_run * config.warps.k); ++turn) {
-      const int run = turn * config.warps.k + first_run_;
+      const unsigned run = (turn * config.warps.k + first_run_) * k_in_run;
       TG_UNROLL
       for (int step = 0; step < k_in_run / vector; ++step) {
         const auto a = a_.load(stage, run, step);
