@@ -185,6 +185,8 @@ TEST_CASE("infinities, NaNs and subnormal results come out as from plain multipl
   a[1 * depth + 7] = Limits::infinity();
   a[2 * depth + 200] = Limits::quiet_NaN();
   a[3 * depth + 255] = Limits::max();
+  a[4 * depth + 9] = a[4 * depth + 100] = b[7 * depth + 9] = 0x1p70F;  // Overflows one way, then the other.
+  b[7 * depth + 100] = -0x1p70F;
   b[5 * depth + 7] = 0;
   b[6 * depth + 32] = -Limits::infinity();
   for (int k = 0; k < depth; ++k) a[12 * depth + k] = std::ldexp(a[12 * depth + k], -140);
