@@ -27,9 +27,11 @@ bool can_copy(const Problem& problem) {
          problem.a.interleave == Interleave::none && problem.b.interleave == Interleave::none;
 }
 
-// Only tensor-core kernels insist on alignment.
-bool gains_from_alignment(const Problem& problem) {
-  return !is_complex(problem.input) && (problem.input != DataType::f32 || problem.compute == Compute::tf32);
+// Only kernels with tensor cores or TMA insist on alignment.
+bool gains_from_alignment(const Problem& problem, const DeviceFacts& device) {
+  const bool is_simt =
+      problem.input == DataType::c32 || (problem.input == DataType::f32 && problem.compute != Compute::tf32);
+  return is_simt ? device.arch == 90 : !is_complex(problem.input);
 }
 
 // For tf32 and int8, wgmma needs one crosswise operand.
@@ -194,7 +196,7 @@ std::optional<Plan> choose_repacking(const Problem& problem, const DeviceFacts& 
                 .b = !is_aligned(problem, problem.b),
                 .sm_count_target = preferences.sm_count_target,
                 .kernel = preferences.kernel};
-  if (repack.copies() && gains_from_alignment(problem)) consider(sliced(repack));
+  if (repack.copies() && gains_from_alignment(problem, device)) consider(sliced(repack));
   if (device.arch != 90 || std::max({problem.m, problem.n, problem.k}) > longest_turned_side) return best;
 
   if (gains_from_transposing(problem)) {

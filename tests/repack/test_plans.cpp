@@ -119,6 +119,21 @@ TEST_CASE("every type that has an aligned-only row can be repacked for it") {
   CHECK_FALSE(seen.empty());
 }
 
+TEST_CASE("floats are repacked for the simt rows that TMA feeds") {
+  const isa::sim::ScopedSettings chip({.arch = 90});
+  const DataType type = GENERATE(DataType::f32, DataType::c32);
+  // A complex alpha is not zero for lack of a real part.
+  const int imaginary = is_complex(type) ? 1 : 0;
+  const Plan plan = run({.input = type, .sum = type, .instruction = {}, .tile = {}, .warps = {}},
+                        {.size = {251, 255, 33},
+                         .alpha = 1 - imaginary,
+                         .device_scalars = true,
+                         .operand_alignment = 1,
+                         .alpha_imaginary = imaginary},
+                        {.workspace_bytes = 1024 * kib});
+  CHECK(plan.kernel->config.family == Family::simt);
+}
+
 TEST_CASE("only what is unaligned is copied") {
   constexpr Preferences plenty{.workspace_bytes = kib << 20};
   CHECK_FALSE(choose_repacking(tight_nn(4096, 4097, 4096), h200, plenty));

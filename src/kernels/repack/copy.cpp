@@ -35,6 +35,8 @@ struct CopyKernel {
   static TG_DEVICE bool reads_operands(const CopyArguments& arguments) {
     if (arguments.scale.device_alpha == nullptr) return true;
     if (arguments.scalar_type == DataType::f64) return Scale<double>(arguments.scale).reads_operands();
+    if (arguments.scalar_type == DataType::c32)
+      return Scale<Complex<float>>(arguments.scale).reads_operands();
     if (arguments.scalar_type == DataType::i32) return Scale<std::int32_t>(arguments.scale).reads_operands();
     return Scale<float>(arguments.scale).reads_operands();
   }
