@@ -151,6 +151,16 @@ TEST_CASE("parts that do not fit the scratch go in slices along K, or else of C"
   CHECK((of_c.k == 300 && of_c.m < 130));
 }
 
+TEST_CASE("an activation sees whole sums") {
+  Problem problem = floats(768, 8192, 50257);
+  const auto slice_depth = [&] {
+    return choose_repacking(problem, h200, {.workspace_bytes = 128 * kib * kib}).value().repack.k;
+  };
+  CHECK(slice_depth() < problem.k);
+  problem.fusion.activation = GENERATE(Activation::relu, Activation::gelu);
+  CHECK(slice_depth() == problem.k);
+}
+
 TEST_CASE("emulated sums are as accurate as plain ones, at any scale") {
   const isa::sim::ScopedSettings chip({.arch = 90});
   const auto [scale_a, scale_b] =
@@ -175,6 +185,8 @@ TEST_CASE("infinities, NaNs and subnormal results come out as from plain multipl
   a[1 * depth + 7] = Limits::infinity();
   a[2 * depth + 200] = Limits::quiet_NaN();
   a[3 * depth + 255] = Limits::max();
+  a[4 * depth + 9] = a[4 * depth + 100] = b[7 * depth + 9] = 0x1p70F;  // Overflows one way, then the other.
+  b[7 * depth + 100] = -0x1p70F;
   b[5 * depth + 7] = 0;
   b[6 * depth + 32] = -Limits::infinity();
   for (int k = 0; k < depth; ++k) a[12 * depth + k] = std::ldexp(a[12 * depth + k], -140);
