@@ -1,9 +1,10 @@
-// ReLU and GELU, and GELU's slope.
+// The activations, for one number and for a patch of them.
 #pragma once
 
 #include <numbers>
 
-#include "isa.hpp"
+#include "core/fusion.hpp"
+#include "iterator/global_patch_iterator.hpp"
 
 namespace tgblas {
 
@@ -44,5 +45,48 @@ class Gelu {
     }
   }
 };
+
+// Calls `body` with the activation as a compile-time constant, unless it is none.
+template <class Body>
+TG_DEVICE void with_activation(Activation activation, const Body& body) {
+  if (activation == Activation::gelu) {
+    body(std::integral_constant<Activation, Activation::gelu>{});
+  } else if (activation == Activation::gelu_backward) {
+    body(std::integral_constant<Activation, Activation::gelu_backward>{});
+  } else if (activation == Activation::relu) {
+    body(std::integral_constant<Activation, Activation::relu>{});
+  } else if (activation == Activation::relu_backward) {
+    body(std::integral_constant<Activation, Activation::relu_backward>{});
+  }
+}
+
+// A port loads and stores the patch's aux, wherever that is. It `keeps` x if the caller wants it. If it has
+// no aux or no mask, it is never given a fusion that needs one. By whole warps, since they store a mask
+// together.
+template <Activation activation, class Patch, class Real, class Port>
+TG_DEVICE void activate(PatchOf<Real, Patch>& x, [[maybe_unused]] const Port& port) {
+  using Curve = Gelu<Real, sizeof(typename Port::Narrow) == 2>;
+  if constexpr (activation == Activation::relu) {
+    if constexpr (Port::has_mask) {
+      if (port.keeps(activation)) {
+        PatchOf<bool, Patch> passed{};
+        for_each_in<Patch>([&](int i, int j) { passed[j][i] = x[j][i] >= 0; });
+        port.store_mask(passed);
+      }
+    }
+    for_each_in<Patch>([&](int i, int j) { x[j][i] = relu(x[j][i]); });
+  } else if constexpr (activation == Activation::gelu) {
+    if constexpr (Port::has_aux) {
+      if (port.keeps(activation)) port.store_aux(x);
+    }
+    for_each_in<Patch>([&](int i, int j) { x[j][i] = Curve::of(x[j][i]); });
+  } else if constexpr (activation == Activation::gelu_backward && Port::has_aux) {
+    const auto at = port.load_aux();
+    for_each_in<Patch>([&](int i, int j) { x[j][i] = isa::multiply(x[j][i], Curve::slope(at[j][i])); });
+  } else if constexpr (activation == Activation::relu_backward && Port::has_mask) {
+    const auto passed = port.load_mask();
+    for_each_in<Patch>([&](int i, int j) { x[j][i] = passed[j][i] ? x[j][i] : Real{0}; });
+  }
+}
 
 }  // namespace tgblas

@@ -122,8 +122,8 @@ class ClusterEpilogue {
                               const Scale<Value>& scale) const {
     TG_NO_UNROLL
     for (int index = first_index(); index < inbox_.end(); index += SumMap::threads) {
-      finish_directly<Input, ColumnVector<Value>, OutputOrder::column_major>({total_of(index, staging)},
-                                                                             output, scale, place_of(index));
+      finish_patch<Input, ColumnVector<Value>, OutputOrder::column_major>({total_of(index, staging)}, output,
+                                                                          scale, place_of(index));
     }
   }
 

@@ -8,63 +8,8 @@
 
 namespace tgblas {
 
-// x = alpha sum + beta source + bias, with the terms of a patch's rows.
-template <class Value, class Patch>
-class RowTerms {
- public:
-  using Values = PatchOf<Value, Patch>;
-
-  RowTerms() = default;
-
-  TG_DEVICE RowTerms(const FusedOutput& output, const Scale<Value>& scale, int first_row)
-      : RowTerms(output, scale, first_row, output.request_bias<Value, Patch>(first_row)) {}
-
-  TG_DEVICE RowTerms(const FusedOutput& output, const Scale<Value>& scale, int first_row,
-                     const RowRequest<Value, Patch>& bias)
-      : bias_(bias.values()),
-        reads_source_(scale.reads_c()),
-        has_row_scalars_(output.fusion->has_row_scalars) {
-    TG_UNROLL
-    for (int i = 0; i < Patch::rows; ++i) {
-      alphas_[i] = scale.alpha();
-      betas_[i] = scale.beta();
-    }
-    if (!has_row_scalars_) return;
-    const auto fetch = [&](const RowVector& vector, Rows& rows) {
-      if (vector.data != nullptr)
-        rows = RowRequest<Value, Patch>(vector, output.layer, first_row, output.c.extent.row).values();
-    };
-    fetch(output.fusion->alphas, alphas_);
-    fetch(output.fusion->betas, betas_);
-  }
-
-  [[nodiscard]] TG_DEVICE bool reads_source() const { return reads_source_; }
-
-  TG_DEVICE void apply(Values& sums, Values source = {}) const {
-    // Other rows need the matrices, so what a zero scalar multiplies has been read, and may be NaN.
-    if (has_row_scalars_) {
-      for_each_in<Patch>([&](int i, int j) {
-        if (alphas_[i] == Value{}) sums[j][i] = Value{};
-        if (betas_[i] == Value{}) source[j][i] = Value{};
-      });
-    }
-    for_each_in<Patch>([&](int i, int j) {
-      sums[j][i] = Scale<Value>(alphas_[i], betas_[i])(sums[j][i], source[j][i], bias_[i]);
-    });
-  }
-
- private:
-  using Rows = std::array<Value, Patch::rows>;
-
-  Rows alphas_{};
-  Rows betas_{};
-  Rows bias_{};
-  bool reads_source_ = false;
-  bool has_row_scalars_ = false;
-};
-
-// A port takes a patch from and to the matrices. This one goes straight to global memory, where
-// elements are `Narrow` or else `Value`.
+// Takes a patch straight from and to the matrices in global memory, whose elements are `Narrow` or else
+// `Value`.
 template <class NarrowType, class Value, class Patch, OutputOrder order>
 class DirectPort {
   using Values = PatchOf<Value, Patch>;
@@ -77,6 +22,9 @@ class DirectPort {
 
   TG_DEVICE DirectPort(const FusedOutput& output, RowColumn origin) : output_(output), origin_(origin) {}
 
+  [[nodiscard]] TG_DEVICE bool keeps(Activation /*activation*/) const {
+    return output_.fusion->aux.data != nullptr;
+  }
   [[nodiscard]] TG_DEVICE Values load_source() const { return load(output_.source()); }
   [[nodiscard]] TG_DEVICE Values load_aux() const { return load(output_.aux()); }
   TG_DEVICE void store_aux(const Values& values) const { store(output_.aux(), values); }
@@ -106,68 +54,59 @@ class DirectPort {
   RowColumn origin_;
 };
 
-template <class Patch, class Real, class Port>
-TG_DEVICE void activate(PatchOf<Real, Patch>& x, const FusionArguments& fusion, const Port& port) {
-  using Curve = Gelu<Real, sizeof(typename Port::Narrow) == 2>;
-  const auto each = [&](const auto& body) { for_each_in<Patch>(body); };
-  if (fusion.activation == Activation::relu) {
-    if constexpr (Port::has_mask) {
-      if (fusion.aux.data != nullptr) {
-        PatchOf<bool, Patch> passed{};
-        each([&](int i, int j) { passed[j][i] = x[j][i] >= 0; });
-        port.store_mask(passed);
-      }
-    }
-    each([&](int i, int j) { x[j][i] = relu(x[j][i]); });
-  } else if (fusion.activation == Activation::gelu) {
-    if constexpr (Port::has_aux) {
-      if (fusion.aux.data != nullptr) port.store_aux(x);
-    }
-    each([&](int i, int j) { x[j][i] = Curve::of(x[j][i]); });
-  } else if (fusion.activation == Activation::gelu_backward) {
-    if constexpr (Port::has_aux) {
-      const auto at = port.load_aux();
-      each([&](int i, int j) { x[j][i] = isa::multiply(x[j][i], Curve::slope(at[j][i])); });
-    }
-  } else if (fusion.activation == Activation::relu_backward) {
-    if constexpr (Port::has_mask) {
-      const auto passed = port.load_mask();
-      each([&](int i, int j) { x[j][i] = passed[j][i] ? x[j][i] : Real{0}; });
-    }
-  }
-}
+template <class Narrow, class Patch, OutputOrder order, class Value>
+TG_DEVICE void finish_patch_as(PatchOf<Value, Patch> x, const FusedOutput& output, const Scale<Value>& scale,
+                               RowColumn origin) {
+  const FusionArguments& fusion = *output.fusion;
+  const DirectPort<Narrow, Value, Patch, order> port(output, origin);
+  const auto requested_bias = output.request_bias<Value, Patch>(origin.row);
+  PatchOf<Value, Patch> source{};
+  if (scale.reads_c()) source = port.load_source();
 
-// By whole warps, since they store a mask together.
-template <class Value, class Patch, class Port>
-TG_DEVICE void finish_patch(PatchOf<Value, Patch> sums, const RowTerms<Value, Patch>& terms,
-                            const FusionArguments& fusion, const Port& port) {
-  if (terms.reads_source()) {
-    terms.apply(sums, port.load_source());
-  } else {
-    terms.apply(sums);
+  std::array<Value, Patch::rows> alphas{};
+  std::array<Value, Patch::rows> betas{};
+  TG_UNROLL
+  for (int i = 0; i < Patch::rows; ++i) {
+    alphas[i] = scale.alpha();
+    betas[i] = scale.beta();
   }
-  if constexpr (std::is_floating_point_v<Value>) activate<Patch, Value>(sums, fusion, port);
-  port.store_c(sums);
+  if (fusion.has_row_scalars) {
+    using Request = RowRequest<Value, Patch>;
+    if (fusion.alphas.data != nullptr)
+      alphas = Request(fusion.alphas, output.layer, origin.row, output.c.extent.row).values();
+    if (fusion.betas.data != nullptr)
+      betas = Request(fusion.betas, output.layer, origin.row, output.c.extent.row).values();
+    // Other rows need the matrices, so what a zero scalar multiplies has been read, and may be NaN.
+    for_each_in<Patch>([&](int i, int j) {
+      if (alphas[i] == Value{}) x[j][i] = Value{};
+      if (betas[i] == Value{}) source[j][i] = Value{};
+    });
+  }
+  const auto bias = requested_bias.values();
+  for_each_in<Patch>(
+      [&](int i, int j) { x[j][i] = Scale<Value>(alphas[i], betas[i])(x[j][i], source[j][i], bias[i]); });
+
+  if constexpr (std::is_floating_point_v<Value>)
+    with_activation(fusion.activation, [&](auto activation) { activate<activation, Patch, Value>(x, port); });
+  port.store_c(x);
 }
 
 // The type of C, unless it is that of the sums.
 template <class Input, class Value>
 using NarrowOutput = std::conditional_t<sizeof(Input) == 2 && !is_complex_v<Input>, Input, Value>;
 
-// The same for a patch that needs nothing from shared memory.
+// By whole warps, if the patch can store a mask.
 template <class Input, class Patch, OutputOrder order, class Value>
-TG_DEVICE void finish_directly(const PatchOf<Value, Patch>& sums, const FusedOutput& output,
-                               const Scale<Value>& scale, RowColumn origin) {
+TG_DEVICE void finish_patch(const PatchOf<Value, Patch>& sums, const FusedOutput& output,
+                            const Scale<Value>& scale, RowColumn origin) {
   if constexpr (std::is_same_v<Value, std::int32_t>) {
     if (output.c.type == DataType::i8) {
       PatchOf<float, Patch> floats{};
       for_each_in<Patch>([&](int i, int j) { floats[j][i] = static_cast<float>(sums[j][i]); });
-      return finish_patch(floats, RowTerms<float, Patch>(output, as_floats(scale), origin.row),
-                          *output.fusion, DirectPort<std::int8_t, float, Patch, order>(output, origin));
+      return finish_patch_as<std::int8_t, Patch, order>(floats, output, as_floats(scale), origin);
     }
   }
-  finish_patch(sums, RowTerms<Value, Patch>(output, scale, origin.row), *output.fusion,
-               DirectPort<NarrowOutput<Input, Value>, Value, Patch, order>(output, origin));
+  finish_patch_as<NarrowOutput<Input, Value>, Patch, order>(sums, output, scale, origin);
 }
 
 }  // namespace tgblas

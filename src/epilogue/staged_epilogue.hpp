@@ -93,7 +93,7 @@ class StagedEpilogue {
       PatchOf<Value, Patch> sums{};
       for_each_in<Patch>([&](int i, int j) { sums[j][i] = loaded[i + j]; });
       const auto [along, line] = Fragments::patch_origin(index);
-      finish_directly<Input, Patch, order_of_c>(
+      finish_patch<Input, Patch, order_of_c>(
           sums, output_, scale_,
           {origin.row + (column_major ? along : line), origin.column + (column_major ? line : along)});
     }

@@ -31,8 +31,9 @@ class FragmentIterator {
   static constexpr int shared_bytes = Staging::shared_bytes;
 
   // A strip can also be loaded in patches, which have one element of each of a few lines. Neighbouring
-  // threads take neighbouring ones.
-  static constexpr int patch_lines = sizeof(Value) == 4 ? 4 : 2;
+  // threads take neighbouring ones. Larger patches are faster, which only the widest tiles pay the code for.
+  static constexpr int patch_lines =
+      (SumMap::rows * SumMap::columns > 64 ? 32 : 16) / std::min(bytes_of<Value>, 8);
   static constexpr int patches = SumMap::tile_rows * strip_width / patch_lines;
   static_assert(patches % warp_size == 0);
 

@@ -16,18 +16,25 @@ class SliceMaskIterator {
  public:
   using Bits = PatchOf<bool, Patch>;
 
-  // `origin` is the slice's, and `thread` counts within the warpgroup.
+  // `origin` is the first slice's, and `thread` counts within the warpgroup.
   TG_DEVICE SliceMaskIterator(const OutputMatrix& mask, RowColumn origin, int thread)
-      : g_(thread % warp_size / 4) {
+      : g_(thread % warp_size / 4), pitch_bytes_(mask.ld >> 3) {
     const RowColumn at{origin.row + thread / warp_size * group_rows,
                        origin.column + thread % 4 * 2 + Patch::column_offset(g_)};
-    is_inside_ = at.row < mask.extent.row && at.column < mask.extent.column;
-    address_ = mask.data + at.column * (mask.ld >> 3) + (at.row >> 3);
+    columns_left_ = at.row < mask.extent.row ? mask.extent.column - at.column : 0;
+    address_ = mask.data + at.column * pitch_bytes_ + (at.row >> 3);
+  }
+
+  [[nodiscard]] TG_DEVICE SliceMaskIterator moved(int columns) const {
+    SliceMaskIterator later = *this;
+    later.columns_left_ -= columns;
+    later.address_ += columns * pitch_bytes_;
+    return later;
   }
 
   // The lane's column, for spread().
   [[nodiscard]] TG_DEVICE std::uint32_t request() const {
-    return is_inside_ ? isa::load_global<std::uint16_t>(address_) : 0;
+    return columns_left_ > 0 ? isa::load_global<std::uint16_t>(address_) : 0;
   }
 
   [[nodiscard]] TG_DEVICE Bits spread(std::uint32_t column) const {
@@ -60,12 +67,13 @@ class SliceMaskIterator {
       }
     }
     const std::uint32_t pair = words[0] | isa::shuffle_xor(words[0], 4);
-    if (is_inside_) isa::store_global(address_, static_cast<std::uint16_t>(pair >> (g_ % 2 * 16)));
+    if (columns_left_ > 0) isa::store_global(address_, static_cast<std::uint16_t>(pair >> (g_ % 2 * 16)));
   }
 
  private:
   int g_;
-  bool is_inside_ = false;
+  std::int64_t pitch_bytes_;
+  int columns_left_ = 0;
   std::byte* address_ = nullptr;
 };
 

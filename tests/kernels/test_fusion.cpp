@@ -33,6 +33,16 @@ std::vector<FusedCase> fusions(Shape whole, Shape cut) {
        .other_output = true},
       {.size = whole, .source = true, .alphas = true, .betas = true, .batch = 2},
       {.size = whole, .alpha = 0, .beta = 2, .source = true, .bias = f32, .device_scalars = true},
+      {.size = whole, .beta = -1, .source = true, .bias = f32, .activation = gelu},
+      {.size = whole,
+       .alpha = 0,
+       .beta = 0.5,
+       .bias = f16,
+       .activation = gelu,
+       .aux = true,
+       .device_scalars = true},
+      {.size = whole, .bias = f32, .activation = relu, .other_output = true},
+      {.size = whole, .beta = 1, .activation = relu},
       {.size = cut, .bias = bf16, .aligned = false},
       {.size = cut, .beta = 2, .source = true, .aligned = false, .batch = 2},
       {.size = cut,
@@ -50,8 +60,8 @@ std::vector<FusedCase> fusions(Shape whole, Shape cut) {
       {.size = cut, .beta = 1, .source = true, .batch = 3, .pointer_arrays = true}};
 }
 
-// The ops make no difference to an epilogue, so the rows of a tile share the cases out. The first
-// does them all if it is the only one. Gives the number of runs.
+// The ops make no difference to an epilogue, so the rows of a tile share the cases out. Gives the number of
+// runs.
 template <class Wanted, class Sizes>
 int check_rows(const Wanted& is_wanted, const Sizes& sizes_for, bool splits = false) {
   int runs = 0;
@@ -65,9 +75,11 @@ int check_rows(const Wanted& is_wanted, const Sizes& sizes_for, bool splits = fa
         {.arch = device.arch, .seed = static_cast<std::uint64_t>(kernel.index)});
     const auto [whole, cut] = sizes_for(config.tile);
     const std::vector<FusedCase> cases = fusions(whole, cut);
-    // f16 and bf16 are twins too.
-    const int sharers = size_of(config.input) == 2 && !is_complex(config.input) ? 8 : 4;
-    const int turn = (static_cast<int>(config.a) * 2 + static_cast<int>(config.b) +
+    // f16 and bf16 are twins too. A fusing row takes few of the cases, and has only two twins.
+    const int sharers = config.form == Form::fusing                               ? 2
+                        : size_of(config.input) == 2 && !is_complex(config.input) ? 8
+                                                                                  : 4;
+    const int turn = (static_cast<int>(config.a) + 2 * static_cast<int>(config.b) +
                       (config.input == bf16 ? 4 : 0) + config.tile.n / 32) %
                      sharers;
     for (std::size_t i = turn; i < cases.size(); i += sharers) {
@@ -163,6 +175,8 @@ TEST_CASE("every slice of a repacking plan gets its part of the fusion", "[fusio
   DeviceFacts device;
   REQUIRE_FALSE(isa::query_current_device(device));
   const Shape size{151, 141, 61};
+  GemmConfig tf32 = types(f32);
+  tf32.instruction = {16, 8, 8};
   for (FusedCase fused : {FusedCase{.size = size,
                                     .source = true,
                                     .alphas = true,
@@ -177,9 +191,9 @@ TEST_CASE("every slice of a repacking plan gets its part of the fusion", "[fusio
                                     .gradient = BiasGradient::of_c}}) {
     fused.aligned_operands = false;
     fused.batch = 2;
-    FusedGemm gemm(types(f16), fused);
+    FusedGemm gemm(tf32, fused);
     const std::optional<Plan> plan =
-        choose_repacking(gemm.problem().value(), device, {.workspace_bytes = 24 << 10});
+        choose_repacking(gemm.problem().value(), device, {.workspace_bytes = 48 << 10, .kernel = "hopper"});
     REQUIRE((plan && plan->repack.m < size.m && plan->repack.n < size.n && plan->repack.batch == 1));
     CHECK(gemm.run(*plan) == "right");
   }

@@ -29,9 +29,11 @@ struct RowSums {
   static constexpr PitchLinear share{16 / bytes_of<T>, 8};
   static constexpr int thread_rows = congruous ? share.contiguous : share.strided;
   using Sums = std::array<Value, thread_rows>;
+  using Tiles = PredicatedTileIterator<T, ThreadMap<share, 1, share.contiguous>>;
 
   static constexpr int threads = 512;
   static constexpr int blocks_per_sm = 1;
+  static constexpr int fan_in = 16;  // of the tree
   static constexpr int shared_bytes = threads * bytes_of<Sums>;
 
   // What a block takes at once.
@@ -41,18 +43,35 @@ struct RowSums {
   static constexpr int rows_in(PitchLinear size) { return congruous ? size.contiguous : size.strided; }
   static constexpr int depth_of(PitchLinear size) { return congruous ? size.strided : size.contiguous; }
 
+  static TG_DEVICE void add(Sums& sums, const typename Tiles::Fragment& words) {
+    Sums piece{};
+    for_each_in<GridPatch<share.contiguous, share.strided, 1, 0>>(
+        [&](int i, int line) { piece[congruous ? i : line] += element<T>(words[line], i); });
+    TG_UNROLL
+    for (int i = 0; i < thread_rows; ++i) sums[i] += piece[i];
+  }
+
+  // As long as its shares are whole and aligned, a thread has two of them on their way.
   static TG_DEVICE Sums add_along(const GlobalMatrix& matrix, int row, int first, int step) {
-    using Tiles = PredicatedTileIterator<T, ThreadMap<share, 1, share.contiguous>>;
+    const auto tiles = [&](std::int64_t at) {
+      return Tiles(matrix, pitch_linear(major, row, static_cast<int>(at)), 0);
+    };
+    const int depth = depth_of(matrix.extent);
+    const int last_whole = depth - depth_of(share);
     Sums sums{};
-    TG_NO_UNROLL
-    for (std::int64_t at = first; at < depth_of(matrix.extent); at += step) {
-      const auto words = Tiles(matrix, pitch_linear(major, row, static_cast<int>(at)), 0).load();
-      Sums piece{};
-      for_each_in<GridPatch<share.contiguous, share.strided, 1, 0>>(
-          [&](int i, int line) { piece[congruous ? i : line] += element<T>(words[line], i); });
-      TG_UNROLL
-      for (int i = 0; i < thread_rows; ++i) sums[i] += piece[i];
+    std::int64_t at = first;
+    if (tiles(at).is_interior()) {
+      auto next = tiles(at).load_unchecked();
+      TG_NO_UNROLL
+      for (at += step; at <= last_whole; at += step) {
+        const auto current = next;
+        next = tiles(at).load_unchecked();
+        add(sums, current);
+      }
+      add(sums, next);
     }
+    TG_NO_UNROLL
+    for (; at < depth; at += step) add(sums, tiles(at).load());
     return sums;
   }
 
@@ -89,12 +108,18 @@ struct RowSums {
     for (int i = 0; i < thread_rows; ++i) isa::store_shared(slot(first_slot + i), sums[i]);
     isa::sync_block();
     TG_NO_UNROLL
-    for (int half = threads * thread_rows / 2; half >= rows; half /= 2) {
+    for (int count = threads * thread_rows; count > rows;) {
+      const int fewer = std::max(rows, count / fan_in);
       TG_NO_UNROLL
-      for (int i = thread; i < half; i += threads)
-        isa::store_shared(slot(i),
-                          isa::load_shared<Value>(slot(i)) + isa::load_shared<Value>(slot(i + half)));
+      for (int i = thread; i < fewer; i += threads) {
+        Value sum = 0;
+        TG_UNROLL
+        for (int part = 0; part < fan_in; ++part)
+          sum += part * fewer < count ? isa::load_shared<Value>(slot(part * fewer + i)) : 0;
+        isa::store_shared(slot(i), sum);
+      }
       isa::sync_block();
+      count = fewer;
     }
     TG_NO_UNROLL
     for (int i = thread; i < rows; i += threads)
@@ -140,7 +165,7 @@ MaybeError launch_as(const Problem& problem, const Operand& operand, int rows, i
                                   .threads_along = threads_along,
                                   .blocks_per_layer = blocks_per_layer,
                                   .dependent = dependent};
-  return isa::launch(isa::entry_of<gemm<Kernel>>(),
+  return isa::launch(isa::entry_of<helper<Kernel>>(),
                      {.blocks = blocks_per_layer * layers,
                       .threads = Kernel::threads,
                       .shared_bytes = Kernel::shared_bytes,

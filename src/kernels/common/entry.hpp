@@ -1,14 +1,58 @@
+// The functions that the GPU is asked to run. They differ only in the name that a profiler shows, such as
+// tgblas::hopper_gemm<tg::tile<128, 256, 64>, tg::f16, tg::tn>.
 #pragma once
 
+#include <tuple>
+
 #include "isa.hpp"
+#include "kernels/common/label.hpp"
 
 namespace tgblas {
 
-// The one function that the GPU is ever asked to run.
+// For a kernel that is no GEMM, and whose type has a plain name.
 template <class Kernel>
 TG_KERNEL(Kernel::threads, Kernel::blocks_per_sm)
-void gemm(const TG_GRID_CONSTANT typename Kernel::Arguments arguments) {
+void helper(const TG_GRID_CONSTANT typename Kernel::Arguments arguments) {
   Kernel::run(arguments);
+}
+
+// Static, so that the linker never takes one unit's kernel for another's with the same label.
+#define TGBLAS_GEMM_ENTRY(name)                                                                           \
+  template <class... Words>                                                                               \
+  static TG_KERNEL(KernelOf<Words...>::Type::threads, KernelOf<Words...>::Type::blocks_per_sm) void name( \
+      const TG_GRID_CONSTANT typename KernelOf<Words...>::Arguments arguments) {                          \
+    KernelOf<Words...>::Type::run(arguments);                                                             \
+  }
+
+TGBLAS_GEMM_ENTRY(simt_gemm)
+TGBLAS_GEMM_ENTRY(volta_gemm)
+TGBLAS_GEMM_ENTRY(mma_sync_gemm)
+TGBLAS_GEMM_ENTRY(hopper_gemm)
+TGBLAS_GEMM_ENTRY(skinny_gemm)
+TGBLAS_GEMM_ENTRY(tiny_gemm)
+
+template <GemmConfig config, class Kernel, class... Words>
+constexpr auto entry_with(std::tuple<Words...> /*label*/) {
+  [[maybe_unused]] constexpr Attach<Kernel, Words...> attached;
+  if constexpr (config.form == Form::skinny) {
+    return isa::entry_of<skinny_gemm<Words...>>;
+  } else if constexpr (config.family == Family::simt) {
+    return isa::entry_of<simt_gemm<Words...>>;
+  } else if constexpr (config.family == Family::volta) {
+    return isa::entry_of<volta_gemm<Words...>>;
+  } else if constexpr (config.family == Family::mma_sync) {
+    return isa::entry_of<mma_sync_gemm<Words...>>;
+  } else if constexpr (config.family == Family::hopper) {
+    return isa::entry_of<hopper_gemm<Words...>>;
+  } else {
+    return isa::entry_of<tiny_gemm<Words...>>;
+  }
+}
+
+// For KernelRow::entry.
+template <GemmConfig config, class Kernel>
+constexpr auto gemm_entry() {
+  return entry_with<config, Kernel>(label_of<config>());
 }
 
 }  // namespace tgblas

@@ -51,10 +51,10 @@ constexpr KernelRow lockstep_row() {
                 .alignment_bytes = config.needs_alignment ? 16 : size_of(config.input),
                 .bounds_drift = Kernel::bounds_drift};
   if constexpr (config.grouped) {
-    row.entry = isa::entry_of<gemm<GroupedKernel<config, Warp>>>;
+    row.entry = gemm_entry<config, GroupedKernel<config, Warp>>();
     row.launch_groups = launch_grouped;
   } else {
-    row.entry = isa::entry_of<gemm<Kernel>>;
+    row.entry = gemm_entry<config, Kernel>();
     row.launch = launch_lockstep;
   }
   return row;

@@ -117,7 +117,7 @@ constexpr KernelRow tma_fed_row() {
           .threads = Kernel::threads,
           .shared_bytes = Kernel::shared_bytes,
           .alignment_bytes = tma_alignment_bytes,
-          .entry = isa::entry_of<gemm<Kernel>>,
+          .entry = gemm_entry<config, Kernel>(),
           .launch = launch_tma_fed<Warp>};
 }
 

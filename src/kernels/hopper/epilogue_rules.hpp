@@ -12,18 +12,26 @@ constexpr bool elaborates(const GemmConfig& config) {
   return config.family != Family::hopper || config.form != Form::tiled || size_of(config.input) != 2;
 }
 
+// The fast epilogue of a row for 16 bits writes C in the input's type. The tiles that large problems
+// get have a second one, for f32.
+constexpr bool has_wide_epilogue(const GemmConfig& config) {
+  const Shape& tile = config.tile;
+  return !elaborates(config) && tile.m >= 128 && tile.n % 128 == 0;
+}
+
 // A scalar on the device may be anything.
 inline bool may_read_source(const Problem& problem) {
   return problem.fusion.betas.data != nullptr || problem.scalars.on_device ||
          read_scalar(problem.scalars.beta, scalar_type(problem)) != Complex<double>{};
 }
 
-// A fusing row has no other way to its matrices than TMA, and one input at most.
+// A fusing row has no other way to its matrices than TMA, one input at most, and no scalars for each row.
 inline bool suits_fusing_row(const Problem& problem) {
   const Fusion& fusion = problem.fusion;
   if (!fusion.is_elaborate() || problem.output != problem.input || problem.pointer_arrays ||
       problem.m % 8 != 0)
     return false;
+  if (fusion.alphas.data != nullptr || fusion.betas.data != nullptr) return false;
   const auto is_reached = [&](const Companion& matrix) {
     return matrix.data == nullptr ||
            tma_can_address(matrix.data, matrix.ld * 2, problem.batch > 1 ? matrix.stride * 2 : 0);

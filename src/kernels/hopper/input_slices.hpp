@@ -31,13 +31,11 @@ class InputFeed {
   using Places = InputStages<Slices, consumers, stage_bytes>;
 
  public:
-  TG_DEVICE InputFeed(const HopperArguments& arguments, bool is_read)
-      : arguments_(&arguments), is_read_(is_read) {}
+  TG_DEVICE explicit InputFeed(const HopperArguments& arguments) : arguments_(&arguments) {}
 
   // After each stage of operands. `left` counts that one too.
   template <class Walk>
   TG_DEVICE void look_ahead(const Walk& walk, int left) const {
-    if (!is_read_) return;
     const int turns = left >> arguments_->log2_input_pace;
     if (turns << arguments_->log2_input_pace != left || turns > Slices::slices) return;
     TG_UNROLL
@@ -47,7 +45,6 @@ class InputFeed {
 
   template <class Walk, class Stages>
   TG_DEVICE void bring(const Walk& walk, Stages& stages) const {
-    if (!is_read_) return;
     TG_NO_UNROLL
     for (int slice = 0; slice < Slices::slices; stages.advance()) {
       const int end = std::min(slice + Places::per_stage, int{Slices::slices});
@@ -70,7 +67,6 @@ class InputFeed {
   }
 
   const HopperArguments* arguments_;
-  bool is_read_;
 };
 
 // A consumer's end. It takes every slice of a tile, in order.
@@ -97,6 +93,9 @@ struct InputSlices {
 // For a block whose producers bring none.
 struct NoInput {
   static constexpr bool exists = false;
+
+  template <class Stages>
+  TG_DEVICE NoInput(Stages* /*stages*/, int /*consumer*/) {}
 
   template <class Slices>
   static TG_DEVICE SliceWords take(const Slices& /*slices*/, int /*slice*/) {

@@ -37,32 +37,33 @@ struct HopperKernel {
     HopperOutput<config> output(arguments);
     Accumulators sums{};
 
-    const auto take = [&](auto& epilogue) {
-      if constexpr (Resources::gathers) {
-        epilogue.take(sums, origin(), walk.layer(), NoInput{});
-      } else {
-        epilogue.take(sums, origin(), walk.layer(), typename Resources::Inputs{&loop.stages(), index});
-      }
+    const auto take = [&]<class Output>(Output, auto& epilogue) {
+      epilogue.take(sums, origin(), walk.layer(),
+                    typename Resources::template Inputs<Output>{&loop.stages(), index});
     };
 
     if constexpr (Resources::fuses) {
-      typename Resources::FastEpilogue epilogue(output, scale, team);
+      using Output = typename Resources::FastOutput;
+      typename Resources::template FastEpilogue<Output> epilogue(output, scale, team);
       while (!walk.done()) {
         epilogue.expect(origin(), walk.layer());
         if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles(), &epilogue);
-        take(epilogue);
+        take(Output{}, epilogue);
+        sums = {};  // which frees their registers as the epilogue goes along
         walk.advance();
         if (walk.done() || !scale.reads_operands()) epilogue.finish();
       }
     } else if (arguments.overlaps_epilogue && scale.reads_operands() &&
                (!scale.reads_c() || arguments.has_input_map)) {
-      typename Resources::FastEpilogue epilogue(output, scale, team);
-      for (; !walk.done(); walk.advance()) {
-        epilogue.expect(origin(), walk.layer());
-        loop.multiply_tiles(sums, walk, k_tiles(), &epilogue);
-        take(epilogue);
-      }
-      epilogue.finish();
+      Resources::with_fast_output(arguments.gemm.c.type, [&]<class Output>(Output) {
+        typename Resources::template FastEpilogue<Output> epilogue(output, scale, team);
+        for (; !walk.done(); walk.advance()) {
+          epilogue.expect(origin(), walk.layer());
+          loop.multiply_tiles(sums, walk, k_tiles(), &epilogue);
+          take(Output{}, epilogue);
+        }
+        epilogue.finish();
+      });
     } else {
       const auto store = [&](const Accumulators& finished) {
         output.select(walk.layer());

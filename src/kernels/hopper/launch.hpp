@@ -52,20 +52,20 @@ MaybeError plan_loads(const Problem& problem, Shape cluster, HopperArguments& ar
                            arguments.b, arguments.has_b_map, rounds_to_tf32(config));
 }
 
-// Decides whether the fast epilogue can serve, and makes its maps.
-template <GemmConfig config>
+// Decides whether the fast epilogue for this type can serve, and makes its maps.
+template <GemmConfig config, class Output>
 MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
   using Resources = HopperResources<config>;
-  using Slice = typename Resources::Slices::Layout;
+  using Slices = typename Resources::template Slices<Output>;
+  using Slice = typename Slices::Layout;
   const GemmArguments& gemm = arguments.gemm;
   const FusionArguments& fusion = gemm.fusion;
-  bool can_scatter = false;
   if constexpr (!Resources::fuses) {
-    const bool lacks_bias = fusion.bias.data != nullptr && !Resources::FastEpilogue::adds_bias;
-    if (problem.output != Resources::fast_output || fusion.is_elaborate || lacks_bias ||
+    const bool lacks_bias =
+        fusion.bias.data != nullptr && !Resources::template FastEpilogue<Output>::adds_bias;
+    if (size_of(problem.output) != bytes_of<Output> || fusion.is_elaborate || lacks_bias ||
         (Resources::bounds_drift && drift_would_show(problem)))
       return {};
-    can_scatter = Resources::FastEpilogue::can_scatter;
   }
   const PitchLinear extent = pitch_linear(config.order, gemm.c.extent);
   const auto describe_slices = [&](const CompanionMatrix& matrix, isa::TensorMap& map, bool& has_map) {
@@ -77,14 +77,14 @@ MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
   if (extent.contiguous % (tma_alignment_bytes / Slice::element_bytes) == 0) {
     if (auto error = describe_slices(c, arguments.c, arguments.has_c_map)) return error;
   }
-  arguments.overlaps_epilogue = arguments.has_c_map || can_scatter;
+  arguments.overlaps_epilogue = arguments.has_c_map || can_scatter<Output, config.order>;
   if (Resources::gathers || !arguments.overlaps_epilogue) return {};
 
   if (fusion.activation == Activation::gelu && fusion.aux.data != nullptr) {
     bool has_aux_map = false;
     if (auto error = describe_slices(fusion.aux, arguments.aux, has_aux_map)) return error;
   }
-  const auto pace = static_cast<unsigned>(std::max(1, gemm.k_tiles / Resources::Slices::slices));
+  const auto pace = static_cast<unsigned>(std::max(1, gemm.k_tiles / Slices::slices));
   arguments.log2_input_pace = std::bit_width(pace) - 1;
   if (fusion.activation == Activation::gelu_backward)
     return describe_slices(fusion.aux, arguments.input, arguments.has_input_map);
@@ -101,7 +101,11 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
                             .gemm = gemm_arguments(config, problem, schedule)};
 
   if (auto error = plan_loads<config>(problem, schedule.cluster, arguments)) return error;
-  if (auto error = plan_epilogue<config>(problem, arguments)) return error;
+  if (auto error = plan_epilogue<config, typename HopperResources<config>::FastOutput>(problem, arguments))
+    return error;
+  if constexpr (has_wide_epilogue(config)) {
+    if (auto error = plan_epilogue<config, float>(problem, arguments)) return error;
+  }
   return isa::launch(row.entry(),
                      {.blocks = schedule.blocks,
                       .threads = row.threads,
@@ -148,7 +152,7 @@ struct Hopper {
                   .shared_bytes = HopperResources<config>::shared_bytes,
                   .alignment_bytes = config.needs_alignment ? tma_alignment_bytes : size_of(config.input),
                   .bounds_drift = HopperResources<config>::bounds_drift,
-                  .entry = isa::entry_of<gemm<HopperKernel<config>>>,
+                  .entry = gemm_entry<config, HopperKernel<config>>(),
                   .launch = launch_straight<config>};
     if constexpr (config.order != named.order) row.launch = launch_transposed<config>;
     return row;

@@ -35,7 +35,13 @@ class HopperMainLoop {
     // A fusing row's epilogue needs its input even so.
     constexpr bool fuses = HopperResources<config>::fuses;
     if (!fuses && !scale.reads_operands()) return;
-    const typename HopperResources<config>::Feed input(arguments, reads_input(arguments, scale));
+    const bool has_input = reads_input(arguments, scale);
+    const auto with_input = [&](const auto& body) {
+      if (!has_input) return;
+      HopperResources<config>::with_fast_output(arguments.gemm.c.type, [&]<class Output>(Output) {
+        body(typename HopperResources<config>::template Feed<Output>(arguments));
+      });
+    };
 
     for (; !walk.done(); walk.advance()) {
       const int first_k = walk.layer() * arguments.gemm.layers.split_k * (LayoutA::depth / config.tile.k);
@@ -52,9 +58,9 @@ class HopperMainLoop {
         a.template advance<rank_of_k(config.a)>();
         b.template advance<rank_of_k(config.b)>();
         stages.advance();
-        input.look_ahead(walk, left);
+        with_input([&](const auto& input) { input.look_ahead(walk, left); });
       }
-      input.bring(walk, stages);
+      with_input([&](const auto& input) { input.bring(walk, stages); });
     }
     stages.outlive_consumers();
   }

@@ -68,17 +68,31 @@ struct HopperResources {
   static constexpr int barriers_offset = staging_offset + consumers * staging_bytes;
   static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;
 
-  // The fast epilogue writes one type. A fusing row has no other.
-  static constexpr DataType fast_output = sizeof(Input) == 2 ? config.input : config.sum;
+  // A fast epilogue writes one type, and a fusing row has no other epilogue.
   using SumMap = typename Warpgroup::SumMap;
-  static constexpr bool defers_fusion = Warpgroup::sums_per_thread * 3 / 2 + 32 <= spare_registers;
+  using FastOutput = NarrowOutput<Input, typename Warpgroup::Sum>;
+
+  template <class Output>
   using FastEpilogue = std::conditional_t<
-      fuses, FusingEpilogue<TypeOf<fast_output>, SumMap, buffers, defers_fusion, HopperOutput<config>>,
-      OverlappedEpilogue<TypeOf<fast_output>, SumMap, config.order, buffers,
-                         spare_registers - (sizeof(Input) == 2 ? 0 : 8), HopperOutput<config>>>;
-  using Slices = SliceIterator<TypeOf<fast_output>, SumMap, config.order>;
-  using Feed = InputFeed<Slices, consumers, stage_bytes>;
-  using Inputs = InputSlices<Slices, consumers, stage_bytes, Stages>;
+      fuses, FusingEpilogue<Output, SumMap, buffers, spare_registers, HopperOutput<config>>,
+      OverlappedEpilogue<Output, SumMap, config.order, buffers,
+                         spare_registers - (sizeof(Output) == 2 ? 0 : 8), HopperOutput<config>>>;
+  template <class Output>
+  using Slices = SliceIterator<Output, SumMap, config.order>;
+  template <class Output>
+  using Feed = InputFeed<Slices<Output>, consumers, stage_bytes>;
+  template <class Output>
+  using Inputs =
+      std::conditional_t<gathers, NoInput, InputSlices<Slices<Output>, consumers, stage_bytes, Stages>>;
+
+  // Calls `body` with a value of the type that a fast epilogue would write.
+  template <class Body>
+  static TG_DEVICE void with_fast_output([[maybe_unused]] DataType type, const Body& body) {
+    if constexpr (has_wide_epilogue(config)) {
+      if (type == DataType::f32) return body(float{});
+    }
+    body(FastOutput{});
+  }
 
   using GeneralEpilogue = StagedEpilogue<Input, SumMap, config.order, typename Warpgroup::Sum,
                                          StagedOptions{.elaborates = elaborates(config),

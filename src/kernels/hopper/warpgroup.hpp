@@ -36,7 +36,9 @@ struct WarpgroupSums {
   struct Accumulators {
     std::array<Sum, sums_per_thread> registers;
 
-    [[nodiscard]] TG_DEVICE Sum at(int i, int j) const { return registers[j / 2 * 4 + i * 2 + j % 2]; }
+    static constexpr int index_of(int i, int j) { return j / 2 * 4 + i * 2 + j % 2; }
+    [[nodiscard]] TG_DEVICE Sum at(int i, int j) const { return registers[index_of(i, j)]; }
+    [[nodiscard]] TG_DEVICE Sum& at(int i, int j) { return registers[index_of(i, j)]; }
   };
 };
 

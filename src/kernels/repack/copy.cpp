@@ -106,7 +106,7 @@ MaybeError copy_operands(const Problem& slice, CopyTargets targets, isa::Stream 
                                 .scalar_type = scalar_type(slice.compute),
                                 .dependent = dependent};
   return isa::launch(
-      isa::entry_of<gemm<CopyKernel>>(),
+      isa::entry_of<helper<CopyKernel>>(),
       {.blocks = blocks_for(a) + blocks_for(b), .threads = CopyKernel::threads, .dependent = dependent},
       &arguments, stream);
 }

@@ -100,7 +100,7 @@ MaybeError launch_turn(const Problem& slice, CopyTargets targets, isa::Stream st
                                 .b = describe(slice.b, static_cast<int>(slice.n), targets.b),
                                 .scale = scale_arguments(slice),
                                 .dependent = dependent};
-  return isa::launch(isa::entry_of<gemm<Kernel>>(),
+  return isa::launch(isa::entry_of<helper<Kernel>>(),
                      {.blocks = arguments.a.order.count() + arguments.b.order.count(),
                       .threads = Kernel::threads,
                       .dependent = dependent},

@@ -48,7 +48,7 @@ struct SkinnyHopper {
             .shared_bytes = skinny_hopper_bytes(config.tile, config.stages, largest_cluster),
             .alignment_bytes = tma_alignment_bytes,
             .bounds_drift = true,
-            .entry = isa::entry_of<gemm<SkinnyHopperKernel<config>>>,
+            .entry = gemm_entry<config, SkinnyHopperKernel<config>>(),
             .launch = launch_skinny_hopper<config>};
   }
 };

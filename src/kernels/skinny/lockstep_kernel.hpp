@@ -84,7 +84,7 @@ struct SkinnyLockstep {
             .shared_bytes = Kernel::shared_bytes,
             .alignment_bytes = size_of(config.input),
             .bounds_drift = Kernel::Loop::bounds_drift,
-            .entry = isa::entry_of<gemm<Kernel>>,
+            .entry = gemm_entry<config, Kernel>(),
             .launch = launch_skinny_lockstep};
   }
 };

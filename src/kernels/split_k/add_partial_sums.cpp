@@ -65,7 +65,7 @@ struct AddPartialSums {
                                RowColumn origin, int lane) {
     using Patch = GridPatch<Map::vector, Map::accesses, Map::lines_per_pass, 8 / Map::vector - 1>;
     const PitchLinear start = Map::start(lane);
-    finish_directly<Output, Patch, OutputOrder::column_major>(
+    finish_patch<Output, Patch, OutputOrder::column_major>(
         sums, output, scale, {origin.row + start.contiguous, origin.column + start.strided});
   }
 
@@ -122,7 +122,7 @@ MaybeError launch_as(const Problem& problem, void* workspace, int splits, isa::S
                                .c = {static_cast<std::byte*>(problem.c), problem.ldc, extent, problem.output},
                                .scale = scale_arguments(problem),
                                .fusion = fusion_arguments(problem)};
-  return isa::launch(isa::entry_of<gemm<Kernel>>(),
+  return isa::launch(isa::entry_of<helper<Kernel>>(),
                      {.blocks = strips.row * strips.column,
                       .threads = arguments.warps * warp_size,
                       .shared_bytes = arguments.warps * Kernel::strip_bytes,

@@ -136,7 +136,7 @@ struct Tiny {
             .threads = tiny_threads,
             .shared_bytes = tiny_shared_bytes,
             .alignment_bytes = size_of(config.input),
-            .entry = isa::entry_of<gemm<TinyKernel<shared, Worker<shared>>>>,
+            .entry = gemm_entry<shared, TinyKernel<shared, Worker<shared>>>(),
             .launch = launch_tiny};
   }
 };

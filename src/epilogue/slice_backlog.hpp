@@ -1,0 +1,129 @@
+// A warpgroup's finished tile, on its way to C.
+#pragma once
+
+#include "epilogue/team.hpp"
+#include "iterator/regular_tile_iterator.hpp"
+#include "iterator/scattering_tile_iterator.hpp"
+#include "iterator/slice_iterator.hpp"
+#include "iterator/with_constant.hpp"
+
+namespace tgblas {
+
+// It holds the tile in registers of its own, which frees the accumulators. The slices can then leave one
+// by one while the tensor cores are already at work on the next tile.
+//
+// Each goes through one of `buffers` buffers in shared memory, and from there by TMA or, if it
+// `scatters`, by the warpgroup's own stores where TMA cannot reach C. `Destination` knows which.
+template <class Slices, int buffers, int spare_registers, bool scatters, class Destination>
+class SliceBacklog {
+  using Layout = typename Slices::Layout;
+  static_assert(buffers >= 2);
+
+ public:
+  // The first ones. Those that the registers cannot hold must leave at once.
+  static constexpr int held_slices = std::min(Slices::slices, spare_registers / slice_words);
+  static_assert(held_slices == Slices::slices || !scatters);
+
+  TG_DEVICE SliceBacklog(Destination c, EpilogueTeam team)
+      : c_(c),
+        slices_(team.thread),
+        barrier_(team.barrier),
+        ring_(team.staging),
+        in_first_warp_(isa::broadcast(team.thread) == 0) {}
+
+  [[nodiscard]] TG_DEVICE bool has_slices() const { return slices_left_ > 0; }
+
+  // The last slice that is left or, if there is nothing to wait for between them, maybe all.
+  TG_DEVICE void send(bool hurries) {
+    // With a short K this is most of a tile's time, and each jump costs as much as a slice's stores.
+    if (hurries && by_tma_) {
+      TG_UNROLL
+      for (int slice = 0; slice < held_slices; ++slice) {
+        stage(held_[slice]);
+        send_to_c(slice);
+        if (slice + 1 == slices_left_) break;
+      }
+      slices_left_ = 0;
+      return;
+    }
+    with_constant<held_slices>(--slices_left_, [&](auto slice) { stage(held_[slice]); });
+    if (by_tma_) {
+      send_to_c(slices_left_);
+    } else if constexpr (scatters) {
+      scatter(slices_left_);
+    }
+  }
+
+  // Shared memory must outlive TMA's reads.
+  TG_DEVICE void finish() {
+    TG_NO_UNROLL
+    while (has_slices()) send(true);
+    isa::tma_store_wait<0>();
+  }
+
+ protected:
+  // Slices of the tile before must all have left.
+  TG_DEVICE void begin(RowColumn tile, int layer) {
+    c_.select(layer);
+    tile_ = tile;
+    slices_left_ = std::min(Slices::slices_inside(tile, c_.matrix().extent), int{held_slices});
+    by_tma_ = !scatters || c_.takes_tma();
+  }
+
+  [[nodiscard]] TG_DEVICE const Destination& c() const { return c_; }
+  [[nodiscard]] TG_DEVICE const Slices& slices() const { return slices_; }
+  [[nodiscard]] TG_DEVICE SliceWords& held(int slice) { return held_[slice]; }
+
+  // To any matrix of C's size and type.
+  TG_DEVICE void send_now(const isa::TensorMap& map, int slice, const SliceWords& words) {
+    if (slice >= Slices::slices_inside(tile_, c_.matrix().extent)) return;
+    stage(words);
+    send_by_tma(map, slice);
+  }
+
+ private:
+  // The current buffer is always free.
+  TG_DEVICE void stage(const SliceWords& words) const { slices_.store(ring_.stage(), words); }
+
+  // After this, the buffer is written and the next one is free. All wait, which saves a branch.
+  TG_DEVICE void meet() const {
+    isa::tma_store_wait<buffers - 2>();
+    isa::sync_group(barrier_, warpgroup_size);
+  }
+
+  TG_DEVICE void send_to_c(int slice) { send_by_tma(c_.map(), slice); }
+
+  TG_DEVICE void send_by_tma(const isa::TensorMap& map, int slice) {
+    isa::fence_for_tma();
+    meet();
+    if (in_first_warp_ && isa::elect_one())
+      c_.template store_by_tma<Layout>(map, Slices::origin(tile_, slice), ring_.stage());
+    ring_.advance();
+  }
+
+  TG_DEVICE void scatter(int slice) {
+    meet();
+    // An empty group keeps the wait's count in step with the buffers.
+    if constexpr (Destination::mixes_stores) isa::tma_store_commit();
+    // Or ptxas would work out the addresses ahead of the main loop, and spill them.
+    const int thread = isa::pinned(isa::thread_index()) & (warpgroup_size - 1);
+    const OutputMatrix c = c_.matrix();
+    ScatteringTileIterator<Layout, warpgroup_size>(
+        {c.data, c.ld * Layout::element_bytes, {c.extent.row, c.extent.column}}, Slices::origin(tile_, slice),
+        thread)
+        .store(ring_.stage());
+    ring_.advance();
+  }
+
+  Destination c_;
+  Slices slices_;
+  int barrier_;
+  StageRing<buffers, slice_bytes> ring_;
+  bool in_first_warp_;
+  std::array<SliceWords, held_slices> held_{};
+  RowColumn tile_;
+  int slices_left_ = 0;  // of those that lie inside C
+  bool by_tma_ = false;
+};
+
+}  // namespace tgblas
