@@ -40,21 +40,25 @@ class ClusterEpilogue {
   [[nodiscard]] TG_DEVICE const ClusterInbox& inbox() const { return inbox_; }
 
   // For store(). A thread's vectors all have the same rows.
-  [[nodiscard]] TG_DEVICE BiasRequest<Value> request_bias(const FusedOutput& output) const {
-    return output.request_bias<Value, ColumnVector<Value>>(place_of(first_index()).row);
+  [[nodiscard]] TG_DEVICE VectorBias<Value> load_bias(const FusedOutput& output) const {
+    return output.load_bias<Value, ColumnVector<Value>>(place_of(first_index()).row);
   }
 
-  // By the block's first SumMap::threads threads, after the cluster has met.
+  // By the block's first SumMap::threads threads, after the cluster has met. Such a kernel lasts a few
+  // microseconds, in which every instruction here shows. So all but the bias goes the way of patches.
   template <class Accumulators>
   TG_DEVICE void store(const Accumulators& sums, const FusedOutput& output, const Scale<Value>& scale,
-                       const BiasRequest<Value>& bias, isa::SharedAddress staging) const {
-    with_staging(staging, [&](const auto& staged) { share_out(staged, sums); });
-    if (first_index() >= inbox_.end()) return;
-    if (output.fusion->is_elaborate) return finish_share(staging, output, scale);
-    if constexpr (sizeof(Input) == 2 && !is_complex_v<Input>) {
-      if (output.c.type != DataType::f32) return store_share<Input>(staging, output, scale, bias.values());
-    }
-    store_share<Value>(staging, output, scale, bias.values());
+                       const VectorBias<Value>& bias, isa::SharedAddress staging) const {
+    const bool takes_patches = output.fusion->is_more_than_bias;
+    with_staging(staging, [&](const auto& staged) {
+      share_out(staged, sums);
+      if (takes_patches) return;
+      if constexpr (sizeof(Input) == 2 && !is_complex_v<Input>) {
+        if (output.c.type != DataType::f32) return store_share<Input>(staged, output.c, scale, bias);
+      }
+      store_share<Value>(staged, output.c, scale, bias);
+    });
+    if (takes_patches) finish_share(staging, output, scale);
   }
 
  private:
@@ -87,34 +91,26 @@ class ClusterEpilogue {
     }
   }
 
-  [[nodiscard]] TG_DEVICE Sums total_of(int index, isa::SharedAddress staging) const {
-    if (is_shared()) return inbox_.template sum<Value>(index);
-    Sums sums{};
-    with_staging(staging, [&](const auto& staged) { sums = staged.load(index); });
-    return sums;
-  }
-
   // The sums may still be on their way from other blocks, so they are asked for last.
-  template <class Output>
-  TG_DEVICE void store_share(isa::SharedAddress staging, const FusedOutput& output, const Scale<Value>& scale,
+  template <class Output, class Staged>
+  TG_DEVICE void store_share(const Staged& staged, const OutputMatrix& matrix, const Scale<Value>& scale,
                              const VectorBias<Value>& bias) const {
     // A thread's vectors lie side by side, this many columns apart.
-    static_assert(Straight::place_of(SumMap::threads).contiguous == 0 &&
-                  Transposed::place_of(SumMap::threads).contiguous == 0);
-    const int step = place_of(SumMap::threads).column - origin_.column;
-    using Vectors = AccumulatorTileIterator<Output, OutputOrder::column_major, SingleVectorMap<vector>>;
-    Vectors c(output.c, place_of(first_index()), 0);
-    Vectors source = output.has_source() ? Vectors(output.source(), place_of(first_index()), 0) : c;
+    constexpr int step = Staged::place_of(SumMap::threads).strided;
+    static_assert(Staged::place_of(SumMap::threads).contiguous == 0);
+    int index = first_index();
+    if (index >= inbox_.end()) return;
+    const PitchLinear at = Staged::place_of(index);
+    AccumulatorTileIterator<Output, OutputOrder::column_major, SingleVectorMap<vector>> c(
+        matrix, {origin_.row + at.contiguous, origin_.column + at.strided}, 0);
     TG_NO_UNROLL
-    for (int index = first_index(); index < inbox_.end(); index += SumMap::threads, c.advance(step)) {
-      std::array<Sums, 1> old{};
-      if (scale.reads_c()) {
-        old = source.load();
-        source.advance(step);
-      }
-      std::array<Sums, 1> sums{total_of(index, staging)};
-      scale_vectors(sums, old, output, scale, bias);
-      c.store(sums);
+    for (; index < inbox_.end(); index += SumMap::threads, c.advance(step)) {
+      std::array<Sums, 1> values{};
+      if (scale.reads_c()) values = c.load();
+      const Sums sums = is_shared() ? inbox_.template sum<Value>(index) : staged.load(index);
+      TG_UNROLL
+      for (int i = 0; i < vector; ++i) values[0][i] = scale(sums[i], values[0][i], bias[i]);
+      c.store(values);
     }
   }
 
@@ -122,8 +118,14 @@ class ClusterEpilogue {
                               const Scale<Value>& scale) const {
     TG_NO_UNROLL
     for (int index = first_index(); index < inbox_.end(); index += SumMap::threads) {
-      finish_patch<Input, ColumnVector<Value>, OutputOrder::column_major>({total_of(index, staging)}, output,
-                                                                          scale, place_of(index));
+      std::array<Sums, 1> sums{};
+      if (is_shared()) {
+        sums[0] = inbox_.template sum<Value>(index);
+      } else {
+        with_staging(staging, [&](const auto& staged) { sums[0] = staged.load(index); });
+      }
+      finish_patch<Input, ColumnVector<Value>, OutputOrder::column_major>(sums, output, scale,
+                                                                          place_of(index));
     }
   }
 

@@ -71,11 +71,14 @@ TG_DEVICE void finish_patch_as(PatchOf<Value, Patch> x, const FusedOutput& outpu
     betas[i] = scale.beta();
   }
   if (fusion.has_row_scalars) {
-    using Request = RowRequest<Value, Patch>;
-    if (fusion.alphas.data != nullptr)
-      alphas = Request(fusion.alphas, output.layer, origin.row, output.c.extent.row).values();
-    if (fusion.betas.data != nullptr)
-      betas = Request(fusion.betas, output.layer, origin.row, output.c.extent.row).values();
+    const auto fetch = [&](const RowVector& vector, auto& values) {
+      if (vector.data == nullptr) return;
+      RowRequest<Value, Patch> request;
+      request.load(vector, output.layer, origin.row, output.c.extent.row);
+      values = request.values();
+    };
+    fetch(fusion.alphas, alphas);
+    fetch(fusion.betas, betas);
     // Other rows need the matrices, so what a zero scalar multiplies has been read, and may be NaN.
     for_each_in<Patch>([&](int i, int j) {
       if (alphas[i] == Value{}) x[j][i] = Value{};

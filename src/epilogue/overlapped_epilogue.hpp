@@ -1,4 +1,4 @@
-// Hopper's epilogue for the common cases: C = alpha sums + beta source + bias, and ReLU of that.
+// Hopper's epilogue for the common cases: C = alpha sums + bias, and then either + beta source, or ReLU.
 #pragma once
 
 #include "epilogue/activation.hpp"
@@ -18,6 +18,7 @@ template <class Output, class SumMap, OutputOrder order, int buffers, int spare_
 class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, order>, buffers, spare_registers,
                                                can_scatter<Output, order>, Destination> {
   using Value = Widened<Output>;
+  static constexpr bool is_real = std::is_floating_point_v<Value>;
   static constexpr bool column_major = order == OutputOrder::column_major;
 
  public:
@@ -28,7 +29,9 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
   static constexpr bool adds_bias = column_major || SumMap::columns <= 24;
 
   TG_DEVICE OverlappedEpilogue(Destination c, Scale<Value> scale, EpilogueTeam team)
-      : Backlog(c, team), scale_(scale) {}
+      : Backlog(c, team),
+        scale_(scale),
+        rectifies_(is_real && isa::broadcast(c.fusion().activation == Activation::relu ? 1 : 0) != 0) {}
 
   // Before the tile's main loop.
   TG_DEVICE void expect([[maybe_unused]] RowColumn tile, [[maybe_unused]] int layer) {
@@ -44,16 +47,14 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
   template <class Accumulators, class Source>
   TG_DEVICE void take(const Accumulators& sums, RowColumn tile, int layer, Source source) {
     this->begin(tile, layer);
-    const auto bias = bias_.values();
+    const auto nothing = [](int) { return typename Slices::Values{}; };
     if (Source::exists && scale_.reads_c()) {
-      finish_slices(sums, bias,
-                    [&](int slice) { return Slices::unpack(source.take(this->slices(), slice)); });
-    } else {
-      finish_slices(sums, bias, [](int) { return typename Slices::Values{}; });
-    }
-    if (rectifies()) {
-      TG_UNROLL
-      for (int slice = 0; slice < Backlog::held_slices; ++slice) rectify(this->held(slice));
+      finish_slices<false>(sums,
+                           [&](int slice) { return Slices::unpack(source.take(this->slices(), slice)); });
+    } else if (!rectifies_) {
+      finish_slices<false>(sums, nothing);
+    } else if constexpr (is_real) {
+      finish_slices<true>(sums, nothing);
     }
   }
 
@@ -66,8 +67,9 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
     }
   };
 
-  template <class Accumulators, class Bias, class Source>
-  TG_DEVICE void finish_slices(const Accumulators& sums, const Bias& bias, const Source& source_of) {
+  template <bool rectified, class Accumulators, class Source>
+  TG_DEVICE void finish_slices(const Accumulators& sums, const Source& source_of) {
+    const auto bias = bias_.values();
     TG_UNROLL
     for (int slice = 0; slice < Slices::slices; ++slice) {
       const auto source = source_of(slice);
@@ -75,34 +77,18 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
       for_each_in<typename Slices::Patch>([&](int i, int j) {
         const int row = column_major ? i : (slice * Slices::Patch::columns + j) % Biased::rows;
         values[j][i] = scale_(values[j][i], source[j][i], bias[row]);
+        if constexpr (rectified) values[j][i] = relu(values[j][i]);
       });
-      SliceWords words = Slices::pack(values);
       if (slice < Backlog::held_slices) {
-        this->held(slice) = words;
+        this->held(slice) = Slices::pack(values);
       } else {
-        if (rectifies()) rectify(words);
-        this->send_now(this->c().map(), slice, words);
-      }
-    }
-  }
-
-  [[nodiscard]] TG_DEVICE bool rectifies() const {
-    return std::is_floating_point_v<Value> && this->c().fusion().activation == Activation::relu;
-  }
-
-  // Rounding keeps the sign, so ReLU may come after it.
-  static TG_DEVICE void rectify(SliceWords& words) {
-    TG_UNROLL
-    for (std::uint32_t& word : words) {
-      if constexpr (sizeof(Output) == 2) {
-        word = isa::relu_pair<Output>(word);
-      } else {
-        word = word_of(relu(std::bit_cast<Value>(word)), 0);
+        this->send_now(this->c().map(), slice, Slices::pack(values));
       }
     }
   }
 
   Scale<Value> scale_;
+  bool rectifies_;  // Without the broadcast, ptxas would wait for the argument after the last wgmma.
   RowRequest<Value, Biased> bias_;
 };
 

@@ -16,6 +16,10 @@ struct ScaleArguments {
   const void* device_beta = nullptr;
   bool device_halves = false;
   bool deferred = false;  // to a later kernel. This one only learns whether alpha is 0
+
+  [[nodiscard]] constexpr bool is_on_device() const {
+    return device_alpha != nullptr || device_beta != nullptr;
+  }
 };
 
 // A scalar that the fusion has a vector for counts as 1. The floats of an int8 C come as integers with

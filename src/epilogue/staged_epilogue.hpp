@@ -35,15 +35,14 @@ class StagedEpilogue {
     tile = in_c(tile);
     // A thread's vectors of a column-major strip all have the same rows. In other orders, patches add the
     // bias.
-    const auto request_bias = [&](RowColumn strip) {
-      return output_.request_bias<Value, ColumnVector<Value>>(strip.row +
-                                                              StripMap::start(team_.thread).contiguous);
+    const auto load_bias = [&](RowColumn strip) {
+      return output_.load_bias<Value, ColumnVector<Value>>(strip.row +
+                                                           StripMap::start(team_.thread).contiguous);
     };
-    BiasRequest<Value> bias;
-    if constexpr (order == OutputOrder::column_major) bias = request_bias(tile);
+    VectorBias<Value> bias{};
+    if constexpr (order == OutputOrder::column_major) bias = load_bias(tile);
     const bool takes_patches =
-        options.elaborates &&
-        (output_.fusion->is_elaborate || (!column_major && output_.fusion->bias.data != nullptr));
+        options.elaborates && (output_.fusion->is_elaborate || (!column_major && output_.fusion->has_bias));
     TG_NO_UNROLL
     for (int slice = 0; slice < Fragments::slices; ++slice) {
       if (!starts_inside(tile, in_c(Fragments::origin(slice)))) continue;
@@ -56,8 +55,8 @@ class StagedEpilogue {
         if (!starts_inside(tile, within)) continue;
         const RowColumn origin{tile.row + within.row, tile.column + within.column};
         if (!takes_patches) {
-          if constexpr (options.transposes) bias = request_bias(origin);
-          store_vectors(fragments.load(strip), bias.values(), origin);
+          if constexpr (options.transposes) bias = load_bias(origin);
+          store_vectors(fragments.load(strip), bias, origin);
         } else if constexpr (options.elaborates) {
           store_patches(fragments, strip, origin);
         }

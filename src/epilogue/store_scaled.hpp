@@ -16,25 +16,19 @@ using BiasRequest = RowRequest<Value, ColumnVector<Value>>;
 template <class Value>
 using VectorBias = typename BiasRequest<Value>::Values;
 
-template <class Value, class Fragment>
-TG_DEVICE void scale_vectors(Fragment& sums, const Fragment& source, const FusedOutput& output,
-                             const Scale<Value>& scale, const VectorBias<Value>& bias) {
-  using Vectors = GridPatch<ColumnVector<Value>::rows, std::tuple_size_v<Fragment>, 1, 0>;
-  for_each_in<Vectors>([&](int i, int j) { sums[j][i] = scale(sums[j][i], source[j][i], bias[i]); });
-  if constexpr (std::is_floating_point_v<Value>) {
-    if (output.fusion->activation == Activation::relu)
-      for_each_in<Vectors>([&](int i, int j) { sums[j][i] = relu(sums[j][i]); });
-  }
-}
-
 template <class Output, OutputOrder order, class Map, class Value, class Fragment>
 TG_DEVICE void store_scaled(const FusedOutput& output, const Scale<Value>& scale,
                             const VectorBias<Value>& bias, Fragment sums, RowColumn origin, int thread) {
   using Strip = AccumulatorTileIterator<Output, order, Map>;
   const Strip c(output.c, origin, thread);
   Fragment old{};
-  if (scale.reads_c()) old = (output.has_source() ? Strip(output.source(), origin, thread) : c).load();
-  scale_vectors(sums, old, output, scale, bias);
+  if (scale.reads_c()) old = (output.fusion->has_source ? Strip(output.source(), origin, thread) : c).load();
+  using Vectors = GridPatch<Map::vector, Map::accesses, 1, 0>;
+  for_each_in<Vectors>([&](int i, int j) { sums[j][i] = scale(sums[j][i], old[j][i], bias[i]); });
+  if constexpr (std::is_floating_point_v<Value>) {
+    if (output.fusion->activation == Activation::relu)
+      for_each_in<Vectors>([&](int i, int j) { sums[j][i] = relu(sums[j][i]); });
+  }
   c.store(sums);
 }
 

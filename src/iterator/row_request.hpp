@@ -13,7 +13,7 @@ struct RowVector {
 };
 
 // Loads the values for a patch's rows. Nothing waits for them before values(), so they can be asked for
-// ahead of the main loop. Past the edge, and without a vector, they are zero.
+// ahead of the main loop. Past the edge, and until they are loaded, they are zero.
 template <class Value, class Patch>
 class RowRequest {
   static constexpr bool may_be_narrow = std::is_same_v<Value, float>;
@@ -21,34 +21,27 @@ class RowRequest {
  public:
   using Values = std::array<Value, Patch::rows>;
 
-  RowRequest() = default;
+  // Floats may be stored as f16 or bf16. For other values, `type` is not looked at.
+  TG_DEVICE explicit RowRequest(DataType type = DataType::f32) : type_(type) {}
 
-  // Floats may be stored as f16 or bf16. No other `type` is looked at.
-  TG_DEVICE RowRequest(const RowVector& vector, int layer, int first_row, int rows,
-                       DataType type = DataType::f32)
-      : type_(type) {
-    if (vector.data == nullptr) return;
+  TG_DEVICE void load(const RowVector& vector, int layer, int first_row, int rows) {
     const std::byte* const data = vector.data + layer * vector.layer_bytes;
     if constexpr (may_be_narrow) {
-      if (is_narrow()) {
-        load<std::uint16_t>(data, first_row, rows);
-        return;
-      }
+      if (type_ != DataType::f32) return load_as<std::uint16_t>(data, first_row, rows);
     }
-    load<Raw>(data, first_row, rows);
+    load_as<Raw>(data, first_row, rows);
   }
 
   [[nodiscard]] TG_DEVICE Values values() const {
     if constexpr (may_be_narrow) {
+      const int shift = type_ == DataType::bf16 ? 16 : 0;
       Values values{};
       TG_UNROLL
-      for (int i = 0; i < Patch::rows; ++i) values[i] = std::bit_cast<float>(raw_[i]);
-      if (is_narrow()) {
-        TG_UNROLL
-        for (int i = 0; i < Patch::rows; ++i) {
-          const auto bits = static_cast<std::uint16_t>(raw_[i]);
-          values[i] = type_ == DataType::f16 ? isa::widen(Half{bits}) : isa::widen(BFloat16{bits});
-        }
+      for (int i = 0; i < Patch::rows; ++i) {
+        // Both, since a choice between values costs less than a jump.
+        const float of_half = isa::widen(Half{static_cast<std::uint16_t>(raw_[i])});
+        const auto of_others = std::bit_cast<float>(raw_[i] << shift);
+        values[i] = type_ == DataType::f16 ? of_half : of_others;
       }
       return values;
     } else {
@@ -59,10 +52,8 @@ class RowRequest {
  private:
   using Raw = std::conditional_t<may_be_narrow, std::uint32_t, Value>;
 
-  [[nodiscard]] TG_DEVICE bool is_narrow() const { return type_ <= DataType::bf16; }
-
   template <class T>
-  TG_DEVICE void load(const std::byte* data, int first_row, int rows) {
+  TG_DEVICE void load_as(const std::byte* data, int first_row, int rows) {
     data += std::int64_t{first_row} * bytes_of<T>;
     TG_UNROLL
     for (int i = 0; i < Patch::rows; ++i) {
@@ -71,7 +62,7 @@ class RowRequest {
     }
   }
 
-  DataType type_ = DataType::f32;
+  DataType type_;
   std::array<Raw, Patch::rows> raw_{};
 };
 

@@ -29,17 +29,6 @@ TG_DEVICE float rough_tanh(float x) {
 #endif
 }
 
-// Each of two packed T, or +0 if that is larger. NaN stays NaN. sm_80.
-template <class T>
-TG_DEVICE std::uint32_t relu_pair(std::uint32_t pair) {
-  if constexpr (std::is_same_v<T, Half>) {
-    asm("max.NaN.f16x2 %0, %0, %1;" : "+r"(pair) : "r"(0));
-  } else {
-    asm("max.NaN.bf16x2 %0, %0, %1;" : "+r"(pair) : "r"(0));
-  }
-  return pair;
-}
-
 TG_DEVICE double exp2(double x) { return ::exp2(x); }
 TG_DEVICE double reciprocal(double x) { return __drcp_rn(x); }
 

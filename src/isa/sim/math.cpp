@@ -13,14 +13,6 @@ float flushed(float x) { return std::fpclassify(x) == FP_SUBNORMAL ? std::copysi
 float exp2(float x) { return flushed(std::exp2(x)); }
 float reciprocal(float x) { return flushed(1 / flushed(x)); }
 float rough_tanh(float x) { return std::tanh(x); }
-
-std::uint32_t sim::relu_pair(std::uint32_t pair, std::uint32_t infinity) {
-  const auto relu = [&](std::uint32_t bits) {
-    return (bits & 0x7fff) > infinity ? 0x7fff : bits >= 0x8000 ? 0 : bits;
-  };
-  return relu(pair & 0xffff) | relu(pair >> 16) << 16;
-}
-
 double exp2(double x) { return std::exp2(x); }
 double reciprocal(double x) { return 1 / x; }
 

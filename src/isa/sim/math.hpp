@@ -5,21 +5,9 @@
 
 namespace tgblas::isa {
 
-namespace sim {
-
-std::uint32_t relu_pair(std::uint32_t pair, std::uint32_t infinity);
-
-}  // namespace sim
-
 float exp2(float x);
 float reciprocal(float x);
 float rough_tanh(float x);
-
-template <class T>
-TG_DEVICE std::uint32_t relu_pair(std::uint32_t pair) {
-  return sim::relu_pair(pair, std::is_same_v<T, Half> ? 0x7c00 : 0x7f80);
-}
-
 double exp2(double x);
 double reciprocal(double x);
 

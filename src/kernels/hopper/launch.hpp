@@ -61,8 +61,7 @@ MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
   const GemmArguments& gemm = arguments.gemm;
   const FusionArguments& fusion = gemm.fusion;
   if constexpr (!Resources::fuses) {
-    const bool lacks_bias =
-        fusion.bias.data != nullptr && !Resources::template FastEpilogue<Output>::adds_bias;
+    const bool lacks_bias = fusion.has_bias && !Resources::template FastEpilogue<Output>::adds_bias;
     if (size_of(problem.output) != bytes_of<Output> || fusion.is_elaborate || lacks_bias ||
         (Resources::bounds_drift && drift_would_show(problem)))
       return {};
@@ -89,6 +88,8 @@ MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
   if (fusion.activation == Activation::gelu_backward)
     return describe_slices(fusion.aux, arguments.input, arguments.has_input_map);
   if (gemm.scale.deferred || !may_read_source(problem)) return {};
+  if (!Resources::fuses && fusion.activation == Activation::relu)
+    return {};  // Both are for the staged epilogue.
   return describe_slices(fusion.source.data != nullptr ? fusion.source : c, arguments.input,
                          arguments.has_input_map);
 }

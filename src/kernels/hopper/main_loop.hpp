@@ -29,8 +29,8 @@ class HopperMainLoop {
         arguments.cluster.sharers_of_a(isa::cluster_rank(), arguments.share_of_a.lines);
     const Sharers sharers_of_b =
         arguments.cluster.sharers_of_b(isa::cluster_rank(), arguments.share_of_b.lines);
-    isa::wait_for_prior_grid();
-    isa::release_next_grid();
+    // Scalars from the host need no wait, which can then come right before the first load.
+    if (arguments.gemm.scale.is_on_device()) isa::wait_for_prior_grid();
     const Scale<typename Warpgroup::Sum> scale(arguments.gemm.scale);
     // A fusing row's epilogue needs its input even so.
     constexpr bool fuses = HopperResources<config>::fuses;
@@ -49,9 +49,11 @@ class HopperMainLoop {
                                  sharers_of_a, walk.layer());
       TmaTileIterator<LayoutB> b(arguments.b, pitch_linear(config.b, walk.origin().column, first_k),
                                  sharers_of_b, walk.layer());
+      const int k_tiles = scale.reads_operands() ? k_tiles_of(arguments.gemm, walk.layer()) : 0;
+      isa::wait_for_prior_grid();  // Only the first takes any time.
+      isa::release_next_grid();
       TG_NO_UNROLL
-      for (int left = scale.reads_operands() ? k_tiles_of(arguments.gemm, walk.layer()) : 0; left > 0;
-           --left) {
+      for (int left = k_tiles; left > 0; --left) {
         const isa::SharedAddress barrier = stages.acquire(arguments.loaded_bytes);
         a.copy_async(stages.stage(), barrier, arguments.share_of_a.panels);
         b.copy_async(stages.stage() + LayoutA::bytes, barrier, arguments.share_of_b.panels);

@@ -69,8 +69,7 @@ struct SkinnyPart {
 // Whether a block must read global memory to learn what to load. If not, it works out its addresses
 // while the kernel before it still runs.
 TG_DEVICE bool looks_up_arguments(const GemmArguments& gemm) {
-  return gemm.scale.device_alpha != nullptr || gemm.scale.device_beta != nullptr ||
-         gemm.layers.pointer_arrays;
+  return gemm.scale.is_on_device() || gemm.layers.pointer_arrays;
 }
 
 // C, as if it ended with the block's rows of A.

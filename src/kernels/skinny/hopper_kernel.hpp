@@ -111,7 +111,7 @@ struct SkinnyHopperKernel {
     isa::release_next_grid();
     const Scale<float> scale(arguments.skinny.gemm.scale);
     const FusedOutput output = output_of(arguments.skinny, part);
-    const auto bias = epilogue.request_bias(output);
+    const auto bias = epilogue.load_bias(output);
     const Accumulators sums =
         multiply_tiles(Warpgroup(warp / 4), stages, scale.reads_operands() ? part.k_tiles : 0,
                        arguments.skinny.gemm.piece_k_tiles);

@@ -54,7 +54,7 @@ struct SkinnyLockstepKernel {
                            part.k_tiles);
     }
     if constexpr (clusters) isa::wait_for_prior_grid();  // The loop has waited already, if it ran.
-    const auto bias = epilogue.request_bias(output);
+    const auto bias = epilogue.load_bias(output);
     if constexpr (clusters) {
       if (epilogue.inbox().is_used()) isa::wait_for_cluster();
     }

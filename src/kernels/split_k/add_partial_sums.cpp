@@ -77,7 +77,7 @@ struct AddPartialSums {
     if (arguments.dependent) isa::release_next_grid();
     const FusedOutput output{arguments.c, &arguments.fusion, 0};
     BiasRequest<Value> bias;
-    if (warp == 0 && arguments.fusion.bias.data != nullptr) {
+    if (warp == 0 && arguments.fusion.has_bias) {
       if (arguments.dependent) isa::wait_for_prior_grid();
       bias = output.request_bias<Value, ColumnVector<Value>>(origin.row + Map::start(lane).contiguous);
     }

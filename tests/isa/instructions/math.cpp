@@ -1,4 +1,4 @@
-// What activations need, against the host's doubles and against bit patterns worked out by hand.
+// What activations need, against the host's doubles and against values worked out from the rules.
 #include <cmath>
 
 #include "harness.hpp"
@@ -50,20 +50,6 @@ void test_round_to_int8() {
       {0, 2, 2, 0xfe, 127, 127, 0x80, 127, 0x80, 0});
 }
 
-template <class T>
-TG_KERNEL(32, 1)
-void rectify(const TG_GRID_CONSTANT Bits args) {
-  const std::uint32_t pair = relu_pair<T>(load_global<std::uint32_t>(args.in + block_index()));
-  if (thread_index() == 0) store_global(args.out + block_index(), pair);
-}
-
-// 0xfd00 is a NaN of f16, and a number of bf16.
-void test_relu_pair() {
-  const std::vector<std::uint32_t> pairs{0x3c00bc00, 0x80000001, 0xfc007c00, 0xfd00ffc0};
-  expect_output<rectify<Half>>({.blocks = 4}, pairs, {0x3c000000, 0x00000001, 0x00007c00, 0x7fff7fff});
-  expect_output<rectify<BFloat16>>({.blocks = 4}, pairs, {0x3c000000, 0x00000001, 0x00007c00, 0x00007fff});
-}
-
 TG_KERNEL(32, 1)
 void shuffle(const TG_GRID_CONSTANT Bits args) {
   const int lane = thread_index();
@@ -81,7 +67,7 @@ void test_shuffle_xor() {
 InstructionTests math_tests() {
   return {{"exp2, reciprocal and rough_tanh", 70, test_approximations},
           {"round_to_int8", 70, test_round_to_int8},
-          {"relu_pair", 80, test_relu_pair},
+
           {"shuffle_xor", 70, test_shuffle_xor}};
 }
 
