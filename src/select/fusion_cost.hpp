@@ -5,11 +5,6 @@
 
 namespace tgblas {
 
-struct FusionCost {
-  float cycles = 0;
-  float shown = 1;  // The rest hides behind the next tile, if there is one.
-};
-
 // For each element of C, on a fusing row. Zero if it is not elaborate.
 constexpr float elaborate_cycles(const Problem& problem) {
   const Fusion& fusion = problem.fusion;
@@ -19,12 +14,12 @@ constexpr float elaborate_cycles(const Problem& problem) {
   return fusion.aux.data != nullptr ? 0.1F : 0.07F;
 }
 
-constexpr FusionCost fusion_cost(const GemmConfig& config, float cycles_per_element) {
+constexpr float fusion_cycles(const GemmConfig& config, float cycles_per_element) {
   constexpr float by_patches = 7;  // times as long
   const float cycles = cycles_per_element * static_cast<float>(config.tile.m * config.tile.n);
-  if (config.form != Form::fusing) return {cycles * by_patches, 1};
+  if (config.form != Form::fusing) return cycles * by_patches;
   // A lone consumer has no other to fill its pauses.
-  return {config.warps.m == 1 ? 1.5F * cycles : cycles, 1};
+  return config.warps.m == 1 ? 1.5F * cycles : cycles;
 }
 
 }  // namespace tgblas

@@ -134,7 +134,8 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
   const float loop = round_up(k_ / (real(tile.k) * deal.splits)) * stage + (gathers ? producing : 0);
 
   const bool by_elements = deal.splits == 1 && !c_by_tma_ && (tile.m % 64 != 0 || output_bytes_ > 2);
-  const bool is_staged = deal.splits > 1 || by_elements || (output_bytes_ > 2 && element_bytes_ == 2) ||
+  const bool is_staged = deal.splits > 1 || by_elements ||
+                         (output_bytes_ > 2 && element_bytes_ == 2 && !has_wide_epilogue(config)) ||
                          (drift_would_show_ && kernel.bounds_drift);
 
   const float columns = std::min(b_.rows, real(tile.n));
@@ -144,9 +145,9 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
                                                 : costs.scattered) +
                                    costs.sent_per_row * std::min(a_.rows, real(tile.m)));
   const float between = deal.between_tiles + costs.per_column * real(tile.n);
-  const FusionCost fusing = fusion_cost(config, deal.splits > 1 ? 0 : elaborate_cycles_);
-  const float per_tile = between + fusing.cycles * fusing.shown +
-                         (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
+  const float fusing = fusion_cycles(config, deal.splits > 1 ? 0 : elaborate_cycles_);
+  const float per_tile =
+      between + fusing + (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
   const float work =
       between + loop +
       std::max(0.0F, waves - 1 - (waves - deal.tiles_per_sm) * costs.last_wave_rebate) * per_tile;
@@ -162,7 +163,7 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
 
   return deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
          std::max(overlapped(work, dram, costs.memory_clash), has_gaps ? work * costs.lone_consumer : 0) +
-         leaving * costs.last_tile + fusing.cycles + adding(deal.splits);
+         leaving * costs.last_tile + fusing + adding(deal.splits);
 }
 
 float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const {

@@ -72,11 +72,18 @@ struct HopperResources {
   using SumMap = typename Warpgroup::SumMap;
   using FastOutput = NarrowOutput<Input, typename Warpgroup::Sum>;
 
+  // Sending slices at once takes registers too, and so does sharing a kernel with another fast epilogue.
   template <class Output>
-  using FastEpilogue = std::conditional_t<
-      fuses, FusingEpilogue<Output, SumMap, buffers, spare_registers, HopperOutput<config>>,
-      OverlappedEpilogue<Output, SumMap, config.order, buffers,
-                         spare_registers - (sizeof(Output) == 2 ? 0 : 8), HopperOutput<config>>>;
+  static constexpr int backlog_registers = spare_registers - (sizeof(Output) == 2         ? 0
+                                                              : has_wide_epilogue(config) ? 16
+                                                                                          : 8);
+
+  template <class Output>
+  using FastEpilogue =
+      std::conditional_t<fuses,
+                         FusingEpilogue<Output, SumMap, buffers, spare_registers, HopperOutput<config>>,
+                         OverlappedEpilogue<Output, SumMap, config.order, buffers, backlog_registers<Output>,
+                                            HopperOutput<config>>>;
   template <class Output>
   using Slices = SliceIterator<Output, SumMap, config.order>;
   template <class Output>
