@@ -43,14 +43,15 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
     }
   }
 
-  // `source` has the slices that beta scales, if it is used.
+  // `source` has the slices that beta scales, if it is used. The sums may be spoilt.
   template <class Accumulators, class Source>
-  TG_DEVICE void take(const Accumulators& sums, RowColumn tile, int layer, Source source) {
+  TG_DEVICE void take(Accumulators& sums, RowColumn tile, int layer, Source source) {
     this->begin(tile, layer);
     const auto nothing = [](int) { return typename Slices::Values{}; };
     if (Source::exists && scale_.reads_c()) {
       finish_slices<false>(sums,
                            [&](int slice) { return Slices::unpack(source.take(this->slices(), slice)); });
+      if constexpr (SumMap::tile_columns > 192) sums = {};  // which frees their registers for the source
     } else if (!rectifies_) {
       finish_slices<false>(sums, nothing);
     } else if constexpr (is_real) {

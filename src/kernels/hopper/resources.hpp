@@ -72,11 +72,9 @@ struct HopperResources {
   using SumMap = typename Warpgroup::SumMap;
   using FastOutput = NarrowOutput<Input, typename Warpgroup::Sum>;
 
-  // Sending slices at once takes registers too, and so does sharing a kernel with another fast epilogue.
+  // Sending slices at once takes registers too.
   template <class Output>
-  static constexpr int backlog_registers = spare_registers - (sizeof(Output) == 2         ? 0
-                                                              : has_wide_epilogue(config) ? 16
-                                                                                          : 8);
+  static constexpr int backlog_registers = spare_registers - (sizeof(Output) == 2 ? 0 : 8);
 
   template <class Output>
   using FastEpilogue =
