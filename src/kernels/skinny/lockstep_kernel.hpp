@@ -54,7 +54,7 @@ struct SkinnyLockstepKernel {
                            part.k_tiles);
     }
     if constexpr (clusters) isa::wait_for_prior_grid();  // The loop has waited already, if it ran.
-    const auto bias = epilogue.request_bias(output);
+    const auto bias = epilogue.load_bias(output);
     if constexpr (clusters) {
       if (epilogue.inbox().is_used()) isa::wait_for_cluster();
     }
@@ -84,7 +84,7 @@ struct SkinnyLockstep {
             .shared_bytes = Kernel::shared_bytes,
             .alignment_bytes = size_of(config.input),
             .bounds_drift = Kernel::Loop::bounds_drift,
-            .entry = isa::entry_of<gemm<Kernel>>,
+            .entry = gemm_entry<config, Kernel>(),
             .launch = launch_skinny_lockstep};
   }
 };
