@@ -48,11 +48,12 @@ void store(const Algo& algo, cublasLtMatmulAlgo_t& raw) {
   std::memcpy(&raw, &algo, sizeof algo);
 }
 
-// Stands for a matrix that the program has yet to name. It is never followed.
+// Stands for a matrix that the program has yet to name. It is never followed, and differs with the layout.
 void* address_aligned_to(std::uint32_t alignment, const Layout& layout) {
   const std::optional<DataType> type = data_type_of(layout.type);
   const std::uintptr_t least = layout.batch_mode == 0 && type ? size_of(*type) : sizeof(void*);
-  return reinterpret_cast<void*>(std::max<std::uintptr_t>(alignment & -alignment, least));
+  const auto high_bits = reinterpret_cast<std::uintptr_t>(&layout) << 32;
+  return reinterpret_cast<void*>(high_bits | std::max<std::uintptr_t>(alignment & -alignment, least));
 }
 
 // How tgblas would serve a matmul, or why it would not.
@@ -87,9 +88,14 @@ void plan(const Route& route, const Problem& problem, const HandleState& state, 
     forecast.obstacle = unserved("the chip", {}, "be one on which tgblas is not slower");
     return;
   }
-  const std::optional<Problem> work = normalise(problem);
+  std::optional<Problem> work = normalise(problem);
   if (!work) return;
-  const std::optional<Plan> chosen = choose(*work, device, preferences_of(state));
+  work->batch_invariant = settings().batch_invariant();
+  const Preferences preferences = preferences_of(state);
+  const PlanKey key{without_addresses(*work), preferences.sm_count_target, preferences.workspace_bytes};
+  const auto search = [&] { return choose(key.problem, device, preferences); };
+  const std::optional<Plan> chosen =
+      preferences.kernel.empty() ? context->recent_forecasts().find(key, search) : search();
   if (!chosen) {
     forecast.obstacle = unserved(
         "the matmul", {}, "suit a kernel that this build has for the chip, and that TGBLAS_KERNEL allows");

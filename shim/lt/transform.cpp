@@ -49,7 +49,7 @@ class Translator {
     scalar_type_ = *scalar_type;
     if (operation_.pointer_mode != CUBLASLT_POINTER_MODE_HOST &&
         operation_.pointer_mode != CUBLASLT_POINTER_MODE_DEVICE)
-      return unserved("POINTER_MODE", operation_.pointer_mode, "be HOST or DEVICE").error();
+      return invalid("POINTER_MODE", operation_.pointer_mode, "be HOST or DEVICE").error();
     if (auto error = as_error(check_matrix("Cdesc", c_))) return error;
 
     result = {.scalar_type = scalar_type_,

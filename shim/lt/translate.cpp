@@ -180,9 +180,11 @@ MaybeObstacle set_epilogue(const Descriptors& call, Problem& problem) {
   const Operation& operation = call.operation;
   const auto* const epilogue = std::ranges::find(epilogues, operation.epilogue, &Epilogue::code);
   if (epilogue == epilogues.end()) return invalid("EPILOGUE", operation.epilogue, "be a cublasLtEpilogue_t");
-  if (!epilogue->has_bias && operation.bias != nullptr && epilogue->code != CUBLASLT_EPILOGUE_DEFAULT &&
-      epilogue->code != CUBLASLT_EPILOGUE_RELU)
+  if (!epilogue->has_bias && operation.bias != nullptr)
     return invalid("BIAS_POINTER", {}, "be null for an epilogue without a bias");
+  // cuBLASLt takes a spare one only where there is no activation that it could be meant for.
+  if (!epilogue->has_aux && operation.aux != nullptr && epilogue->activation != Activation::none)
+    return invalid("EPILOGUE_AUX_POINTER", {}, "be null for an activation without AUX");
   Fusion& fusion = problem.fusion;
   fusion.activation = epilogue->activation;
   fusion.bias_gradient = epilogue->gradient;

@@ -1,6 +1,7 @@
-// A square tile of an OrderedMatrix <-> shared memory, an element at a time, converted on the way.
+// A tile of an OrderedMatrix <-> shared memory, an element at a time, converted on the way.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -46,27 +47,36 @@ TG_DEVICE To converted(From value) {
   }
 }
 
-// A warp takes a row or a column, whichever lies together in global memory. In shared memory the rows
-// are one element too long, so that neither way meets a bank twice.
+// The tile is a row of squares. A warp takes a square's row or column, whichever lies together in global
+// memory. In shared memory the rows are one element too long, so that neither way meets a bank twice.
 template <class Value, int threads>
 class OrderedTileIterator {
+  static constexpr int side = strip_columns;
+  static constexpr int squares = 16 / bytes_of<Value>;
+  static constexpr int lines_per_pass = threads / side;
+  static constexpr int passes = side / lines_per_pass;
+  static_assert(lines_per_pass == 8, "In every order, eight lines on is the same step from any line.");
+
  public:
-  static constexpr int side = 32;
-  static constexpr int accesses = side * side / threads;
-  static constexpr int shared_bytes = side * (side + 1) * bytes_of<Value>;
+  static constexpr RowColumn shape{side, squares* side};
+  static constexpr int accesses = squares * passes;
+  static constexpr int shared_bytes = shape.row * (shape.column + 1) * bytes_of<Value>;
   using Fragment = std::array<Value, accesses>;
 
-  // `inside` is what the matrix has from the tile's origin on.
-  TG_DEVICE OrderedTileIterator(const OrderedMatrix& matrix, std::int64_t entry, RowColumn origin,
-                                RowColumn inside, int thread)
+  TG_DEVICE OrderedTileIterator(const OrderedMatrix& matrix, RowColumn extent, std::int64_t entry,
+                                RowColumn origin, int thread)
       : matrix_(matrix),
-        first_(entry * matrix.stride + matrix.offset(origin)),
-        inside_(inside),
-        thread_(thread) {}
+        start_(matrix.rows_are_contiguous() ? RowColumn{thread / side, thread % side}
+                                            : RowColumn{thread % side, thread / side}),
+        pass_(matrix.rows_are_contiguous() ? RowColumn{lines_per_pass, 0} : RowColumn{0, lines_per_pass}),
+        inside_{std::min(extent.row - origin.row, int{shape.row}),
+                std::min(extent.column - origin.column, int{shape.column})},
+        first_(entry * matrix.stride + matrix.offset(origin) + matrix.offset(start_)) {}
 
+  // What lies outside the matrix loads as zero.
   [[nodiscard]] TG_DEVICE Fragment load() const {
     Fragment fragment{};
-    for_each_inside([&](int i, auto* address) {
+    for_each_within(inside_, [&](int i, auto* address) {
       fragment[i] = converted<Value>(isa::load_global<std::remove_pointer_t<decltype(address)>>(address));
       if constexpr (is_complex_v<Value>) {
         if (matrix_.conjugate) fragment[i].imaginary = -fragment[i].imaginary;
@@ -75,8 +85,11 @@ class OrderedTileIterator {
     return fragment;
   }
 
+  // An interleaved matrix is stored in whole strips and groups of rows, as cuBLASLt's kernels expect.
   TG_DEVICE void store(const Fragment& fragment) const {
-    for_each_inside([&](int i, auto* address) {
+    const int group = rows_in_group(matrix_.interleave);
+    const RowColumn padded{(inside_.row + group - 1) & -group, (inside_.column + side - 1) & -side};
+    for_each_within(matrix_.interleave == Interleave::none ? inside_ : padded, [&](int i, auto* address) {
       isa::store_global(address, converted<std::remove_pointer_t<decltype(address)>>(fragment[i]));
     });
   }
@@ -92,36 +105,35 @@ class OrderedTileIterator {
 
  private:
   [[nodiscard]] TG_DEVICE RowColumn position(int access) const {
-    const int lane = thread_ % side;
-    const int line = thread_ / side + access * (threads / side);
-    return matrix_.rows_are_contiguous() ? RowColumn{line, lane} : RowColumn{lane, line};
+    const int pass = access % passes;
+    return {start_.row + pass * pass_.row, start_.column + pass * pass_.column + access / passes * side};
   }
 
   [[nodiscard]] TG_DEVICE isa::SharedAddress shared_address(isa::SharedAddress tile, int access) const {
     const RowColumn at = position(access);
-    return tile + (at.row * (side + 1) + at.column) * bytes_of<Value>;
+    return tile + (at.row * (shape.column + 1) + at.column) * bytes_of<Value>;
   }
 
-  // In every order, eight lines on is the same step from any line of a tile.
   template <class Action>
-  TG_DEVICE void for_each_inside(const Action& action) const {
-    static_assert(threads / side == 8);
-    const std::int64_t start = matrix_.offset(position(0));
-    const std::int64_t step = matrix_.offset(position(1)) - start;
+  TG_DEVICE void for_each_within(RowColumn limit, const Action& action) const {
+    const std::int64_t pass_step = matrix_.offset(pass_);
+    const std::int64_t square_step = matrix_.offset({0, side});
     with_type<Value>(matrix_.type, [&](auto zero) {
       auto* const data = reinterpret_cast<decltype(zero)*>(matrix_.data);
       TG_UNROLL
       for (int i = 0; i < accesses; ++i) {
         const RowColumn at = position(i);
-        if (at.row < inside_.row && at.column < inside_.column) action(i, data + (first_ + start + i * step));
+        if (at.row < limit.row && at.column < limit.column)
+          action(i, data + (first_ + i % passes * pass_step + i / passes * square_step));
       }
     });
   }
 
   OrderedMatrix matrix_;
+  RowColumn start_;   // of this thread, in the tile
+  RowColumn pass_;    // from each of its accesses in a square to the next
+  RowColumn inside_;  // the part of the tile that the matrix has
   std::int64_t first_;
-  RowColumn inside_;
-  int thread_;
 };
 
 }  // namespace tgblas

@@ -26,6 +26,7 @@ class Context {
   [[nodiscard]] const DeviceFacts& device() const { return device_; }
   [[nodiscard]] Scratch& scratch() { return scratch_; }
   [[nodiscard]] RecentPlans& recent_plans() { return recent_plans_; }
+  [[nodiscard]] RecentPlans& recent_forecasts() { return recent_forecasts_; }
 
   // Enqueues the plan, without synchronising. `scratch` is on a 256-byte boundary, and has the
   // size that scratch_bytes() gives.
@@ -44,6 +45,7 @@ class Context {
 
   Scratch scratch_;
   RecentPlans recent_plans_;
+  RecentPlans recent_forecasts_;  // of cuBLASLt's heuristic, whose guesses would push out the calls' plans
   DeviceFacts device_;
   std::vector<std::atomic<bool>> loaded_;  // by Kernel::index
 };

@@ -164,11 +164,14 @@ TEST_CASE("C may be D, a single column, or with beta = 0 nothing", "[lt]") {
   matmul.check_plain_result();
 
   set(matmul.c.layout, CUBLASLT_MATRIX_LAYOUT_LD, std::int64_t{0});
+  set(matmul.desc, CUBLASLT_MATMUL_DESC_POINTER_MODE, CUBLASLT_POINTER_MODE_DEVICE);
+  REQUIRE(matmul.ask(handle.get()) == ok);
   REQUIRE(matmul.run(handle.get()) == ok);
   matmul.d.check([&](int entry, int row, int column) {
     return 2.0 * matmul.product(entry, row, column) - matmul.c.get(entry, row, 0);
   });
 
+  set(matmul.desc, CUBLASLT_MATMUL_DESC_POINTER_MODE, CUBLASLT_POINTER_MODE_HOST);
   matmul.beta.set(0, matmul.spec.beta = 0);
   REQUIRE(run_with(nullptr, nullptr) == ok);
   matmul.check_plain_result();

@@ -96,6 +96,8 @@ TEST_CASE("a matmul that breaks a rule, or that needs cuBLASLt, is refused with 
             [](LtMatmul& call) { set(call.desc, CUBLASLT_MATMUL_DESC_EPILOGUE, 3); }},
            {invalid, "POINTER_MODE = 9",
             [](LtMatmul& call) { set(call.desc, CUBLASLT_MATMUL_DESC_POINTER_MODE, 9); }},
+           {invalid, "BIAS_POINTER must be null",
+            [](LtMatmul& call) { set(call.desc, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &call); }},
            {unsupported, "FP8",
             [](LtMatmul& call) { set(call.a.layout, CUBLASLT_MATRIX_LAYOUT_TYPE, CUDA_R_8F_E4M3); }},
            {unsupported, "the types",

@@ -134,7 +134,7 @@ TEST_CASE("a transform scales, adds and converts between any orders", "[lt]") {
     const auto type = [&](int last = 5) {
       return complex ? (dice.one_in(2) ? CUDA_C_32F : CUDA_C_64F) : reals.at(dice.between(0, last));
     };
-    const LtShape shape{dice.extent(70), dice.extent(70), static_cast<cublasLtOrder_t>(round % 5),
+    const LtShape shape{dice.extent(70), dice.extent(170), static_cast<cublasLtOrder_t>(round % 5),
                         dice.between(1, 2)};
     const auto operand = [&](cublasOperation_t op, cublasLtOrder_t order) {
       return op == CUBLAS_OP_N ? LtMatrix(dice, type(), {shape.rows, shape.columns, order, shape.batch})
@@ -154,7 +154,8 @@ TEST_CASE("a transform scales, adds and converts between any orders", "[lt]") {
     transformer.set(CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSB, transb);
     transformer.set(CUBLASLT_MATRIX_TRANSFORM_DESC_POINTER_MODE, dice.between(0, 1));
     REQUIRE(transformer.run(a, beta == 0.0 ? nullptr : &b, c) == ok);
-    c.check([&](int entry, int row, int column) {
+    c.filled_up().check([&](int entry, int row, int column) {
+      if (row >= shape.rows || column >= shape.columns) return Value{};
       return alpha * a.get(entry, row, column, transa) + beta * b.get(entry, row, column, transb);
     });
   }

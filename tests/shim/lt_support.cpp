@@ -72,6 +72,14 @@ void LtMatrix::set(int entry, int row, int column, Value value) {
   buffer_.set(index_of(entry, row, column), value);
 }
 
+LtMatrix LtMatrix::filled_up() const {
+  LtMatrix whole = *this;
+  if (shape_.order < CUBLASLT_ORDER_COL32) return whole;
+  whole.shape_.rows = ld_ / 32 - 1;
+  whole.shape_.columns = rounded_up(shape_.columns, 32);
+  return whole;
+}
+
 void LtMatrix::check(const std::function<Value(int, int, int)>& expected, double tolerance) const {
   LtMatrix rest = *this;
   for (int i = 0; i < shape_.batch * shape_.rows * shape_.columns; ++i) {

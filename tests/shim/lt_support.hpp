@@ -53,6 +53,9 @@ class LtMatrix {
   void check(const std::function<Value(int entry, int row, int column)>& expected,
              double tolerance = 0) const;
 
+  // The same memory, with the rows and columns that fill up an interleaved order.
+  [[nodiscard]] LtMatrix filled_up() const;
+
   [[nodiscard]] std::int64_t ld() const { return ld_; }
   [[nodiscard]] std::int64_t stride() const { return stride_; }
   void* data() { return buffer_.data(); }

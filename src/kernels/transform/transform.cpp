@@ -13,7 +13,6 @@ constexpr int threads = 256;
 
 template <class Value>
 using Iterator = OrderedTileIterator<Value, threads>;
-constexpr int side = Iterator<float>::side;
 
 struct Arguments {
   Transform transform;
@@ -37,10 +36,10 @@ TG_KERNEL(threads, 1)
 void transform_tile(const TG_GRID_CONSTANT Arguments arguments) {
   const Transform& transform = arguments.transform;
   const RowColumn tile = arguments.order.tile(isa::block_index());
-  const RowColumn origin{tile.row * side, tile.column * side};
+  constexpr RowColumn shape = Iterator<Value>::shape;
+  const RowColumn origin{tile.row * shape.row, tile.column * shape.column};
   const auto view_of = [&](const OrderedMatrix& matrix) {
-    return Iterator<Value>(matrix, arguments.order.layer(isa::block_index()), origin,
-                           {transform.extent.row - origin.row, transform.extent.column - origin.column},
+    return Iterator<Value>(matrix, transform.extent, arguments.order.layer(isa::block_index()), origin,
                            isa::thread_index());
   };
   const Iterator<Value> c = view_of(transform.c);
@@ -62,7 +61,14 @@ void transform_tile(const TG_GRID_CONSTANT Arguments arguments) {
 }
 
 template <class Value>
-MaybeError launch(const Arguments& arguments, isa::Stream stream) {
+MaybeError launch(const Transform& transform, isa::Stream stream) {
+  constexpr RowColumn shape = Iterator<Value>::shape;
+  const RowColumn tiles{ceil_div(transform.extent.row, shape.row),
+                        ceil_div(transform.extent.column, shape.column)};
+  if (std::int64_t{tiles.row} * tiles.column > std::numeric_limits<int>::max() / transform.batch)
+    return Error{ErrorKind::not_supported, "the matrices have more than 2^31 tiles"};
+  const Arguments arguments{transform,
+                            {.tiles = tiles, .band = std::min(tiles.row, 32), .layers = transform.batch}};
   return isa::launch(isa::entry_of<transform_tile<Value>>(),
                      {.blocks = arguments.order.count(),
                       .threads = threads,
@@ -73,18 +79,13 @@ MaybeError launch(const Arguments& arguments, isa::Stream stream) {
 }  // namespace
 
 MaybeError launch_transform(const Transform& transform, isa::Stream stream) {
-  const RowColumn tiles{ceil_div(transform.extent.row, side), ceil_div(transform.extent.column, side)};
-  if (std::int64_t{tiles.row} * tiles.column > std::numeric_limits<int>::max() / transform.batch)
-    return Error{ErrorKind::not_supported, "the matrices have more than 2^31 tiles"};
-  const Arguments arguments{transform,
-                            {.tiles = tiles, .band = std::min(tiles.row, 32), .layers = transform.batch}};
-  if (is_complex(transform.c.type)) return launch<Complex<double>>(arguments, stream);
+  if (is_complex(transform.c.type)) return launch<Complex<double>>(transform, stream);
   // A float cannot hold every 32-bit integer.
   for (const DataType type :
        {transform.a.matrix.type, transform.b.matrix.type, transform.c.type, transform.scalar_type}) {
-    if (type == DataType::f64 || type == DataType::i32) return launch<double>(arguments, stream);
+    if (type == DataType::f64 || type == DataType::i32) return launch<double>(transform, stream);
   }
-  return launch<float>(arguments, stream);
+  return launch<float>(transform, stream);
 }
 
 }  // namespace tgblas

@@ -17,7 +17,7 @@ struct Transform {
   Term a{};
   Term b{};
   DataType scalar_type{};
-  OrderedMatrix c{};   // may be A or B, if it lies in the same way
+  OrderedMatrix c{};   // not transposed. It may be A or B, if it lies in the same way
   RowColumn extent{};  // not empty
   int batch = 1;
 };
