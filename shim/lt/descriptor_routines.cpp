@@ -1,5 +1,6 @@
 // The routines that make, destroy and configure descriptors: cuBLASLt's if the caller has one, or else ours.
 #include <cstring>
+#include <memory>
 #include <string>
 
 #include "shim/handle_property.hpp"
@@ -21,7 +22,7 @@ cublasStatus_t create(Entry entry, Raw** result, const Object& own, Arguments...
     if (result == nullptr) return refuse(entry.routine, null_result());
     const Caller caller = caller_of(entry);
     if (caller.cublas == nullptr) {
-      *result = new Raw{};  // in full, because the program may copy it
+      *result = std::make_unique<Raw>().release();  // in full, because the program may copy it
       std::memcpy(*result, &own, sizeof own);
       return CUBLAS_STATUS_SUCCESS;
     }

@@ -252,7 +252,8 @@ MaybeObstacle check_layout(const char* name, const Layout& layout, bool may_repe
   if (layout.order < CUBLASLT_ORDER_COL || layout.order > CUBLASLT_ORDER_COL32_2R_4R4)
     return of(name, invalid("'s ORDER", layout.order, "be a cublasLtOrder_t"));
   const Lines lines = lines_of(layout);
-  const std::int64_t least = lines.count > 1 && !(may_repeat_a_line && layout.ld == 0) ? lines.length : 0;
+  const bool has_one_line = lines.count <= 1 || (may_repeat_a_line && layout.ld == 0);
+  const std::int64_t least = has_one_line ? 0 : lines.length;
   if (layout.ld < least) return of(name, invalid("'s LD", layout.ld, "be at least", least));
   return {};
 }

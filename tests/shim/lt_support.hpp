@@ -16,18 +16,17 @@ LtHandle make_lt_handle();
 template <class T>
 void set(cublasLtMatmulDescOpaque_t& desc, int id, T value) {
   REQUIRE(cublasLtMatmulDescSetAttribute(&desc, static_cast<cublasLtMatmulDescAttributes_t>(id), &value,
-                                         sizeof value) == CUBLAS_STATUS_SUCCESS);
+                                         sizeof(T)) == CUBLAS_STATUS_SUCCESS);
 }
 
 template <class T>
 void set(cublasLtMatrixLayoutOpaque_t& layout, cublasLtMatrixLayoutAttribute_t id, T value) {
-  REQUIRE(cublasLtMatrixLayoutSetAttribute(&layout, id, &value, sizeof value) == CUBLAS_STATUS_SUCCESS);
+  REQUIRE(cublasLtMatrixLayoutSetAttribute(&layout, id, &value, sizeof(T)) == CUBLAS_STATUS_SUCCESS);
 }
 
 template <class T>
 void set(cublasLtMatmulPreferenceOpaque_t& preference, cublasLtMatmulPreferenceAttributes_t id, T value) {
-  REQUIRE(cublasLtMatmulPreferenceSetAttribute(&preference, id, &value, sizeof value) ==
-          CUBLAS_STATUS_SUCCESS);
+  REQUIRE(cublasLtMatmulPreferenceSetAttribute(&preference, id, &value, sizeof(T)) == CUBLAS_STATUS_SUCCESS);
 }
 
 struct LtShape {
