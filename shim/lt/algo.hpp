@@ -16,6 +16,17 @@ inline std::optional<Algo> own_algo(const cublasLtMatmulAlgo_t* raw) {
   return algo;
 }
 
+inline void store(const Algo& algo, cublasLtMatmulAlgo_t& raw) {
+  raw = {};
+  std::memcpy(&raw, &algo, sizeof algo);
+}
+
+// The least precise arithmetic that a kernel may use for the problem, as a cublasLtNumericalImplFlags_t.
+std::uint64_t numerics_of(const Problem& problem);
+
+// For a routine that fills a list of algos. It starts the count at 0.
+MaybeError check_list(int requested, const void* list, int* count);
+
 // What cuBLAS's heuristic gives under the same restrictions, for this workspace and these addresses.
 std::optional<cublasLtMatmulHeuristicResult_t> substitute(const Algo& algo, const CublasLibrary& cublas,
                                                           cublasLtHandle_t handle,
