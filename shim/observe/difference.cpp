@@ -64,7 +64,8 @@ Suspect suspect_of(const Element& at, const Format& format) {
   return {at, gap, size, gap - 2 * format.step * size - format.least};
 }
 
-using Suspects = std::array<std::optional<Suspect>, sections>;
+// One for each section, and last the widest gap of all, which the last rounding may well explain.
+using Suspects = std::array<std::optional<Suspect>, sections + 1>;
 
 Suspects find_suspects(const Problem& problem, const void* theirs, isa::Stream stream) {
   const int bytes = size_of(problem.output);
@@ -88,7 +89,9 @@ Suspects find_suspects(const Problem& problem, const void* theirs, isa::Stream s
            value_at(their_line + row * bytes, problem.output)},
           format);
       std::optional<Suspect>& worst = suspects.at((line * problem.m + row) / section_length);
-      if (found.gap > 0 && (!worst || found.excess > worst->excess)) worst = found;
+      if (found.gap == 0) continue;
+      if (!worst || found.excess > worst->excess) worst = found;
+      if (!suspects.back() || found.gap > suspects.back()->gap) suspects.back() = found;
     }
   };
   const auto compare_run = [&](std::int64_t entry, std::int64_t column, std::int64_t columns) {

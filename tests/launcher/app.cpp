@@ -1,5 +1,6 @@
 // A program for `tgblas run` to start. Each argument is a step, NAME or NAME=VALUE, which prints what it saw.
 // It is built twice: linked to a stand-in for cuBLAS, and linked to none.
+#include <cublasLt.h>
 #include <cublas_v2.h>
 #include <dlfcn.h>
 #include <sys/wait.h>
@@ -49,6 +50,40 @@ struct Matrices {
   std::vector<float> values;
 };
 
+// With a bias, and on descriptors that live on the stack.
+cublasStatus_t multiply_by_lt(int m, int n, int k, Matrices& a, Matrices& b, Matrices& c) {
+  cublasLtHandle_t lt = nullptr;
+  ROUTINE(cublasLtCreate)(&lt);
+  cublasLtMatmulDescOpaque_t operation{};
+  ROUTINE(cublasLtMatmulDescInit_internal)(&operation, sizeof operation, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+  const cublasLtEpilogue_t epilogue = CUBLASLT_EPILOGUE_BIAS;
+  const float* const bias = a[1];
+  auto* const set_attribute = ROUTINE(cublasLtMatmulDescSetAttribute);
+  set_attribute(&operation, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue, sizeof epilogue);
+  set_attribute(&operation, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &bias, sizeof bias);
+  const auto layout = [](int rows, int columns, int ld) {
+    cublasLtMatrixLayoutOpaque_t made{};
+    ROUTINE(cublasLtMatrixLayoutInit_internal)(&made, sizeof made, CUDA_R_32F, rows, columns, ld);
+    return made;
+  };
+  auto [of_a, of_b, of_c] = std::array{layout(m, k, a.ld), layout(k, n, b.ld), layout(m, n, c.ld)};
+  const cublasStatus_t status =
+      ROUTINE(cublasLtMatmul)(lt, &operation, &alpha, a[0], &of_a, b[0], &of_b, &beta, c[0], &of_c, c[0],
+                              &of_c, nullptr, nullptr, 0, nullptr);
+  ROUTINE(cublasLtDestroy)(lt);
+  return status;
+}
+
+// The second group has only one row.
+cublasStatus_t multiply_groups(int m, int n, int k, Matrices& a, Matrices& b, Matrices& c) {
+  const auto twice = [](auto value) { return std::array{value, value}; };
+  const std::array<float*, 6> starts{a[0], a[1], b[0], b[1], c[0], c[1]};
+  return ROUTINE(cublasSgemmGroupedBatched)(
+      handle(), twice(plain).data(), twice(plain).data(), std::array{m, 1}.data(), twice(n).data(),
+      twice(k).data(), twice(alpha).data(), starts.data(), twice(a.ld).data(), &starts[2], twice(b.ld).data(),
+      twice(beta).data(), &starts[4], twice(c.ld).data(), 2, twice(1).data());
+}
+
 // The shape is MxNxK. Prints a hash of C's bits.
 void multiply(std::string_view how, Value shape) {
   int m = 0;
@@ -59,7 +94,11 @@ void multiply(std::string_view how, Value shape) {
   Matrices b(k, n);
   Matrices c(m, n);
   cublasStatus_t status{};
-  if (how == "gemv") {
+  if (how == "lt") {
+    status = multiply_by_lt(m, n, k, a, b, c);
+  } else if (how == "grouped") {
+    status = multiply_groups(m, n, k, a, b, c);
+  } else if (how == "gemv") {
     status = ROUTINE(cublasSgemv_v2)(handle(), plain, m, k, &alpha, a[0], a.ld, b[0], 1, &beta, c[0], 1);
   } else if (how == "batched") {
     const std::array<float*, 6> starts{a[0], a[1], b[0], b[1], c[0], c[1]};

@@ -20,6 +20,11 @@ def cublas(major: int) -> Path:
     return BUILD / f"tests/launcher/cublas{major}/libcublas.so.{major}"
 
 
+def cublas_lt(major: int) -> Path:
+    """It computes nothing."""
+    return BUILD / f"tests/shim/stub{major}/libcublasLt.so.{major}"
+
+
 class Launching(unittest.TestCase):
     """Each test works in a folder of its own, which is also its TMPDIR."""
 

@@ -27,7 +27,8 @@ foreach name : launcher_tests
   test(
     name, python, args: ['-B', '-m', 'unittest', 'test_' + name], workdir: meson.current_source_dir(),
     env: launcher_environment, suite: 'launcher', timeout: 120,
-    depends: [app, bare_app, computing_cublas_12, tgblas_command, tgblas_sim_library, tgblas_dlsym_library],
+    depends: [app, bare_app, computing_cublas_12, stub_lt_12, stub_lt_13, tgblas_command, tgblas_sim_library,
+              tgblas_dlsym_library],
   )
 endforeach
 

@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from launching import APP, BARE_APP, BUILD, LIBRARY, TGBLAS, Launching, cublas
+from launching import APP, BARE_APP, BUILD, LIBRARY, TGBLAS, Launching, cublas, cublas_lt
 
 # With --report the launcher stays, and has to pass things on.
 BOTH_WAYS = ("", "--report")
@@ -37,6 +37,12 @@ class Reach(Launching):
             for line in (f"cuBLAS {major} multiplies FP8", f"cuBLAS {major}, saxpy 3.25")
         ]
         self.assertEqual(lines, [*each, "3 served, 3 forwarded"])
+
+    def test_so_is_each_opened_cublas_lt(self) -> None:
+        steps = [step for major in (12, 13) for step in (f"open={cublas_lt(major)}", "lt=8x8x8")]
+        for mode, counts in (("auto", "2 served, 0 forwarded"), ("off", "0 served, 2 forwarded")):
+            ended = self.call(TGBLAS, "run", "--simulator", "--mode", mode, BARE_APP, *steps, "counts")
+            self.assertEqual((ended.stdout.splitlines()[-1], ended.stderr), (counts, ""))
 
     def test_dlsym_still_knows_who_asks_for_the_next_definition(self) -> None:
         # libtgblas lies after the program, but before the library that holds our dlsym.

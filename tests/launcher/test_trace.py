@@ -38,6 +38,10 @@ class Trace(Launching):
             ["f32,NN,20,1,no,21,,4,0.5,2", "f32,NN,6,2,no,7,-37,4,0.5,1", "f32,NN,6,2,yes,7,,,0.5,1"],
         )
 
+    def test_so_has_each_group(self) -> None:
+        self.launch("--trace calls.csv", "grouped=5x4x3 grouped=5x4x3")
+        self.assertEqual(self.counts_by_file(), [{"5": 2, "1": 2}])
+
     def test_with_the_mode_off_it_records_the_same_without_serving(self) -> None:
         self.launch("--trace served.csv", CALLS)
         ended = self.launch("--trace calls.csv --mode off", f"{CALLS} counts")

@@ -34,6 +34,9 @@ class Program:
     has_control: bool = True  # also runs without tgblas
     afterwards: Callable[[Run], Finding] | None = None
 
+    def needs_the_gpu_alone(self) -> bool:
+        return self.least_speed > 0 or self.afterwards is replays
+
 
 def one_report_a_rank(run: Run) -> Finding:
     ranks = sorted(re.findall(r"tgblas: report for .*?(?:rank (\d+))?\)\n", run.process.output()))
@@ -41,13 +44,11 @@ def one_report_a_rank(run: Run) -> Finding:
 
 
 def replays(run: Run) -> Finding:
-    replay = {
-        name: Process([run.tgblas, name, *options, str(run.trace)], run.trace.with_suffix(f".{name}.log"))
-        for name, options in (("validate", []), ("bench", ["--quick"]))
-    }
-    faults = tuple(f"tgblas {name}: {fault}" for name, each in replay.items() for fault in each.faults())
-    rows = len(run.trace.read_text().splitlines()) - 1 if run.trace.exists() else 0
-    return Finding(f"{rows} distinct GEMMs replayed", faults)
+    faults: list[str] = []
+    for name, options in (("validate", []), ("bench", ["--quick"])):
+        replay = Process([run.tgblas, name, *options, str(run.trace)], run.trace.with_suffix(f".{name}.log"))
+        faults += [f"tgblas {name}: {fault}" for fault in replay.faults()]
+    return Finding(replay.output().strip().rpartition("\n")[2], tuple(faults))
 
 
 def has_no_mismatch(run: Run) -> Finding:

@@ -83,7 +83,7 @@ class Trial:
 
 def run_all(trials: list[Trial]) -> int:
     """Returns how many passed."""
-    timed = [trial for trial in trials if trial.program.least_speed > 0]
+    timed = [trial for trial in trials if trial.program.needs_the_gpu_alone()]
     # No `with`, which would wait for the programs after an interrupt.
     pool = ThreadPoolExecutor(len(trials))
     passed = sum(pool.map(Trial.judge, [trial for trial in trials if trial not in timed]))
