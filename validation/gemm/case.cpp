@@ -92,7 +92,8 @@ bool Case::is_safe_for_cublas() const {
                          has_aligned_entries(group.b, types.input) &&
                          has_aligned_entries(group.c, types.output);
     // cuBLAS needs int8 aligned, and only one plain call into int32 is known to check that.
-    const bool unchecked_int8 = types.input == Element::i8 && (!single || types.sum != Element::i32);
+    const bool unchecked_int8 = types.input == Element::i8 && entry_point.routine != Routine::transform &&
+                                (!single || types.sum != Element::i32);
     if (unchecked_int8 && (!aligned || group.a.ld % 4 != 0 || group.b.ld % 4 != 0)) return false;
     if (single) return true;
     if (group.a.reversed || group.c.reversed) return false;

@@ -136,7 +136,9 @@ void add_transforms(CaseList& list, Dice& dice, Size size) {
     Case call =
         Case::transform(types, op, sides[0], sides[1]).in_orders(from, Order::columns, to).on_integers();
     if (dice.one_in(3)) {
-      call = call.scaled(2, -1).with_device_scalars(dice.one_in(2));
+      // cuBLASLt does not say what becomes of a sum that overflows int8.
+      const Values small{Pattern::integers, 40};
+      call = call.on_values(small, small, small).scaled(2, -1).with_device_scalars(dice.one_in(2));
       call.lt = {.separate_source = true, .source_order = from};
     }
     list.add(dice.one_in(4) ? call.batched(2) : call);

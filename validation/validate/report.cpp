@@ -46,8 +46,8 @@ void Report::add_passed(const Case& gemm, const Passed& passed) {
       notes_["cuBLAS could fault, so only the reference judged"].push_back(gemm.name());
       break;
     case Comparison::refused:
-      notes_[concat("cuBLAS refused ", gemm.types.name, " with ", passed.refusal,
-                    ", so only the reference judged")]
+      notes_[concat("cuBLAS refused ", gemm.entry_point.is_lt() ? "an Lt call" : gemm.types.name, " with ",
+                    passed.refusal, ", so only the reference judged")]
           .push_back(gemm.name());
       break;
     case Comparison::cublas_wrong:
