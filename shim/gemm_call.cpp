@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/check.hpp"
+#include "shim/process.hpp"
 
 namespace tgblas::shim {
 namespace {
@@ -18,6 +19,7 @@ struct ComputeType {
 constexpr int compute_32f_emulated = 78;
 constexpr int compute_64f_emulated = 79;
 constexpr int algo_autotune = 999;
+constexpr int math_32f_emulated = 4;
 
 // A type that allows less precision, or emulation, gets the nearest arithmetic that is no worse.
 constexpr std::array<ComputeType, 19> compute_types{{
@@ -103,6 +105,9 @@ std::optional<Problem> to_problem(const GemmCall& call, const HandleState& state
 
   const int math_mode = base_math_mode(state);
   const bool pedantic = asked->pedantic || math_mode == CUBLAS_PEDANTIC_MATH;
+  const Compute compute = resolve(asked->compute, *types, math_mode, allows_tf32 && !pedantic);
+  const bool wants_emulation =
+      asked->code == compute_32f_emulated || math_mode == math_32f_emulated || settings().fast_f32();
   return Problem{
       .m = call.m,
       .n = call.n,
@@ -122,11 +127,12 @@ std::optional<Problem> to_problem(const GemmCall& call, const HandleState& state
       .scalars = {call.alpha, call.beta, state.pointer_mode == CUBLAS_POINTER_MODE_DEVICE},
       .input = types->input,
       .output = types->output,
-      .compute = resolve(asked->compute, *types, math_mode, allows_tf32 && !pedantic),
+      .compute = compute,
       .batch = call.batch.count,
       .pointer_arrays = call.batch.pointer_arrays,
       .c_entries = {.stride = call.batch.stride_c},
       .pedantic = pedantic,
+      .may_emulate = wants_emulation && !pedantic && types->input == DataType::f32 && compute == Compute::f32,
   };
 }
 

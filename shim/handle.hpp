@@ -4,6 +4,7 @@
 #include <cublas_v2.h>
 
 #include <cstdint>
+#include <cstring>
 
 #include "shim/cublas_library.hpp"
 #include "shim/status.hpp"
@@ -20,7 +21,7 @@ struct HandleState {
   Workspace workspace{};
 };
 
-// Only read back: tgblas emulates nothing. The enums are held as int, because old headers lack them.
+// Only read back. The enums are held as int, because old headers lack them.
 struct Emulation {
   int strategy = 0;
   int special_values = 0xffff;
@@ -40,6 +41,13 @@ struct OwnHandle {
   Emulation emulation{};
   int sm_count = 0;
 };
+
+// Where each of our own objects has its tag.
+inline std::uint64_t first_word(const void* object) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, object, sizeof word);
+  return word;
+}
 
 // A valid handle has one of `own` and `maker`.
 struct Handle {

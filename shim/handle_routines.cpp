@@ -1,4 +1,7 @@
 // The routines that make, destroy and configure a handle. A real handle's go to its maker.
+#include <cublasLt.h>
+#include <cuda_runtime_api.h>
+
 #include <array>
 #include <string>
 
@@ -8,13 +11,15 @@
 #include "shim/handle.hpp"
 #include "shim/handle_makers.hpp"
 #include "shim/handle_property.hpp"
+#include "shim/lt/route.hpp"
 #include "shim/policy.hpp"
 
 namespace tgblas::shim {
 namespace {
 
-cublasStatus_t create_real(const CublasLibrary& cublas, cublasHandle_t* handle) {
-  const cublasStatus_t status = cublas.call(Routine::cublasCreate_v2, handle);
+template <class Raw>
+cublasStatus_t create_real(Routine routine, const CublasLibrary& cublas, Raw* handle) {
+  const cublasStatus_t status = cublas.call(routine, handle);
   if (status == CUBLAS_STATUS_SUCCESS) {
     forget_maker(*handle);  // of an earlier handle at this address, destroyed out of our sight
     remember_maker(*handle, cublas);
@@ -22,18 +27,59 @@ cublasStatus_t create_real(const CublasLibrary& cublas, cublasHandle_t* handle) 
   return status;
 }
 
-cublasStatus_t create_own(cublasHandle_t* handle) {
+template <class Raw>
+cublasStatus_t create_own(Routine routine, Raw* handle) {
   Context* context = nullptr;
-  const auto fail = [](const std::string& cause) {
-    return refuse(Routine::cublasCreate_v2, CUBLAS_STATUS_NOT_INITIALIZED,
+  const auto fail = [&](const std::string& cause) {
+    return refuse(routine, CUBLAS_STATUS_NOT_INITIALIZED,
                   cause + ", and the process has no cuBLAS to forward to");
   };
   if (const auto error = Context::current(context)) return fail(error->message);
   if (!has_code_for(context->device())) return fail(describe_missing_code(context->device()));
   // The smallest kernel shows whether the driver takes this build's code.
   if (const auto error = load_trsm()) return fail(error->message);
-  *handle = reinterpret_cast<cublasHandle_t>(new OwnHandle{.sm_count = context->device().sm_count});
+  *handle = reinterpret_cast<Raw>(new OwnHandle{.sm_count = context->device().sm_count});
   return CUBLAS_STATUS_SUCCESS;
+}
+
+// Our own handle is the same for both parts, so either may be passed as cuBLASLt's.
+template <class Raw>
+cublasStatus_t create(Entry entry, Part part, Raw* handle) noexcept {
+  return without_exceptions(entry.routine, [&] {
+    if (handle == nullptr) return refuse(entry.routine, null_result());
+    lt::notice_new_libraries();
+    const CublasLibrary* cublas = CublasLibrary::for_caller(entry.caller, part);
+    return cublas != nullptr ? create_real(entry.routine, *cublas, handle)
+                             : create_own(entry.routine, handle);
+  });
+}
+
+cublasStatus_t property(Entry entry, Part part, libraryPropertyType type, int* value) noexcept {
+  return without_exceptions(entry.routine, [&] {
+    if (value == nullptr) return refuse(entry.routine, null_result());
+    const CublasLibrary* cublas =
+        part == Part::lt ? lt::caller_of(entry).cublas : CublasLibrary::for_caller(entry.caller);
+    if (cublas != nullptr) return cublas->call(entry.routine, type, value);
+    if (type != MAJOR_VERSION && type != MINOR_VERSION && type != PATCH_LEVEL) {
+      return refuse(entry.routine, broken_rule("type", std::to_string(type),
+                                               "be MAJOR_VERSION, MINOR_VERSION or PATCH_LEVEL"));
+    }
+    *value = std::array{CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH}[type];
+    return CUBLAS_STATUS_SUCCESS;
+  });
+}
+
+constexpr int own_version = CUBLAS_VER_MAJOR * 10000 + CUBLAS_VER_MINOR * 100 + CUBLAS_VER_PATCH;
+
+std::size_t lt_version(Entry entry, std::size_t own) noexcept {
+  std::size_t version = own;
+  without_exceptions(entry.routine, [&] {
+    if (const CublasLibrary* cublas = lt::caller_of(entry).cublas) {
+      if (auto* const ask = cublas->address<std::size_t()>(entry.routine)) version = ask();
+    }
+    return CUBLAS_STATUS_SUCCESS;
+  });
+  return version;
 }
 
 }  // namespace
@@ -41,11 +87,26 @@ cublasStatus_t create_own(cublasHandle_t* handle) {
 extern "C" {
 
 cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
-  const Entry entry(Routine::cublasCreate_v2);
+  return create(Routine::cublasCreate_v2, Part::blas, handle);
+}
+
+cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle) {
+  return create(Routine::cublasLtCreate, Part::lt, handle);
+}
+
+cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle) {
+  const Entry entry(Routine::cublasLtDestroy);
   return without_exceptions(entry.routine, [&] {
-    if (handle == nullptr) return refuse(entry.routine, null_result());
-    const CublasLibrary* cublas = CublasLibrary::for_caller(entry.caller);
-    return cublas != nullptr ? create_real(*cublas, handle) : create_own(handle);
+    if (handle == nullptr)
+      return refuse(entry.routine, broken_rule("lightHandle", "null", "come from cublasLtCreate"));
+    if (first_word(handle) == OwnHandle::own_tag) {
+      delete reinterpret_cast<OwnHandle*>(handle);
+      return CUBLAS_STATUS_SUCCESS;
+    }
+    const lt::Route route(entry, handle);
+    if (route.cublas() == nullptr) return route.refuse_handle();
+    forget_maker(handle);
+    return route.cublas()->call(entry.routine, handle);
   });
 }
 
@@ -68,24 +129,20 @@ cublasStatus_t cublasGetVersion_v2(cublasHandle_t handle, int* version) {
     const CublasLibrary* cublas =
         handle != nullptr ? identify(handle, entry.caller).maker : CublasLibrary::for_caller(entry.caller);
     if (cublas != nullptr) return cublas->call(entry.routine, handle, version);
-    *version = CUBLAS_VER_MAJOR * 10000 + CUBLAS_VER_MINOR * 100 + CUBLAS_VER_PATCH;
+    *version = own_version;
     return CUBLAS_STATUS_SUCCESS;
   });
 }
 
+size_t cublasLtGetVersion() { return lt_version(Routine::cublasLtGetVersion, own_version); }
+size_t cublasLtGetCudartVersion() { return lt_version(Routine::cublasLtGetCudartVersion, CUDART_VERSION); }
+
 cublasStatus_t cublasGetProperty(libraryPropertyType type, int* value) {
-  const Entry entry(Routine::cublasGetProperty);
-  return without_exceptions(entry.routine, [&] {
-    if (value == nullptr) return refuse(entry.routine, null_result());
-    if (const auto* cublas = CublasLibrary::for_caller(entry.caller))
-      return cublas->call(entry.routine, type, value);
-    if (type != MAJOR_VERSION && type != MINOR_VERSION && type != PATCH_LEVEL) {
-      return refuse(entry.routine, broken_rule("type", std::to_string(type),
-                                               "be MAJOR_VERSION, MINOR_VERSION or PATCH_LEVEL"));
-    }
-    *value = std::array{CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH}[type];
-    return CUBLAS_STATUS_SUCCESS;
-  });
+  return property(Routine::cublasGetProperty, Part::blas, type, value);
+}
+
+cublasStatus_t cublasLtGetProperty(libraryPropertyType type, int* value) {
+  return property(Routine::cublasLtGetProperty, Part::lt, type, value);
 }
 
 cublasStatus_t cublasGetStream_v2(cublasHandle_t handle, cudaStream_t* stream) {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/shape.hpp"
+#include "core/problem.hpp"
 
 namespace tgblas {
 
@@ -13,6 +13,7 @@ struct GlobalMatrix {
   std::int64_t pitch_bytes = 0;
   PitchLinear extent;
   bool conjugate = false;  // applied on the way into shared memory
+  Interleave interleave = Interleave::none;
 };
 
 }  // namespace tgblas

@@ -14,44 +14,62 @@ inline constexpr int tma_alignment_bytes = 16;
 
 // The blocks of a cluster that need the same tile. Each loads a share of its lines, for all.
 struct Sharers {
-  int count = 1;
-  int index = 0;  // of this block among them
-  std::uint16_t ranks = 0;
+  int first_line = 0;       // of this block's share
+  std::uint16_t ranks = 0;  // or 0 if it is alone
+};
+
+// What each of them loads of a tile.
+struct TileShare {
+  int lines = 0;
+  int panels = 0;
 };
 
 // A Layer is the number of a matrix in its map or, in a roaming map, its address.
 template <class Layout, class Layer = int>
 class TmaTileIterator {
+  // TMA's widest element has 8 bytes, so a complex double counts as two.
+  static constexpr int pieces = ceil_div(Layout::element_bytes, 8);
+
  public:
   // TMA is slow to fill lines with zeros, so a crosswise tile needs only as many as it has `rows`.
   // Whatever its other lines hold reaches only sums that are never stored.
   static constexpr int lines_for(int rows) {
     return Layout::major == Major::crosswise ? std::min(rows, int{Layout::lines}) : Layout::lines;
   }
-  static constexpr int bytes_in(int lines) { return Layout::bytes / Layout::lines * lines; }
+  // Likewise, a congruous tile needs only the panels that start inside its `rows`.
+  static constexpr int panels_for(int rows) {
+    if (Layout::major == Major::crosswise || Layout::panels == 1) return Layout::panels;
+    return std::min(ceil_div(rows, int{Layout::line_elements}), int{Layout::panels});
+  }
 
-  // A box is `box_lines` of one panel: those of lines_for(), or one block's share of them all.
+  // Shares start where the swizzle does, every eight lines.
+  static constexpr TileShare share_for(int rows, int sharers) {
+    return {sharers == 1 ? lines_for(rows) : ceil_div(lines_for(rows), 8 * sharers) * 8, panels_for(rows)};
+  }
+
+  static constexpr int bytes_in(int lines, int panels = Layout::panels) {
+    return panels * lines * Layout::line_bytes;
+  }
+
+  // A box is `box_lines` of one panel.
   static MaybeError describe(const GlobalMatrix& matrix, int box_lines, isa::TensorMap& map, int layers = 1,
-                             std::int64_t layer_bytes = 0) {
+                             std::int64_t layer_bytes = 0, bool rounds_to_tf32 = false) {
     return isa::encode_tensor_map({.data = matrix.data,
                                    .pitch_bytes = matrix.pitch_bytes,
-                                   .element_bytes = Layout::element_bytes,
-                                   .extent = matrix.extent,
-                                   .box = {Layout::line_elements, box_lines},
+                                   .element_bytes = Layout::element_bytes / pieces,
+                                   .extent = {matrix.extent.contiguous * pieces, matrix.extent.strided},
+                                   .box = {Layout::line_elements * pieces, box_lines},
                                    .swizzle_bytes = Layout::line_bytes,
                                    .layers = layers,
                                    .layer_bytes = layer_bytes,
-                                   .roams = std::is_pointer_v<Layer>},
+                                   .roams = std::is_pointer_v<Layer>,
+                                   .rounds_to_tf32 = rounds_to_tf32},
                                   map);
   }
 
   TG_DEVICE TmaTileIterator(const isa::TensorMap& map, PitchLinear origin, Sharers sharers = {},
                             Layer layer = {})
-      : map_(&map),
-        at_(origin),
-        layer_(layer),
-        first_line_(sharers.index * (Layout::lines / sharers.count)),
-        ranks_(sharers.count > 1 ? sharers.ranks : 0) {}
+      : map_(&map), at_(origin), layer_(layer), first_line_(sharers.first_line), ranks_(sharers.ranks) {}
 
   template <Rank rank>
   TG_DEVICE void advance() {
@@ -62,16 +80,23 @@ class TmaTileIterator {
     }
   }
 
-  // Between them, the sharers bring Layout::bytes to `barrier` in each of their blocks.
-  TG_DEVICE void copy_async(isa::SharedAddress tile, isa::SharedAddress barrier) const {
+  // Every share's bytes count on `barrier` in each of the sharers' blocks.
+  TG_DEVICE void copy_async(isa::SharedAddress tile, isa::SharedAddress barrier,
+                            int panels = Layout::panels) const {
     TG_UNROLL
     for (int panel = 0; panel < Layout::panels; ++panel) {
+      if (Layout::major == Major::congruous && panel > 0 && panel >= panels) break;
       if (ranks_ == 0) {
         isa::tma_load(box_address(tile, panel), *map_, box_origin(panel), barrier, layer_);
       } else if constexpr (!std::is_pointer_v<Layer>) {
         isa::tma_load_multicast(box_address(tile, panel), *map_, box_origin(panel), barrier, ranks_, layer_);
       }
     }
+  }
+
+  TG_DEVICE void prefetch() const {
+    TG_UNROLL
+    for (int panel = 0; panel < Layout::panels; ++panel) isa::tma_prefetch(*map_, box_origin(panel), layer_);
   }
 
   TG_DEVICE void store_async(isa::SharedAddress tile) const {
@@ -88,7 +113,7 @@ class TmaTileIterator {
   }
 
   [[nodiscard]] TG_DEVICE PitchLinear box_origin(int panel) const {
-    return {at_.contiguous + panel * Layout::line_elements, at_.strided + first_line_};
+    return {(at_.contiguous + panel * Layout::line_elements) * pieces, at_.strided + first_line_};
   }
 
   const isa::TensorMap* map_;

@@ -10,6 +10,11 @@ kernel_units = {
   'hopper/narrow_f16': ['90a', ['90']],
   'hopper/gathering_bf16': ['90a', ['90']],
   'hopper/gathering_f16': ['90a', ['90']],
+  'hopper/fusing_bf16': ['90a', ['90']],
+  'hopper/fusing_f16': ['90a', ['90']],
+  'hopper/tf32': ['90a', ['90']],
+  'hopper/i8': ['90a', ['90']],
+  'hopper/f32emu': ['90a', ['90']],
   'mma_sync/ampere_bf16': ['80', ampere_on],
   'mma_sync/ampere_f16': ['80', ampere_on],
   'mma_sync/ampere_f16acc16': ['80', ampere_on],
@@ -30,6 +35,8 @@ kernel_units = {
   'simt/f32': ['70', every_chip],
   'simt/f64': ['70', ['70', '75']],
   'simt/grouped': ['70', every_chip],
+  'simt/hopper_c32': ['90', ['90']],
+  'simt/hopper_f32': ['90', ['90']],
   'simt/i8': ['70', ['70']],
   'simt/i8acc32f': ['70', every_chip],
   'volta/f16': ['70', ['70']],
@@ -38,10 +45,13 @@ kernel_units = {
 
 # Kernels that are no GEMM, and so have no rows.
 other_kernels = {
+  'bias_gradient/row_sums': ['70', every_chip, 'dependent'],
   'split_k/add_partial_sums': ['70', every_chip, 'dependent'],
+  'transform/transform': ['70', every_chip],
   'trsm/trsm': ['70', every_chip],
 }
 
+subdir('interleaved')
 subdir('repack')
 subdir('skinny')
 subdir('tiny')

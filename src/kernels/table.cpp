@@ -22,6 +22,7 @@ std::string family_name(const GemmConfig& config) {
     case Family::mma_sync:
       return "mma_sync_sm" + std::to_string(config.arch);
     case Family::hopper:
+      if (config.form == Form::fusing) return "hopper_fusing";
       return config.form == Form::gathering ? "hopper_gather" : "hopper";
     case Family::tiny:
       if (uses_tensor_cores(config)) return "tiny_sm" + std::to_string(config.arch);
@@ -43,6 +44,7 @@ std::string kernel_name(const GemmConfig& config) {
                           std::to_string(tile.k));
   name.append("_").append(input_name(config)).append(sum_suffix(config));
   name.append(config.grouped ? "_grouped" : "");
+  name.append(config.form == Form::interleaved ? "_interleaved" : "");
   name.append(config.a == Major::congruous ? "_n" : "_t").append(config.b == Major::crosswise ? "n" : "t");
   return name;
 }
@@ -103,6 +105,7 @@ bool matches(const Kernel& kernel, std::string_view pattern) {
 }
 
 std::string_view input_name(const GemmConfig& config) {
+  if (config.form == Form::emulating) return "f32emu";
   return rounds_to_tf32(config) ? "tf32" : name_of(config.input);
 }
 

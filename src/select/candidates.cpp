@@ -5,6 +5,8 @@
 #include <limits>
 
 #include "core/alignment.hpp"
+#include "kernels/common/tma_fed_config.hpp"
+#include "kernels/hopper/epilogue_rules.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/skinny_plans.hpp"
 #include "select/tiny_plans.hpp"
@@ -23,6 +25,15 @@ bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
   return !(problem.pedantic && truncates_sums);
 }
 
+// A skinny block's share of C need not be whole bytes of a mask.
+bool computes_fusion(const GemmConfig& config, const Problem& problem) {
+  if (config.family == Family::tiny || config.grouped)
+    return !problem.fusion.changes_epilogue() && problem.output != DataType::i8;
+  if (config.form == Form::fusing) return suits_fusing_row(problem);
+  if (!elaborates(config)) return !problem.fusion.is_elaborate();
+  return config.form != Form::skinny || !problem.fusion.has_mask();
+}
+
 // A tensor map cannot be empty, and TMA's coordinates are ints even in a cluster's tile past the edge.
 // A gathering kernel takes any lines that follow each other in memory.
 bool suits_hopper(const GemmConfig& config, const Problem& problem) {
@@ -37,8 +48,15 @@ bool suits_hopper(const GemmConfig& config, const Problem& problem) {
          addressable(problem.b);
 }
 
+// These add in an order of their own, and a complex double is two of TMA's elements.
+bool suits_tma_fed(const GemmConfig& config, const Problem& problem) {
+  return !problem.batch_invariant && std::max({problem.m, problem.n, problem.k}) <= int_limit / 4 &&
+         (problem.k == 0 || suits_hopper(config, problem));
+}
+
 // Each split of K must be worth its prologue, and the workspace must hold them all.
 std::int64_t most_splits_for(const Shape& tile, const Problem& problem, std::int64_t workspace_bytes) {
+  if (problem.keeps_k_whole || problem.c_interleave != Interleave::none) return 1;
   const int worthwhile = ceil_div(static_cast<int>(problem.k), tile.k) / fewest_k_tiles_in_split;
   if (worthwhile < 2 || !can_split(problem)) return 1;
   return std::min<std::int64_t>(worthwhile, workspace_bytes / PartialSums(problem).bytes());
@@ -56,8 +74,12 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
   const GemmConfig& config = kernel.config;
   if (config.input != problem.input || config.a != problem.a.major || config.b != problem.b.major)
     return false;
-  if (!is_precise_enough(config, problem)) return false;
+  if ((config.form == Form::interleaved) != (problem.c_interleave != Interleave::none)) return false;
+  if (config.form == Form::skinny && problem.keeps_k_whole) return false;
+  if (!is_precise_enough(config, problem) || !computes_fusion(config, problem)) return false;
+  if (config.form == Form::emulating) return false;  // See emulation_plans.hpp.
   if (config.family == Family::hopper && !suits_hopper(config, problem)) return false;
+  if (is_tma_fed(config) && !suits_tma_fed(config, problem)) return false;
   if (config.family == Family::tiny && !tiny_accepts(kernel, problem)) return false;
   if (std::max({problem.m, problem.n, problem.k, problem.batch}) > int_limit) return false;
   const auto aligned = [&](const Operand& operand) {
@@ -82,7 +104,7 @@ int usable_sms(const DeviceFacts& device, int sm_count, Shape cluster) {
 }
 
 int resident_blocks(const KernelRow& kernel, const DeviceFacts& device) {
-  const int reserved_bytes = device.arch >= 80 ? 1024 : 0;
+  const int reserved_bytes = device.arch >= 80 ? reserved_shared_bytes : 0;
   if (kernel.config.blocks_per_sm == 1) return 1;
   return std::clamp(device.shared_bytes_per_sm / (kernel.shared_bytes + reserved_bytes), 1,
                     kernel.config.blocks_per_sm);
@@ -109,8 +131,9 @@ void Schedules::add_tiled(const KernelRow& kernel, const Problem& problem, const
   const int band = band_for(tile, sm_count * resident);
   const std::int64_t down = ceil_div(static_cast<int>(problem.m), tile.m);
   const std::int64_t across = ceil_div(static_cast<int>(problem.n), tile.n);
-  const std::int64_t most_splits =
-      down * across <= sm_count * resident / 2 ? most_splits_for(tile, problem, workspace_bytes) : 1;
+  const std::int64_t most_splits = config.form != Form::fusing && down * across <= sm_count * resident / 2
+                                       ? most_splits_for(tile, problem, workspace_bytes)
+                                       : 1;
 
   const auto add_cluster = [&](Shape cluster) {
     const int running = usable_sms(device, sm_count, cluster) * resident;

@@ -11,7 +11,7 @@ namespace tgblas::test {
 namespace {
 
 // Each conjugation with and without an edge. Some scalars would be 0 but for their imaginary parts.
-void add_complex_cases(std::vector<ExactCase>& cases, Shape tile) {
+void add_complex_cases(std::vector<ExactCase>& cases, Shape tile, int least_alignment) {
   for (int flags = 0; flags < 4; ++flags) {
     for (const bool at_edge : {false, true}) {
       cases.push_back(
@@ -19,7 +19,7 @@ void add_complex_cases(std::vector<ExactCase>& cases, Shape tile) {
            .alpha = flags - 1,
            .beta = 2 - flags,
            .device_scalars = at_edge,
-           .operand_alignment = at_edge ? 1 : 16,
+           .operand_alignment = at_edge ? least_alignment : 16,
            .alpha_imaginary = 3,
            .beta_imaginary = -2,
            .conjugate_a = flags / 2 == 1,
@@ -51,6 +51,9 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
         {.size = {9, 7, k + 3}, .beta = 2, .operand_alignment = least, .batch = 5, .pointer_arrays = true});
   }
   if (kernel.config.family == Family::hopper) {
+    // The last tiles move back from the edges, and overlap their neighbours.
+    cases.push_back(
+        {.size = {m + 16, n + 5, 136}, .alpha = 2, .wide_output = kernel.config.a == kernel.config.b});
     // beta = 0 takes the overlapped epilogue. Odd pitches give its lines every misalignment.
     cases.push_back(
         {.size = {m + 11, n / 2 + 3, k}, .operand_alignment = least, .output_alignment = 1, .batch = 2});
@@ -63,7 +66,7 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
     // A block goes from an entry that TMA reaches to one that it does not, and back.
     cases.push_back({.size = {m, n, k}, .batch = 9, .pointer_arrays = true, .entry_skew = 1});
   }
-  if (is_complex(kernel.config.input)) add_complex_cases(cases, kernel.config.tile);
+  if (is_complex(kernel.config.input)) add_complex_cases(cases, kernel.config.tile, least);
   if (kernel.bounds_drift)
     cases.push_back({.size = {8, 3, longest_tensor_core_sum + 2 * k + 1}, .wide_output = true});
   if (kernel.config.family != Family::hopper) {
@@ -73,16 +76,8 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
   return cases;
 }
 
-// The oldest chip that has the instructions and the shared memory.
-DeviceFacts oldest_chip_for(const Kernel& kernel) {
-  DeviceFacts device;
-  for (const int arch : {70, 75, 86, 80, 90}) {
-    const isa::sim::ScopedSettings chip({.arch = arch});
-    REQUIRE_FALSE(isa::query_current_device(device));
-    if (runs_on(kernel, device)) return device;
-  }
-  FAIL(kernel.name << " runs on no chip");
-  return device;
+bool takes_plain_problems(const GemmConfig& config) {
+  return config.form != Form::emulating && config.form != Form::fusing && config.form != Form::interleaved;
 }
 
 // Where lanes skip different accesses, the simulator cannot pair them up to count bank conflicts: in
@@ -92,13 +87,15 @@ bool has_countable_accesses(const KernelRow& kernel, const ExactCase& shape) {
     return false;
   if (kernel.config.family != Family::hopper) return true;
   if (kernel.config.form == Form::gathering) return shape.size == kernel.config.tile;
-  return shape.beta != 0 || (shape.output_alignment == 16 && shape.size.m % 8 == 0);
+  // The slices of a transposed 32-bit C have short lines, two of which share their banks.
+  if (size_of(kernel.config.input) != 2 && kernel.config.b == Major::congruous) return false;
+  return shape.output_alignment == 16 && shape.size.m % 8 == 0;
 }
 
 void check_edges(Family family) {
   int rows = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.family != family) continue;
+    if (kernel.config.family != family || !takes_plain_problems(kernel.config)) continue;
     ++rows;
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip(
@@ -134,7 +131,13 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip({.seed = static_cast<std::uint64_t>(kernel.index)});
     const auto [m, n, k] = kernel.config.tile;
-    const ExactCase shape{.size = {2 * m + 8, 2 * n + 1, k + 8}, .beta = kernel.index % 3 == 0 ? 1 : 0};
+    // In turn: tiles that the edges cut, an operand lower than its tile, and tiles that move back.
+    const std::array<Shape, 4> sizes{{{2 * m + 8, 2 * n + 1, k + 8},
+                                      {m / 2 - 8, 3 * n + 8, k + 8},
+                                      {3 * m + 8, n / 2 + 1, 8},
+                                      {2 * m + 16, n + 16, 136}}};
+    const ExactCase shape{.size = sizes.at((kernel.index + kernel.index / 4) % sizes.size()),
+                          .beta = kernel.index % 3 == 0 ? 1 : 0};
     for (const Schedule& schedule :
          Schedules(kernel, ExactGemm(kernel.config, shape).problem(), device, device.sm_count)) {
       INFO(kernel.name << " in clusters of " << schedule.cluster.m << " x " << schedule.cluster.n);
@@ -149,7 +152,8 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
 TEST_CASE("every row is exact with K split", "[splits]") {
   int split = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.form == Form::skinny || kernel.config.family == Family::tiny)
+    if (kernel.config.form == Form::skinny || !takes_plain_problems(kernel.config) ||
+        kernel.config.family == Family::tiny)
       continue;  // They have tests of their own.
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip(

@@ -1,10 +1,12 @@
-// The host's side of a hopper kernel: up to three tensor maps and a launch.
+// The host's side of a hopper kernel: its tensor maps and a launch.
 #pragma once
 
+#include <bit>
 #include <utility>
 
 #include "core/alignment.hpp"
 #include "kernels/common/entry.hpp"
+#include "kernels/hopper/edges.hpp"
 #include "kernels/hopper/kernel.hpp"
 
 namespace tgblas {
@@ -12,7 +14,7 @@ namespace tgblas {
 // Gives a matrix a tensor map if it can have one.
 template <class Layout>
 MaybeError describe(const GlobalMatrix& matrix, const GemmArguments& gemm, std::int64_t layer_bytes,
-                    int box_lines, isa::TensorMap& map, bool& has_map) {
+                    int box_lines, isa::TensorMap& map, bool& has_map, bool rounds = false) {
   if (gemm.layers.pointer_arrays) {
     // If a driver refuses a roaming map, the entries are gathered and scattered.
     has_map = tma_can_address(nullptr, matrix.pitch_bytes, 0) &&
@@ -21,44 +23,85 @@ MaybeError describe(const GlobalMatrix& matrix, const GemmArguments& gemm, std::
   }
   has_map = tma_can_address(matrix.data, matrix.pitch_bytes, layer_bytes);
   if (!has_map) return {};
-  return TmaTileIterator<Layout>::describe(matrix, box_lines, map, gemm.order.layers, layer_bytes);
+  return TmaTileIterator<Layout>::describe(matrix, box_lines, map, gemm.order.layers, layer_bytes, rounds);
 }
 
+// An emulating row looks at all its sums, so none of them may come from lines that were left out.
 template <GemmConfig config, class Layout>
-MaybeError describe_operand(const GlobalMatrix& matrix, const GemmArguments& gemm, std::int64_t layer_bytes,
-                            int sharers, isa::TensorMap& map, bool& has_map) {
-  const int lines = config.form == Form::gathering ? TmaTileIterator<Layout>::lines_for(matrix.extent.strided)
-                                                   : Layout::lines / sharers;
-  return describe<Layout>(matrix, gemm, layer_bytes, lines, map, has_map);
+TileShare share_of(std::int64_t rows, int sharers, int& loaded_bytes) {
+  using Tiles = TmaTileIterator<Layout>;
+  const TileShare share =
+      Tiles::share_for(config.form == Form::emulating ? Layout::rows : static_cast<int>(rows), sharers);
+  loaded_bytes += Tiles::bytes_in(share.lines * sharers, share.panels);
+  return share;
+}
+
+// The maps of A and B.
+template <GemmConfig config>
+MaybeError plan_loads(const Problem& problem, Shape cluster, HopperArguments& arguments) {
+  using LayoutA = typename WarpgroupFor<config>::LayoutA;
+  using LayoutB = typename WarpgroupFor<config>::LayoutB;
+  const GemmArguments& gemm = arguments.gemm;
+  arguments.share_of_a = share_of<config, LayoutA>(problem.m, cluster.n, arguments.loaded_bytes);
+  arguments.share_of_b = share_of<config, LayoutB>(problem.n, cluster.m, arguments.loaded_bytes);
+  if (auto error =
+          describe<LayoutA>(as_stored(config, gemm.a), gemm, gemm.layers.a_bytes, arguments.share_of_a.lines,
+                            arguments.a, arguments.has_a_map, rounds_to_tf32(config)))
+    return error;
+  return describe<LayoutB>(as_stored(config, gemm.b), gemm, gemm.layers.b_bytes, arguments.share_of_b.lines,
+                           arguments.b, arguments.has_b_map, rounds_to_tf32(config));
+}
+
+// Decides whether the fast epilogue can serve, and makes its maps.
+template <GemmConfig config>
+MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
+  using Resources = HopperResources<config>;
+  using Slice = typename Resources::Slices::Layout;
+  const GemmArguments& gemm = arguments.gemm;
+  const FusionArguments& fusion = gemm.fusion;
+  bool can_scatter = false;
+  if constexpr (!Resources::fuses) {
+    const bool lacks_bias = fusion.bias.data != nullptr && !Resources::FastEpilogue::adds_bias;
+    if (problem.output != Resources::fast_output || fusion.is_elaborate || lacks_bias ||
+        (Resources::bounds_drift && drift_would_show(problem)))
+      return {};
+    can_scatter = Resources::FastEpilogue::can_scatter;
+  }
+  const PitchLinear extent = pitch_linear(config.order, gemm.c.extent);
+  const auto describe_slices = [&](const CompanionMatrix& matrix, isa::TensorMap& map, bool& has_map) {
+    return describe<Slice>({matrix.data, matrix.ld * Slice::element_bytes, extent}, gemm, matrix.layer_bytes,
+                           Slice::lines, map, has_map);
+  };
+  const CompanionMatrix c{gemm.c.data, gemm.c.ld, gemm.layers.c_bytes};
+  // A TMA store writes whole 16-byte chunks, even where C's edge runs through one.
+  if (extent.contiguous % (tma_alignment_bytes / Slice::element_bytes) == 0) {
+    if (auto error = describe_slices(c, arguments.c, arguments.has_c_map)) return error;
+  }
+  arguments.overlaps_epilogue = arguments.has_c_map || can_scatter;
+  if (Resources::gathers || !arguments.overlaps_epilogue) return {};
+
+  if (fusion.activation == Activation::gelu && fusion.aux.data != nullptr) {
+    bool has_aux_map = false;
+    if (auto error = describe_slices(fusion.aux, arguments.aux, has_aux_map)) return error;
+  }
+  const auto pace = static_cast<unsigned>(std::max(1, gemm.k_tiles / Resources::Slices::slices));
+  arguments.log2_input_pace = std::bit_width(pace) - 1;
+  if (fusion.activation == Activation::gelu_backward)
+    return describe_slices(fusion.aux, arguments.input, arguments.has_input_map);
+  if (gemm.scale.deferred || !may_read_source(problem)) return {};
+  return describe_slices(fusion.source.data != nullptr ? fusion.source : c, arguments.input,
+                         arguments.has_input_map);
 }
 
 template <GemmConfig config>
 MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
-                         isa::Stream stream) {
-  using Warpgroup = HopperWarpgroup<config>;
+                         RowColumn last, isa::Stream stream) {
   HopperArguments arguments{.cluster = ClusterShape::of(schedule.cluster),
+                            .last_origin = last,
                             .gemm = gemm_arguments(config, problem, schedule)};
-  const GemmArguments& gemm = arguments.gemm;
-  if (auto error = describe_operand<config, typename Warpgroup::LayoutA>(
-          gemm.a, gemm, gemm.layers.a_bytes, schedule.cluster.n, arguments.a, arguments.has_a_map))
-    return error;
-  if (auto error = describe_operand<config, typename Warpgroup::LayoutB>(
-          gemm.b, gemm, gemm.layers.b_bytes, schedule.cluster.m, arguments.b, arguments.has_b_map))
-    return error;
 
-  const GlobalMatrix c{gemm.c.data, gemm.c.ld * size_of(config.input),
-                       pitch_linear(config.order, gemm.c.extent)};
-  const bool could_overlap = config.order != OutputOrder::interleaved_32 && problem.output == config.input &&
-                             !(row.bounds_drift && drift_would_show(problem));
-  // A TMA store writes whole 16-byte chunks, even where C's edge runs through one.
-  if (could_overlap && c.extent.contiguous % (tma_alignment_bytes / size_of(config.input)) == 0) {
-    using Slice = SliceLayout<typename Warpgroup::SumMap, config.order>;
-    if (auto error =
-            describe<Slice>(c, gemm, gemm.layers.c_bytes, Slice::lines, arguments.c, arguments.has_c_map))
-      return error;
-  }
-  arguments.overlaps_epilogue =
-      could_overlap && (arguments.has_c_map || config.order == OutputOrder::column_major);
+  if (auto error = plan_loads<config>(problem, schedule.cluster, arguments)) return error;
+  if (auto error = plan_epilogue<config>(problem, arguments)) return error;
   return isa::launch(row.entry(),
                      {.blocks = schedule.blocks,
                       .threads = row.threads,
@@ -69,12 +112,19 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
 }
 
 // wgmma has 64 rows, but any multiple of 8 columns. So a tile of another height is computed as a
-// tile of C's transpose, from B and A, and stored row by row.
+// tile of C's transpose, from B and A, and stored row by row. So is one whose B must come through
+// registers, which only A can.
 constexpr GemmConfig compiled_for_hopper(const GemmConfig& config) {
-  if (config.tile.m % wgmma_rows == 0) return config;
+  if (config.tile.m % wgmma_rows == 0 && wgmma_can_read(config.input, config.b)) return config;
   GemmConfig turned = transposed(config);
   turned.order = OutputOrder::row_major;
   return turned;
+}
+
+template <GemmConfig config>
+MaybeError launch_straight(const KernelRow& row, const Problem& problem, const Schedule& schedule,
+                           isa::Stream stream) {
+  return launch_hopper<config>(row, problem, schedule, last_origin(row.config, problem), stream);
 }
 
 template <GemmConfig config>
@@ -85,7 +135,8 @@ MaybeError launch_transposed(const KernelRow& row, const Problem& problem, const
   std::swap(turned.a, turned.b);
   Schedule turned_schedule = schedule;
   std::swap(turned_schedule.cluster.m, turned_schedule.cluster.n);
-  return launch_hopper<config>(row, turned, turned_schedule, stream);
+  const RowColumn last = last_origin(row.config, problem);
+  return launch_hopper<config>(row, turned, turned_schedule, {last.column, last.row}, stream);
 }
 
 struct Hopper {
@@ -98,8 +149,8 @@ struct Hopper {
                   .alignment_bytes = config.needs_alignment ? tma_alignment_bytes : size_of(config.input),
                   .bounds_drift = HopperResources<config>::bounds_drift,
                   .entry = isa::entry_of<gemm<HopperKernel<config>>>,
-                  .launch = launch_hopper<config>};
-    if constexpr (config.tile != named.tile) row.launch = launch_transposed<config>;
+                  .launch = launch_straight<config>};
+    if constexpr (config.order != named.order) row.launch = launch_transposed<config>;
     return row;
   }
 };
