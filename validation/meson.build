@@ -34,7 +34,7 @@ validation_library = static_library(
   'validate/awkward_cases.cpp', 'validate/awkward_draw.cpp', 'validate/family_cases.cpp',
   'validate/known_breakers.cpp', 'validate/lt_cases.cpp', 'validate/lt_draw.cpp', 'validate/mode_cases.cpp',
   'validate/report.cpp', 'validate/run_case.cpp', 'validate/soak_cases.cpp', 'validate/standard_cases.cpp',
-  'validate/tile_cases.cpp',
+  'validate/tile_cases.cpp', 'validate/tile_lt_cases.cpp',
   include_directories: validation_include, dependencies: cuda_headers,
 )
 validation_parts = declare_dependency(

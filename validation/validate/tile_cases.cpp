@@ -1,13 +1,11 @@
 // Cases made from the kernel table, so that a new row is checked without new code.
 #include <algorithm>
-#include <functional>
-#include <numeric>
 #include <stdexcept>
 #include <string_view>
 #include <tuple>
 
 #include "support/text.hpp"
-#include "validate/lt_draw.hpp"
+#include "validate/tile_edges.hpp"
 
 namespace tgblas::validation {
 namespace {
@@ -27,62 +25,6 @@ std::vector<Types> types_of(const tgblas_kernel_info& row) {
       concat("kernel ", row.name, " has an input type, ", input, ", that this command lacks"));
 }
 
-bool is_skinny(const tgblas_kernel_info& row) { return std::string_view(row.name).starts_with("skinny_"); }
-bool is_tiny(const tgblas_kernel_info& row) { return std::string_view(row.name).starts_with("tiny_"); }
-
-// Shapes at the edges of a row's tile, with aligned leading dimensions.
-struct Edges {
-  const tgblas_kernel_info& row;
-  const Types& types;
-  std::string ops{row.transa, row.transb};
-
-  bool needs_short_m() const { return is_skinny(row) && row.tile_m < row.tile_n; }
-
-  // Cut down to what the row takes. A skinny row needs the narrow side of its tile to be short in C,
-  // and a tiny row needs k and one side of C to be short.
-  Case shape(std::int64_t m, std::int64_t n, std::int64_t k) const {
-    constexpr std::int64_t longest_tiny_side = 32;
-    if (is_skinny(row)) {
-      std::int64_t& side = needs_short_m() ? m : n;
-      side = std::min<std::int64_t>(side, 2 * std::min(row.tile_m, row.tile_n) - 1);
-    }
-    if (is_tiny(row)) {
-      std::int64_t& side = m < n ? m : n;
-      side = std::min(side, longest_tiny_side);
-      k = std::min(k, longest_tiny_side);
-    }
-    return Case(types, ops, m, n, k).aligned();
-  }
-
-  // Long enough for the first stage of the pipeline to be used again.
-  std::int64_t k_past_stages() const { return row.stages * row.tile_k + 1; }
-
-  Case under() const {
-    return shape(std::max(row.tile_m - 1, 1), std::max(row.tile_n - 1, 1), std::max(row.tile_k - 1, 1));
-  }
-  Case exact() const { return shape(row.tile_m, row.tile_n, row.tile_k); }
-  Case past() const { return shape(row.tile_m + 1, row.tile_n + 1, row.tile_k + 1); }
-  Case deep() const { return shape(row.tile_m + 8, row.tile_n / 2 + 1, k_past_stages()); }
-  Case several() const { return shape(3 * row.tile_m, 2 * row.tile_n + 8, k_past_stages() + row.tile_k + 7); }
-
-  // More tiles than any GPU has SMs, in odd counts, for persistent blocks and clusters.
-  Case many() const {
-    const int along = is_tiny(row) ? 100 : is_skinny(row) ? 10 : 1;  // for the tiles lost to a short side
-    return shape(22 * along * row.tile_m + 8, 18 * along * row.tile_n + 3, k_past_stages() + row.tile_k / 2);
-  }
-
-  int element_bytes() const { return bytes_of(types.input) * types.parts(); }
-
-  // Only the device sees what a pointer array holds, so a row that needs alignment cannot take one.
-  bool takes_arrays() const { return row.alignment_bytes <= element_bytes(); }
-
-  // A and B as badly aligned as the row allows, and C aligned only to its element.
-  Case least_aligned(const Case& gemm) const {
-    const int unit = std::max(1, row.alignment_bytes / element_bytes());
-    return gemm.with_padding(unit, unit, 1).with_offsets(unit, unit, 1);
-  }
-};
-
 bool is_for_groups(const tgblas_kernel_info& row) {
   return std::string_view(row.name).find("_grouped") != std::string_view::npos;
 }
@@ -98,8 +40,6 @@ Case conjugating(Case gemm) {
   }
   return gemm.with_imaginary_scalars(1, -2);
 }
-
-using Add = std::function<void(const char* kind, Case gemm)>;
 
 void add_batched_cases(const Add& add, const Edges& edges, Size size) {
   const Case small = edges.shape(edges.row.tile_m + 1, 9, edges.row.tile_k + 1).on_integers();
@@ -140,34 +80,6 @@ void add_grouped_cases(const Add& add, const Edges& edges, Size size) {
                                 edges.several().on_integers().scaled(1, 1).batched(5)}));
 }
 
-void add_interleaved_cases(const Add& add, const tgblas_kernel_info& row, Size size) {
-  for (const Types& types : {types::i8, types::i8out8}) {
-    const Edges edges{row, types, "NT"};
-    const bool quantised = types.output == Element::i8;
-    const auto add_one = [&](const Case& gemm, Order b_order) {
-      const Case call = gemm.in_orders(Order::col32, b_order, Order::col32).on_integers().through_lt();
-      add("interleaved", quantised ? call.scaled(0x1p-10, 0.5).with_epilogue("bias") : call.scaled(2, -1));
-    };
-    add_one(edges.past(), quantised ? Order::col4_4r2_8c : Order::col32_2r_4r4);
-    if (size != Size::quick) add_one(edges.deep(), quantised ? Order::col32_2r_4r4 : Order::col4_4r2_8c);
-    if (size == Size::full) add_one(edges.several().batched(3), Order::col4_4r2_8c);
-  }
-}
-
-// A tiny row has no epilogues, and a skinny one none with ReLU's mask.
-void add_epilogue_cases(const Add& add, const Edges& edges, Size size) {
-  if (is_tiny(edges.row)) return;
-  const Edges typed{edges.row, edges.types.name == "i8" ? types::i8out8 : edges.types};
-  const std::string_view name = edges.row.name;
-  Dice dice(std::accumulate(name.begin(), name.end(), std::uint64_t{0}, random_bits));
-  for (int turn = 0; turn < (size == Size::full ? 3 : 1); ++turn) {
-    Epilogue epilogue = dice.among(all_epilogues);
-    while (!takes_epilogue(typed.types, epilogue) || (is_skinny(edges.row) && epilogue.has_mask()))
-      epilogue = dice.among(all_epilogues);
-    add("epilogues", drawn_lt_call(dice, turn == 0 ? typed.past() : typed.several(), epilogue));
-  }
-}
-
 // Sizes that overflow an int or a grid dimension. They are slow, so rows that differ only in their
 // tile take them once, with TN and with NT.
 void add_overflow_cases(const Add& add, const Edges& edges, std::set<std::string>& done) {
@@ -201,8 +113,8 @@ void add_tile_edges(CaseList& list, const std::vector<KernelTableRow>& table, Si
     const tgblas_kernel_info& kernel = row.info;
     const Types types = types_of(kernel).front();
     const std::string_view distinct_type = size == Size::full ? types.name : "";
-    if (!row.runs_here || is_for_groups(kernel) || is_for_interleaved(kernel) || is_tiny(kernel) ||
-        !seen.emplace(distinct_type, kernel.tile_m, kernel.tile_n, kernel.tile_k).second)
+    if (!row.runs_here || is_for_groups(kernel) || is_for_interleaved(kernel) || is_fusing(kernel) ||
+        is_tiny(kernel) || !seen.emplace(distinct_type, kernel.tile_m, kernel.tile_n, kernel.tile_k).second)
       continue;
 
     const auto edges = [&] { return Edges{kernel, types, list.next_ops()}; };
@@ -229,6 +141,10 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
       continue;
     }
     const std::vector<Types> outputs = types_of(row);
+    if (is_fusing(row)) {
+      add_epilogue_cases(add, {row, outputs.front()}, size);
+      continue;
+    }
     if (size == Size::full) add_overflow_cases(add, {row, outputs.front()}, overflowed);
     if (is_for_groups(row)) {
       for (const Types& types : outputs) {
