@@ -17,13 +17,13 @@ bool suits_fusing_row(const Case& call) {
   const LtOptions& lt = call.lt;
   const bool may_read_source = call.device_scalars || !call.beta.is_zero();
   return is_elaborate(lt) && lt.source_padding % 8 == 0 && lt.source_offset == 0 && !lt.source_is_column &&
-         !(lt.epilogue.activation == Activation::gelu_backward && may_read_source);
+         (lt.epilogue.activation != Activation::gelu_backward || !may_read_source);
 }
 
 bool suits(const Edges& edges, const Case& call) {
   if (is_fusing(edges.row)) return suits_fusing_row(call);
   if (family_of(edges.row.name) == "hopper" && edges.element_bytes() == 2) return !is_elaborate(call.lt);
-  return !(is_skinny(edges.row) && call.lt.epilogue.has_mask());
+  return !is_skinny(edges.row) || !call.lt.epilogue.has_mask();
 }
 
 Case fusing_shape(const Edges& edges, int turn) {
