@@ -72,6 +72,15 @@ class View {
       store(element, data(entry), index(row, column, entry) * 2 + 1, encode(element, value.imag()));
   }
 
+  void clear_tiles(int entry) const {
+    const std::int64_t order = layout_[CUBLASLT_MATRIX_LAYOUT_ORDER];
+    if (order < CUBLASLT_ORDER_COL32) return;
+    const int last_in_tile = order == CUBLASLT_ORDER_COL32 ? 0 : order == CUBLASLT_ORDER_COL4_4R2_8C ? 7 : 31;
+    for (int row = 0; row <= ((rows() - 1) | last_in_tile); ++row) {
+      for (int column = 0; column <= ((columns() - 1) | 31); ++column) put(row, column, entry, 0);
+    }
+  }
+
  private:
   void* data(int entry) const {
     return layout_[CUBLASLT_MATRIX_LAYOUT_BATCH_MODE] == 0 ? data_ : static_cast<void**>(data_)[entry];
@@ -282,6 +291,7 @@ cublasStatus_t cublasLtMatrixTransform(cublasLtHandle_t, cublasLtMatrixTransform
   const View from(a, a_layout, operation[CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSA]);
   const View to(c, c_layout);
   for (int entry = 0; entry < to.entries(); ++entry) {
+    to.clear_tiles(entry);
     for (int place = 0; place < to.rows() * to.columns(); ++place) {
       const int row = place % to.rows();
       const int column = place / to.rows();

@@ -88,7 +88,9 @@ PORTABLE inline void inspect_element(const Inspection& gemm, std::int64_t index,
   const Bits bits = load(c.element, c.buffer, index);
   const double ours = decode(c.element, bits);
   if (!c.contains(at)) {
-    if (bits != poison_of(c.element)) tally.padding_changed.merge({1, index, ours});
+    // A transform fills up its last tiles with zeros.
+    const bool filled = gemm.subject == Subject::transform && c.tiles_contain(at);
+    if (bits != (filled ? 0 : poison_of(c.element))) tally.padding_changed.merge({1, index, ours});
     return;
   }
   // A byte can rightly hold any value. One that is left unwritten shows as wrong.

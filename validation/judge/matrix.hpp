@@ -81,6 +81,13 @@ struct Matrix {
     return at;
   }
 
+  // An interleaved order rounds the sides up to whole tiles.
+  PORTABLE bool tiles_contain(Position at) const {
+    const Slot extent = extent_of(order, rows, columns);
+    return is_interleaved(order) && at.row >= 0 && at.row < extent.along / 32 &&
+           at.column < extent.line * 32 && at.entry >= 0 && at.entry < entries;
+  }
+
   PORTABLE bool contains(Position at) const {
     return at.row >= 0 && at.row < rows && at.column >= 0 && at.column < columns && at.entry >= 0 &&
            at.entry < entries;
