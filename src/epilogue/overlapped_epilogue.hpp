@@ -9,21 +9,23 @@
 namespace tgblas {
 
 // What TMA cannot reach is scattered, if it is a column-major C of 16 bits.
-template <class Output, OutputOrder order>
-inline constexpr bool can_scatter = order == OutputOrder::column_major && sizeof(Output) == 2;
+constexpr bool can_scatter(OutputOrder order, int element_bytes) {
+  return order == OutputOrder::column_major && element_bytes == 2;
+}
 
 // take() finishes a warpgroup's sums into the backlog. A row-major C is the transpose of the caller's, so
 // its bias goes along its columns.
 template <class Output, class SumMap, OutputOrder order, int buffers, int spare_registers, class Destination>
 class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, order>, buffers, spare_registers,
-                                               can_scatter<Output, order>, Destination> {
+                                               can_scatter(order, bytes_of<Output>), Destination> {
   using Value = Widened<Output>;
   static constexpr bool is_real = std::is_floating_point_v<Value>;
   static constexpr bool column_major = order == OutputOrder::column_major;
 
  public:
   using Slices = SliceIterator<Output, SumMap, order>;
-  using Backlog = SliceBacklog<Slices, buffers, spare_registers, can_scatter<Output, order>, Destination>;
+  using Backlog =
+      SliceBacklog<Slices, buffers, spare_registers, can_scatter(order, bytes_of<Output>), Destination>;
 
   // A thread holds the bias of all its sums while they are formed.
   static constexpr bool adds_bias = column_major || SumMap::columns <= 24;

@@ -41,7 +41,7 @@ inline bool suits_fusing_row(const Problem& problem) {
       fusion.has_mask() ? lines_aligned(aux.data, (problem.m | aux.ld | aux.stride) / 8, 2) : is_reached(aux);
   return takes_aux && is_reached({problem.c, problem.ldc, problem.c_entries.stride}) &&
          is_reached(fusion.source) &&
-         !(fusion.activation == Activation::gelu_backward && may_read_source(problem));
+         (fusion.activation != Activation::gelu_backward || !may_read_source(problem));
 }
 
 }  // namespace tgblas

@@ -76,7 +76,7 @@ MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
   if (extent.contiguous % (tma_alignment_bytes / Slice::element_bytes) == 0) {
     if (auto error = describe_slices(c, arguments.c, arguments.has_c_map)) return error;
   }
-  arguments.overlaps_epilogue = arguments.has_c_map || can_scatter<Output, config.order>;
+  arguments.overlaps_epilogue = arguments.has_c_map || can_scatter(config.order, bytes_of<Output>);
   if (Resources::gathers || !arguments.overlaps_epilogue) return {};
 
   if (fusion.activation == Activation::gelu && fusion.aux.data != nullptr) {
