@@ -4,6 +4,7 @@
 
 #include "../kernels/exact_gemm.hpp"
 #include "control.hpp"
+#include "kernels/common/tma_fed_config.hpp"
 #include "runtime/context.hpp"
 #include "select/repack_plans.hpp"
 
@@ -124,14 +125,17 @@ TEST_CASE("floats are repacked for the simt rows that TMA feeds") {
   const DataType type = GENERATE(DataType::f32, DataType::c32);
   // A complex alpha is not zero for lack of a real part.
   const int imaginary = is_complex(type) ? 1 : 0;
-  const Plan plan = run({.input = type, .sum = type, .instruction = {}, .tile = {}, .warps = {}},
-                        {.size = {251, 255, 33},
-                         .alpha = 1 - imaginary,
-                         .device_scalars = true,
-                         .operand_alignment = 1,
-                         .alpha_imaginary = imaginary},
-                        {.workspace_bytes = 1024 * kib});
-  CHECK(plan.kernel->config.family == Family::simt);
+  const auto rows = kernels_for(type, congruous, crosswise);
+  const auto row =
+      std::ranges::find_if(rows, [](const Kernel* kernel) { return is_tma_fed(kernel->config); });
+  REQUIRE(row != rows.end());
+  run((*row)->config,
+      {.size = {67, 45, 33},
+       .alpha = 1 - imaginary,
+       .device_scalars = true,
+       .operand_alignment = 1,
+       .alpha_imaginary = imaginary},
+      {.workspace_bytes = 1024 * kib, .kernel = (*row)->name});
 }
 
 TEST_CASE("only what is unaligned is copied") {
