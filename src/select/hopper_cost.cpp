@@ -1,8 +1,8 @@
 #include "select/hopper_cost.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
-#include <numeric>
 
 #include "core/alignment.hpp"
 #include "kernels/hopper/edges.hpp"
@@ -46,6 +46,10 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
           (1 + costs.heat * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)) /
           costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
       elaborate_cycles_(elaborate_cycles(problem)),
+      least_dram_(batch_ *
+                  ((a_.rows + b_.rows) * k_ * real(element_bytes_) +
+                   a_.rows * b_.rows * output_bytes_ * costs.write) /
+                  costs.dram_bytes_per_cycle),
 
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
@@ -73,7 +77,7 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
 
 inline float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
                                      int sharers, float waves) const {
-  const int line_bytes = std::gcd(128, tile_rows * element_bytes_);
+  const int line_bytes = 1 << std::countr_zero(static_cast<unsigned>(tile_rows * element_bytes_) | 128U);
   const float effort = side.effort * (side.congruous && line_bytes < 128 ? costs_->short_lines : 1);
   if (side.rows < real(tile_rows)) {
     const float panels = side.rows * real(element_bytes_) / real(line_bytes);
@@ -103,7 +107,12 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
   return overlapped(multiply + realigned * costs_->realigned_band, producing, costs_->stage_clash);
 }
 
-[[gnu::always_inline]] inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
+inline float HopperModel::adding(float splits) const {
+  return splits > 1 ? costs_->second_launch + splits * a_.rows * b_.rows * 4 / costs_->partial_bytes_per_cycle
+                    : 0;
+}
+
+inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) const {
   const HopperCosts& costs = *costs_;
   const GemmConfig& config = kernel.config;
   const Shape& tile = config.tile;
@@ -121,13 +130,12 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
   const float stage =
       overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_clash) +
       costs.per_stage;
-  const float loop = round_up(k_ / (real(tile.k) * deal.splits)) * stage + (!gathers ? 0
-                                                                            : a_.has_map && b_.has_map
-                                                                                ? costs.streaming_tile
-                                                                                : costs.gathering_tile);
+  const float producing = a_.has_map && b_.has_map ? costs.streaming_tile : costs.gathering_tile;
+  const float loop = round_up(k_ / (real(tile.k) * deal.splits)) * stage + (gathers ? producing : 0);
 
   const bool by_elements = deal.splits == 1 && !c_by_tma_ && (tile.m % 64 != 0 || output_bytes_ > 2);
-  const bool is_staged = deal.splits > 1 || by_elements || (output_bytes_ > 2 && element_bytes_ == 2) ||
+  const bool is_staged = deal.splits > 1 || by_elements ||
+                         (output_bytes_ > 2 && element_bytes_ == 2 && !has_wide_epilogue(config)) ||
                          (drift_would_show_ && kernel.bounds_drift);
 
   const float columns = std::min(b_.rows, real(tile.n));
@@ -137,9 +145,9 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
                                                 : costs.scattered) +
                                    costs.sent_per_row * std::min(a_.rows, real(tile.m)));
   const float between = deal.between_tiles + costs.per_column * real(tile.n);
-  const FusionCost fusing = fusion_cost(config, deal.splits > 1 ? 0 : elaborate_cycles_);
-  const float per_tile = between + fusing.cycles * fusing.shown +
-                         (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
+  const float fusing = fusion_cycles(config, deal.splits > 1 ? 0 : elaborate_cycles_);
+  const float per_tile =
+      between + fusing + (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
   const float work =
       between + loop +
       std::max(0.0F, waves - 1 - (waves - deal.tiles_per_sm) * costs.last_wave_rebate) * per_tile;
@@ -152,11 +160,10 @@ float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
       a_.rows + b_.rows + deal.shared_rows * (waves > 1 ? costs.second_read : costs.simultaneous_read);
   const float dram = batch_ * (read_rows * k_ * real(element_bytes_) + outputs * output_bytes_ * write) /
                      costs.dram_bytes_per_cycle;
-  const float adding =
-      deal.splits > 1 ? costs.second_launch + deal.splits * outputs * 4 / costs.partial_bytes_per_cycle : 0;
+
   return deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
          std::max(overlapped(work, dram, costs.memory_clash), has_gaps ? work * costs.lone_consumer : 0) +
-         leaving * costs.last_tile + fusing.cycles + adding;
+         leaving * costs.last_tile + fusing + adding(deal.splits);
 }
 
 float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const {
@@ -186,30 +193,34 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
                      .start = costs.launch + (cluster_size > 1 ? costs.cluster_launch : 0)});
 }
 
-// As if clusters halved the loads, and cost nothing.
+// As if clusters halved the loads and cost nothing, and the epilogue hid behind the next tile.
 float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits) const {
+  const HopperCosts& costs = *costs_;
   const Shape& tile = kernel.config.tile;
-  const float down = round_up(a_.rows / real(tile.m));
-  const float across = round_up(b_.rows / real(tile.n));
-  const float tiles = batch_ * down * across;
+  const float rows = real(tile.m);
+  const float columns = real(tile.n);
+  const float tiles = batch_ * round_up(a_.rows / rows) * round_up(b_.rows / columns);
   const float sms = real(sm_count);
-  Deal deal{
-      .sms = std::min(tiles, sms),
-      .tiles_per_sm = std::max(1.0F, tiles / sms),
-      .splits = 1,
-      .asked_rows =
-          (std::min(a_.rows, real(tile.m)) * a_.effort + std::min(b_.rows, real(tile.n)) * b_.effort) / 2,
-      .shared_rows = (across > 2 ? a_.rows : 0) + (down > 2 ? b_.rows : 0),
-      .between_tiles = costs_->per_tile,
-      .start = costs_->launch};
-  const float whole = fewest_splits == 1 ? cycles(kernel, deal) : std::numeric_limits<float>::infinity();
-  if (!may_split || real(std::max(2, fewest_splits)) * tiles > sms ||
-      whole < 2 * costs_->second_launch + costs_->launch)
-    return whole;
-  deal.splits = real(static_cast<int>(
+  const float asked = (std::min(a_.rows, rows) * a_.effort + std::min(b_.rows, columns) * b_.effort) / 2;
+  const float per_k =
+      overlapped(rows * columns * cycles_per_multiply_add_,
+                 asked * real(element_bytes_) * sms * costs.l2_cycles_per_byte, costs.stage_clash) +
+      costs.per_stage / real(tile.k);
+  const float loop = round_up(k_ / real(tile.k)) * real(tile.k) * per_k;
+  const float between = costs.per_tile + costs.per_column * columns;
+  const float ends =
+      costs.launch + costs.per_first_element * (rows + columns) * real(tile.k) +
+      costs.last_tile * costs.sent_per_row * std::min(a_.rows, rows) * std::min(b_.rows, columns);
+  const auto total = [&](float work) { return ends + overlapped(work, least_dram_, costs.memory_clash); };
+
+  const float waves = round_up(tiles / sms);
+  const float rebate = waves > 1 ? (waves - tiles / sms) * costs.last_wave_rebate : 0;
+  const float whole = fewest_splits == 1 ? total((waves - rebate) * (between + loop))
+                                         : std::numeric_limits<float>::infinity();
+  if (!may_split || real(std::max(2, fewest_splits)) * tiles > sms) return whole;
+  const float splits = real(static_cast<int>(
       std::min(sms / tiles, std::max(1.0F, k_ / real(std::int64_t{fewest_k_tiles_in_split} * tile.k)))));
-  deal.sms = tiles * deal.splits;
-  return std::min(whole, cycles(kernel, deal));
+  return std::min(whole, total(between + loop / splits) + adding(splits));
 }
 
 }  // namespace tgblas

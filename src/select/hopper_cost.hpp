@@ -7,65 +7,65 @@
 namespace tgblas {
 
 struct HopperCosts {
-  float launch = 2800;
-  float cluster_launch = 16.4;
-  float per_tile = 404;      // draining the tensor cores, and finding the next tile
-  float shared_b_tile = 30;  // more, in a cluster that shares B
-  float shared_a_tile = 30;
-  float per_column = 2.63;  // of a tile, to round its sums
+  float launch = 2290;
+  float cluster_launch = 14.8;
+  float per_tile = 795;        // draining the tensor cores, and finding the next tile
+  float shared_b_tile = 27.1;  // more, in a cluster that shares B
+  float shared_a_tile = 23.7;
+  float per_column = 2.07;  // of a tile, to round its sums
   float per_stage = 102;
-  float per_first_element = 0.0442;  // the first stage's loads, which nothing hides
-  float multiply_adds_per_cycle = 2200;
-  float narrow_wgmma = 1.06;  // of 64 columns, which reads the most shared memory for each
-  float lone_consumer = 1.3;  // leaves gaps between short stages, which only a wait for DRAM hides
-  float heat = 0.0658;        // slows those down in a long call, by lowering the clock
+  float per_first_element = 0.0572;  // the first stage's loads, which nothing hides
+  float multiply_adds_per_cycle = 2350;
+  float narrow_wgmma = 1.01;  // of 64 columns, which reads the most shared memory for each
+  float lone_consumer = 1.1;  // leaves gaps between short stages, which only a wait for DRAM hides
+  float heat = 0.0542;        // slows those down in a long call, by lowering the clock
 
-  float tma_cycles_per_byte = 0.0043;  // that one SM asks for
-  float l2_cycles_per_byte = 0.0001;   // that all ask for
-  float received_cycles_per_byte = 0.008;
-  float dram_bytes_per_cycle = 2380;
-  float second_read = 0.0989;      // of an operand's bytes come from DRAM again if two clusters need them
-  float simultaneous_read = 0.07;  // and if they do at the same time
-  float write = 0.92;              // a byte of C, against a byte read
-  float uneven_write = 1.18;       // times that, from tiles whose height is no power of two
-  float scattered_write = 2.06;
+  float tma_cycles_per_byte = 0.00399;  // that one SM asks for
+  float l2_cycles_per_byte = 0.000105;  // that all ask for
+  float received_cycles_per_byte = 0.00386;
+  float dram_bytes_per_cycle = 2560;
+  float second_read = 0.114;        // of an operand's bytes come from DRAM again if two clusters need them
+  float simultaneous_read = 0.138;  // and if they do at the same time
+  float write = 0.63;               // a byte of C, against a byte read
+  float uneven_write = 1.53;        // times that, from tiles whose height is no power of two
+  float scattered_write = 1.16;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
   float sent_by_tma = 0.363;
-  float scattered = 17.6;
-  float staged = 5.26;
-  float staged_by_elements = 60;
-  float sent_per_row = 0.0587;  // more, for each row of the tile
-  float last_tile = 0.9;        // of that shows after the last tile
+  float scattered = 16.3;
+  float staged = 4.72;
+  float staged_by_elements = 51.7;
+  float sent_per_row = 0.0482;  // more, for each row of the tile
+  float last_tile = 1.68;       // of that shows after the last tile
 
   // What makes TMA slower.
-  float off_cache_line = 1.26;  // lines that are not on 128-byte boundaries
-  float off_sector = 1.92;      // nor on 32-byte ones
-  float short_lines = 1.53;     // of 64 bytes or fewer
-  float hot_spot = 2;           // a small matrix that every SM asks the same few banks of L2 for
-  float cut_panel = 1.5;        // of a congruous operand that is lower than its tile
-  float zero_fill = 0.8;        // more for each row outside the matrix
-  float both_multicast = 1.16;
+  float off_cache_line = 1.17;  // lines that are not on 128-byte boundaries
+  float off_sector = 1.97;      // nor on 32-byte ones
+  float short_lines = 1.47;     // of 64 bytes or fewer
+  float hot_spot = 4.47;        // a small matrix that every SM asks the same few banks of L2 for
+  float cut_panel = 1.51;       // of a congruous operand that is lower than its tile
+  float zero_fill = 0.823;      // more for each row outside the matrix
+  float both_multicast = 1.06;
 
   // Of two things that run side by side and take equally long, this much of the second shows.
-  float stage_clash = 0.232;
-  float memory_clash = 0.3;
-  float epilogue_clash = 0.674;
+  float stage_clash = 0.229;
+  float memory_clash = 0.298;
+  float epilogue_clash = 0.604;
 
-  float last_wave_rebate = 0.134;  // A part-filled last wave gets the other SMs' power and bandwidth.
+  float last_wave_rebate = 0.0883;  // A part-filled last wave gets the other SMs' power and bandwidth.
 
-  float gathering_launch = 1290;
-  float streaming_tile = 500;  // where TMA brings both operands
-  float streaming_stage = 300;
-  float gathering_tile = 823;
-  float gathering_stage = 272;
-  float copied_round = 295;      // in which each of four warps takes a band
-  float realigned_round = 93.9;  // more
-  float realigned_band = 122;    // takes from wgmma's turns at shared memory
+  float gathering_launch = 1740;
+  float streaming_tile = 657;  // where TMA brings both operands
+  float streaming_stage = 185;
+  float gathering_tile = 1250;
+  float gathering_stage = 528;
+  float copied_round = 183;      // in which each of four warps takes a band
+  float realigned_round = 76.7;  // more
+  float realigned_band = 120;    // takes from wgmma's turns at shared memory
 
   // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
-  float second_launch = 2000;
-  float partial_bytes_per_cycle = 550;
+  float second_launch = 2620;
+  float partial_bytes_per_cycle = 1010;
 };
 
 class HopperModel {
@@ -104,6 +104,7 @@ class HopperModel {
                              bool edge_moves) const;
   [[nodiscard]] float asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
                                  int sharers, float waves) const;
+  [[nodiscard]] float adding(float splits) const;
   [[nodiscard]] float gathered_stage(const Shape& tile, float multiply) const;
   [[nodiscard]] float cycles(const KernelRow& kernel, const Deal& deal) const;
 
@@ -116,6 +117,7 @@ class HopperModel {
   float output_bytes_;
   float cycles_per_multiply_add_;
   float elaborate_cycles_;
+  float least_dram_;  // in cycles
 
   bool drift_would_show_;
   bool c_by_tma_;

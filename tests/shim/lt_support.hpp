@@ -16,18 +16,17 @@ LtHandle make_lt_handle();
 template <class T>
 void set(cublasLtMatmulDescOpaque_t& desc, int id, T value) {
   REQUIRE(cublasLtMatmulDescSetAttribute(&desc, static_cast<cublasLtMatmulDescAttributes_t>(id), &value,
-                                         sizeof value) == CUBLAS_STATUS_SUCCESS);
+                                         sizeof(T)) == CUBLAS_STATUS_SUCCESS);
 }
 
 template <class T>
 void set(cublasLtMatrixLayoutOpaque_t& layout, cublasLtMatrixLayoutAttribute_t id, T value) {
-  REQUIRE(cublasLtMatrixLayoutSetAttribute(&layout, id, &value, sizeof value) == CUBLAS_STATUS_SUCCESS);
+  REQUIRE(cublasLtMatrixLayoutSetAttribute(&layout, id, &value, sizeof(T)) == CUBLAS_STATUS_SUCCESS);
 }
 
 template <class T>
 void set(cublasLtMatmulPreferenceOpaque_t& preference, cublasLtMatmulPreferenceAttributes_t id, T value) {
-  REQUIRE(cublasLtMatmulPreferenceSetAttribute(&preference, id, &value, sizeof value) ==
-          CUBLAS_STATUS_SUCCESS);
+  REQUIRE(cublasLtMatmulPreferenceSetAttribute(&preference, id, &value, sizeof(T)) == CUBLAS_STATUS_SUCCESS);
 }
 
 struct LtShape {
@@ -52,6 +51,9 @@ class LtMatrix {
   // Every element is within `tolerance` of what `expected` gives, and the padding is as it was.
   void check(const std::function<Value(int entry, int row, int column)>& expected,
              double tolerance = 0) const;
+
+  // The same memory, with the rows and columns that fill up an interleaved order.
+  [[nodiscard]] LtMatrix filled_up() const;
 
   [[nodiscard]] std::int64_t ld() const { return ld_; }
   [[nodiscard]] std::int64_t stride() const { return stride_; }
