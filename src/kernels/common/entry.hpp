@@ -1,5 +1,5 @@
 // The functions that the GPU is asked to run. They differ only in the name that a profiler shows, such as
-// tgblas::hopper_gemm<tg::tile<128, 256, 64>, tg::f16, tg::tn>.
+// tgblas::hopper_gemm<tg::label<tg::tile<128, 256, 64>, tg::f16, tg::tn>, ...>.
 #pragma once
 
 #include <tuple>
@@ -16,12 +16,11 @@ void helper(const TG_GRID_CONSTANT typename Kernel::Arguments arguments) {
   Kernel::run(arguments);
 }
 
-// Static, so that the linker never takes one unit's kernel for another's with the same label.
-#define TGBLAS_GEMM_ENTRY(name)                                                                           \
-  template <class... Words>                                                                               \
-  static TG_KERNEL(KernelOf<Words...>::Type::threads, KernelOf<Words...>::Type::blocks_per_sm) void name( \
-      const TG_GRID_CONSTANT typename KernelOf<Words...>::Arguments arguments) {                          \
-    KernelOf<Words...>::Type::run(arguments);                                                             \
+#define TGBLAS_GEMM_ENTRY(name)                                            \
+  template <class Label, class Kernel>                                     \
+  TG_KERNEL(Kernel::threads, Kernel::blocks_per_sm)                        \
+  void name(const TG_GRID_CONSTANT typename Kernel::Arguments arguments) { \
+    Kernel::run(arguments);                                                \
   }
 
 TGBLAS_GEMM_ENTRY(simt_gemm)
@@ -33,19 +32,19 @@ TGBLAS_GEMM_ENTRY(tiny_gemm)
 
 template <GemmConfig config, class Kernel, class... Words>
 constexpr auto entry_with(std::tuple<Words...> /*label*/) {
-  [[maybe_unused]] constexpr Attach<Kernel, Words...> attached;
+  using Label = tg::label<Words...>;
   if constexpr (config.form == Form::skinny) {
-    return isa::entry_of<skinny_gemm<Words...>>;
+    return isa::entry_of<skinny_gemm<Label, Kernel>>;
   } else if constexpr (config.family == Family::simt) {
-    return isa::entry_of<simt_gemm<Words...>>;
+    return isa::entry_of<simt_gemm<Label, Kernel>>;
   } else if constexpr (config.family == Family::volta) {
-    return isa::entry_of<volta_gemm<Words...>>;
+    return isa::entry_of<volta_gemm<Label, Kernel>>;
   } else if constexpr (config.family == Family::mma_sync) {
-    return isa::entry_of<mma_sync_gemm<Words...>>;
+    return isa::entry_of<mma_sync_gemm<Label, Kernel>>;
   } else if constexpr (config.family == Family::hopper) {
-    return isa::entry_of<hopper_gemm<Words...>>;
+    return isa::entry_of<hopper_gemm<Label, Kernel>>;
   } else {
-    return isa::entry_of<tiny_gemm<Words...>>;
+    return isa::entry_of<tiny_gemm<Label, Kernel>>;
   }
 }
 

@@ -1,5 +1,5 @@
-// A profiler shows a kernel's template arguments, and a GemmConfig among them is pages of numbers. So the
-// function that is launched takes a label in its place, made of these words.
+// A profiler shows a kernel's template arguments, and a GemmConfig among them is a long row of numbers. So
+// a label comes first, made of these words.
 #pragma once
 
 #include <tuple>
@@ -15,8 +15,8 @@ template <int m, int n, int k>
 struct tile {};
 template <int arch>
 struct sm {};
-template <int output_order>
-struct order {};
+template <class... Words>
+struct label {};
 
 // clang-format off
 struct f16 {}; struct bf16 {}; struct f32 {}; struct f64 {}; struct i8 {}; struct i32 {};
@@ -30,28 +30,6 @@ struct gathering {}; struct fusing {}; struct interleaved {}; struct grouped {};
 // NOLINTEND(readability-identifier-naming)
 
 namespace tgblas {
-
-// Leads from a label back to its kernel: Labelled declares a function, and Attach defines it.
-// Two kernels of one unit with the same label are a redefinition, and need another word to tell them apart.
-template <class... Words>
-struct Labelled {
-  template <class Unused>
-  friend auto kernel_of(Labelled, Unused);
-};
-
-template <class Kernel, class... Words>
-struct Attach {
-  template <class Unused>
-  friend auto kernel_of(Labelled<Words...> /*label*/, Unused /*makes_it_a_template*/) {
-    return std::type_identity<Kernel>{};
-  }
-};
-
-template <class... Words>
-struct KernelOf {
-  using Type = typename decltype(kernel_of(Labelled<Words...>{}, 0))::type;
-  using Arguments = typename Type::Arguments;
-};
 
 template <GemmConfig config>
 constexpr auto type_word() {
@@ -79,7 +57,6 @@ constexpr auto label_of() {
   constexpr int ops = (config.a == Major::congruous ? 0 : 2) + (config.b == Major::crosswise ? 0 : 1);
   using Ops = std::tuple_element_t<ops, std::tuple<tg::nn, tg::nt, tg::tn, tg::tt>>;
   using Tile = tg::tile<config.tile.m, config.tile.n, config.tile.k>;
-  using Order = tg::order<static_cast<int>(config.order)>;
   // clang-format off
   return std::tuple_cat(std::tuple<Tile, decltype(type_word<config>())>{},
                         WordIf<config.family != Family::tiny, Ops>{},
@@ -87,7 +64,6 @@ constexpr auto label_of() {
                         WordIf<config.form == Form::fusing, tg::fusing>{},
                         WordIf<config.form == Form::interleaved, tg::interleaved>{},
                         WordIf<config.grouped, tg::grouped>{},
-                        WordIf<config.order != OutputOrder::column_major, Order>{},
                         WordIf<config.family != Family::hopper, tg::sm<config.arch>>{});
   // clang-format on
 }
