@@ -66,6 +66,14 @@ class PredicatedTileIterator {
     return fragment;
   }
 
+  // The same, where other blocks will want what lies beside the tile.
+  [[nodiscard]] TG_DEVICE Fragment load_widely() const {
+    Fragment fragment{};
+    TG_UNROLL
+    for (int i = 0; i < Map::accesses; ++i) fragment[i] = isa::load_global_widely(address(i));
+    return fragment;
+  }
+
   TG_DEVICE void store(const Fragment& fragment) const {
     if (moves_whole_vectors()) {
       TG_UNROLL

@@ -18,7 +18,7 @@ TG_DEVICE float reciprocal(float x) {
   return result;
 }
 
-// One instruction, which is promised to be right to 2^-11, and proves right to 2^-16.
+// One instruction, with a relative error of 2^-11 at most.
 TG_DEVICE float rough_tanh(float x) {
 #if __CUDA_ARCH__ >= 750
   float result = 0;

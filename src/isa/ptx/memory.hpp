@@ -44,6 +44,20 @@ TG_DEVICE T load_global(const void* address) {
   return detail::load<T>(address);
 }
 
+// The same, and L2 fetches the 256 bytes around them, which others are about to load. Older chips only load.
+TG_DEVICE Words<16> load_global_widely(const void* address) {
+#if __CUDA_ARCH__ >= 800
+  Words<16> words;
+  asm volatile("ld.global.L2::256B.v4.b32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+               : "l"(address)
+               : "memory");
+  return words;
+#else
+  return load_global<Words<16>>(address);
+#endif
+}
+
 template <class T>
 TG_DEVICE void store_global(void* address, const T& value) {
   __builtin_assume(__isGlobal(address));

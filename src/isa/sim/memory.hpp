@@ -31,6 +31,8 @@ TG_DEVICE T load_global(const void* address) {
   return sim::value_at<T>(sim::global_to_load(address, bytes_of<T>));
 }
 
+TG_DEVICE Words<16> load_global_widely(const void* address) { return load_global<Words<16>>(address); }
+
 template <class T>
 TG_DEVICE void store_global(void* address, const T& value) {
   std::memcpy(sim::global_to_store(address, bytes_of<T>), &value, sizeof value);

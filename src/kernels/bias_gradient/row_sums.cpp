@@ -61,11 +61,11 @@ struct RowSums {
     Sums sums{};
     std::int64_t at = first;
     if (tiles(at).is_interior()) {
-      auto next = tiles(at).load_unchecked();
+      auto next = tiles(at).load_widely();
       TG_NO_UNROLL
       for (at += step; at <= last_whole; at += step) {
         const auto current = next;
-        next = tiles(at).load_unchecked();
+        next = tiles(at).load_widely();
         add(sums, current);
       }
       add(sums, next);
@@ -130,10 +130,11 @@ struct RowSums {
 namespace {
 
 // A block is as deep as the rows are long, if it can be. Where its lines run across the rows they
-// have at least a sector, and more if that leaves enough blocks to fill a chip.
+// have at least a sector, and more if that leaves enough blocks: DRAM is slow to give short pieces of many
+// lines.
 template <class Kernel>
 int threads_along_line(int rows, int depth, std::int64_t layers) {
-  constexpr int enough_blocks = 96;
+  constexpr int enough_blocks = 48;
   const auto power_of_two = [](std::int64_t value) {
     return static_cast<int>(
         std::bit_floor(static_cast<unsigned>(std::clamp<std::int64_t>(value, 1, Kernel::threads))));

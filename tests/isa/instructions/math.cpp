@@ -29,7 +29,7 @@ void test_approximations() {
   const auto is_close = [&](int i) {
     const double at = x[i % count];
     const double exact = i < count ? std::exp2(at) : i < 2 * count ? 1 / at : std::tanh(at);
-    return std::abs(actual[i] / exact - 1) <= (i < 2 * count ? 0x1p-22 : 0x1p-16) ? 1 : 0;
+    return std::abs(actual[i] / exact - 1) <= (i < 2 * count ? 0x1p-22 : 0x1p-11) ? 1 : 0;
   };
   expect_equal(tabulate<int>(functions * count, is_close),
                std::vector<int>(std::size_t{functions} * count, 1));

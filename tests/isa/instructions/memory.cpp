@@ -78,6 +78,15 @@ void test_groups() {
   expect_output<copy_in_groups>({.shared_bytes = 1024}, data, data);
 }
 
+TG_KERNEL(32, 1) void copy_widely(const TG_GRID_CONSTANT Bytes args) {
+  store_global(args.out + thread_index() * 16, load_global_widely(args.in + thread_index() * 16));
+}
+
+void test_load_widely() {
+  const auto data = tabulate<std::uint8_t>(512, byte_at);
+  expect_output<copy_widely>({}, data, data);
+}
+
 }  // namespace
 
 InstructionTests memory_tests() {
@@ -87,6 +96,7 @@ InstructionTests memory_tests() {
           {"load and store, 4 bytes", 70, test_load_and_store<Words<4>>},
           {"load and store, 8 bytes", 70, test_load_and_store<Words<8>>},
           {"load and store, 16 bytes", 70, test_load_and_store<Words<16>>},
+          {"load_global_widely", 70, test_load_widely},
           {"cp_async, 4 bytes", 80, test_cp_async<4>},
           {"cp_async, 8 bytes", 80, test_cp_async<8>},
           {"cp_async, 16 bytes", 80, test_cp_async<16>},
