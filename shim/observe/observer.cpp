@@ -26,14 +26,18 @@ struct Observer {
   Ledger ledger;
   std::optional<TraceFile> trace;
   const char* trace_name = nullptr;  // as it was set, which tgblas_set may change
+  Observer* forebear = nullptr;
 };
 
 constinit std::atomic<Observer*> current = nullptr;
+constinit std::atomic<Observer*> inherited = nullptr;  // so that a leak checker finds them
 
 // The parent's is left where it lies: another thread may have held its lock.
 void forget_in_child() {
   Observer* const parents = current.exchange(nullptr);
-  if (parents != nullptr && parents->trace) parents->trace->close();
+  if (parents == nullptr) return;
+  parents->forebear = inherited.exchange(parents);
+  if (parents->trace) parents->trace->close();
 }
 
 Observer& instance() {

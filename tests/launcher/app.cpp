@@ -33,8 +33,9 @@ constexpr float beta = 0.25F;
 constexpr cublasOperation_t plain = CUBLAS_OP_N;
 
 cublasHandle_t handle() {
-  cublasHandle_t made = nullptr;
-  if (ROUTINE(cublasCreate_v2)(&made) != CUBLAS_STATUS_SUCCESS) std::abort();
+  static auto& of_library = *new std::map<void*, cublasHandle_t>;  // never destroyed, as they are not
+  cublasHandle_t& made = of_library[library];
+  if (made == nullptr && ROUTINE(cublasCreate_v2)(&made) != CUBLAS_STATUS_SUCCESS) std::abort();
   return made;
 }
 
