@@ -17,7 +17,12 @@ template <class SumMap, class Value, OutputOrder order>
 class FragmentIterator {
   static constexpr int slice_columns =
       std::max(SumMap::column_span, std::min(strip_columns, SumMap::tile_columns));
-  static constexpr int strip_width = std::min(strip_columns, slice_columns);
+  // Wide sums leave few registers, so a thread takes about four vectors of them at a time.
+  static constexpr int widest_strip =
+      sizeof(Value) >= 8 && order == OutputOrder::column_major
+          ? std::max(8, SumMap::threads * 4 * 16 / (SumMap::tile_rows * bytes_of<Value>))
+          : strip_columns;
+  static constexpr int strip_width = std::min({strip_columns, slice_columns, widest_strip});
   using Staging = SumStaging<SumMap, Value, order, slice_columns>;
   static constexpr int vector = Staging::vector;
 
@@ -31,8 +36,9 @@ class FragmentIterator {
   static constexpr int shared_bytes = Staging::shared_bytes;
 
   // A strip can also be loaded in patches, which have one element of each of a few lines. Neighbouring
-  // threads take neighbouring ones.
-  static constexpr int patch_lines = sizeof(Value) == 4 ? 4 : 2;
+  // threads take neighbouring ones. Larger patches are faster, which only the widest tiles pay the code for.
+  static constexpr int patch_lines =
+      (SumMap::rows * SumMap::columns > 64 ? 32 : 16) / std::min(bytes_of<Value>, 8);
   static constexpr int patches = SumMap::tile_rows * strip_width / patch_lines;
   static_assert(patches % warp_size == 0);
 

@@ -29,13 +29,19 @@ class HopperMainLoop {
         arguments.cluster.sharers_of_a(isa::cluster_rank(), arguments.share_of_a.lines);
     const Sharers sharers_of_b =
         arguments.cluster.sharers_of_b(isa::cluster_rank(), arguments.share_of_b.lines);
-    isa::wait_for_prior_grid();
-    isa::release_next_grid();
+    // Scalars from the host need no wait, which can then come right before the first load.
+    if (arguments.gemm.scale.is_on_device()) isa::wait_for_prior_grid();
     const Scale<typename Warpgroup::Sum> scale(arguments.gemm.scale);
     // A fusing row's epilogue needs its input even so.
     constexpr bool fuses = HopperResources<config>::fuses;
     if (!fuses && !scale.reads_operands()) return;
-    const typename HopperResources<config>::Feed input(arguments, reads_input(arguments, scale));
+    const bool has_input = reads_input(arguments, scale);
+    const auto with_input = [&](const auto& body) {
+      if (!has_input) return;
+      HopperResources<config>::with_fast_output(arguments.gemm.c.type, [&]<class Output>(Output) {
+        body(typename HopperResources<config>::template Feed<Output>(arguments));
+      });
+    };
 
     for (; !walk.done(); walk.advance()) {
       const int first_k = walk.layer() * arguments.gemm.layers.split_k * (LayoutA::depth / config.tile.k);
@@ -43,18 +49,20 @@ class HopperMainLoop {
                                  sharers_of_a, walk.layer());
       TmaTileIterator<LayoutB> b(arguments.b, pitch_linear(config.b, walk.origin().column, first_k),
                                  sharers_of_b, walk.layer());
+      const int k_tiles = scale.reads_operands() ? k_tiles_of(arguments.gemm, walk.layer()) : 0;
+      isa::wait_for_prior_grid();  // Only the first takes any time.
+      isa::release_next_grid();
       TG_NO_UNROLL
-      for (int left = scale.reads_operands() ? k_tiles_of(arguments.gemm, walk.layer()) : 0; left > 0;
-           --left) {
+      for (int left = k_tiles; left > 0; --left) {
         const isa::SharedAddress barrier = stages.acquire(arguments.loaded_bytes);
         a.copy_async(stages.stage(), barrier, arguments.share_of_a.panels);
         b.copy_async(stages.stage() + LayoutA::bytes, barrier, arguments.share_of_b.panels);
         a.template advance<rank_of_k(config.a)>();
         b.template advance<rank_of_k(config.b)>();
         stages.advance();
-        input.look_ahead(walk, left);
+        with_input([&](const auto& input) { input.look_ahead(walk, left); });
       }
-      input.bring(walk, stages);
+      with_input([&](const auto& input) { input.bring(walk, stages); });
     }
     stages.outlive_consumers();
   }
