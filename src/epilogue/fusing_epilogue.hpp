@@ -10,7 +10,7 @@
 namespace tgblas {
 
 // The tensor cores stand still while take() finishes a tile into the backlog. So each activation has one
-// straight run of code for the whole tile: a loop over the slices takes three times as long.
+// straight run of code for the whole tile: a loop over the slices takes twice as long.
 //
 // A tile has one input at most: the source, or GELU's aux.
 template <class Output, class SumMap, int buffers, int spare_registers, class Destination>

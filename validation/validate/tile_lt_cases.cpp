@@ -7,17 +7,17 @@
 namespace tgblas::validation {
 namespace {
 
-// The 16-bit hopper rows divide the work: the tiled ones take all but these calls.
+// The 16-bit hopper rows divide the work: the fusing ones take these calls, and the tiled ones the rest.
 bool is_elaborate(const LtOptions& lt) {
   return lt.per_row_alpha || lt.epilogue.has_aux || is_gelu(lt.epilogue.activation);
 }
 
-// A fusing row reaches its matrices only by TMA, reads only one besides A and B, and has one alpha.
+// A fusing row reaches its matrices only by TMA, and reads only one besides A and B.
 bool suits_fusing_row(const Case& call) {
   const LtOptions& lt = call.lt;
   const bool may_read_source = call.device_scalars || !call.beta.is_zero();
-  return is_elaborate(lt) && !lt.per_row_alpha && lt.source_padding % 8 == 0 && lt.source_offset == 0 &&
-         !lt.source_is_column && (lt.epilogue.activation != Activation::gelu_backward || !may_read_source);
+  return is_elaborate(lt) && lt.source_padding % 8 == 0 && lt.source_offset == 0 && !lt.source_is_column &&
+         (lt.epilogue.activation != Activation::gelu_backward || !may_read_source);
 }
 
 bool suits(const Edges& edges, const Case& call) {
