@@ -116,8 +116,8 @@ void for_many_problems(Visit visit) {
         Problem emulated = problem_of(types, side, 1024, 1024, variant % 4, variant / 4);
         emulated.may_emulate = true;
         visit(emulated);
-        for (const int depth : {512, 8192}) {
-          Problem fused = problem_of(types, side, side, depth, variant % 4);
+        for (const int n : {side, 384, 512}) {
+          Problem fused = problem_of(types, side, n, 512, variant % 4);
           fused.fusion.activation = Activation::gelu;
           if (types.input == DataType::f16 || types.input == DataType::bf16) visit(fused);
         }
