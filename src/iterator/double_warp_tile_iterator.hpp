@@ -1,4 +1,4 @@
-// A tile of doubles in TMA's swizzle -> the operands of mma.sync.
+// A tile of doubles, swizzled in 16-byte units as TMA would, -> the operands of mma.sync.
 #pragma once
 
 #include "isa.hpp"

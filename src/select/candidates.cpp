@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "core/alignment.hpp"
-#include "kernels/common/tma_fed_config.hpp"
 #include "kernels/hopper/epilogue_rules.hpp"
+#include "kernels/simt/tma_fed_config.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/skinny_plans.hpp"
 #include "select/tiny_plans.hpp"
@@ -48,10 +48,9 @@ bool suits_hopper(const GemmConfig& config, const Problem& problem) {
          addressable(problem.b);
 }
 
-// These add in an order of their own, and a complex double is two of TMA's elements.
+// These add in an order of their own, and need no tensor map where there is no product.
 bool suits_tma_fed(const GemmConfig& config, const Problem& problem) {
-  return !problem.batch_invariant && std::max({problem.m, problem.n, problem.k}) <= int_limit / 4 &&
-         (problem.k == 0 || suits_hopper(config, problem));
+  return !problem.batch_invariant && (problem.k == 0 || suits_hopper(config, problem));
 }
 
 // Each split of K must be worth its prologue, and the workspace must hold them all.

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/alignment.hpp"
-#include "kernels/common/tma_fed_config.hpp"
+#include "kernels/simt/tma_fed_config.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
 
@@ -11,14 +11,16 @@ namespace tgblas {
 namespace {
 
 // Real multiply-adds that one SM does in a cycle with this kernel's instruction, from NVIDIA's data sheets.
+// Those for sm_90's doubles and plain floats are measured.
 double peak_rate(const GemmConfig& config, int arch) {
   const bool data_centre = arch == 70 || arch == 80 || arch == 90;
   if (config.input == DataType::f64 || config.input == DataType::c64) {
     if (!data_centre) return 2;
     if (config.family == Family::simt) return arch == 90 ? 64 : 32;
-    return config.instruction.m == 16 ? 118 : 64;
+    return config.instruction.m == 16 ? 140 : 64;
   }
-  if (config.family == Family::simt && arch == 90 && config.sum != DataType::i32) return 108;  // as measured
+  if (config.family == Family::simt && arch == 90 && config.sum != DataType::i32)
+    return config.warps.k > 1 ? 80 : 108;
   if (config.family == Family::simt) return arch > 80 && config.sum != DataType::i32 ? 128 : 64;
   const double half_rate = arch == 90 ? 1300 : arch == 80 ? 1024 : 512;
   // A GeForce makes float sums at half the rate. On Volta they only take more registers to feed.
@@ -44,18 +46,16 @@ double dram_cycles(const Problem& problem, const DeviceFacts& device) {
          (dram_bytes_per_cycle * device.sm_count);
 }
 
-// Fitted to an H200. With loads out of the way, what counts is how many warps share a scheduler.
+// Fitted to an H100 and an H200. With loads out of the way, what counts is how many warps share a scheduler.
 double tma_fed_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
                       const DeviceFacts& device, int sm_count) {
   const GemmConfig& config = kernel.config;
   const Shape& tile = config.tile;
-  const bool is_simt = config.family == Family::simt;
+
   const int resident = resident_blocks(kernel, device);
   const double k_tiles = std::ceil(static_cast<double>(problem.k) / tile.k / schedule.splits);
   const double products = (is_complex(config.input) ? 4.0 : 1.0) * tile.m * tile.n * tile.k * k_tiles;
-  const double rate =
-      (is_simt ? 122 : 130) * (1 - (is_simt ? 1 : 2) * 3.0 * (tile.m + tile.n) / (tile.m * tile.n) /
-                                       (is_complex(config.input) ? 2 : 1));
+  const double rate = 119 * (1 - 4.0 * (tile.m + tile.n) / (tile.m * tile.n));  // The rest goes to loads.
   const double ends =
       1500 + 1.0 * tile.m * tile.n * (size_of(config.sum) + config.warps.k) / l2_bytes_per_cycle;
   const auto round = [&](int together) {
@@ -86,7 +86,7 @@ double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const 
     const int pieces = lines_aligned(operand.data, pitch, 16)  ? 1
                        : lines_aligned(operand.data, pitch, 4) ? 2
                                                                : 8 / element_bytes;
-    return 1.0 * rows * tile.k * element_bytes * pieces / l2_bytes_per_cycle;
+    return 1.0 * rows * tile.k * element_bytes * pieces / (config.arch == 90 ? 48 : l2_bytes_per_cycle);
   };
   const double real_products = is_complex(config.input) ? 4 : 1;
   const double multiply = real_products * tile.m * tile.n * tile.k / peak_rate(config, device.arch);

@@ -4,7 +4,7 @@
 
 #include "../kernels/exact_gemm.hpp"
 #include "control.hpp"
-#include "kernels/common/tma_fed_config.hpp"
+#include "kernels/simt/tma_fed_config.hpp"
 #include "runtime/context.hpp"
 #include "select/repack_plans.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "iterator/double_warp_tile_iterator.hpp"
-#include "kernels/common/tma_fed_kernel.hpp"
+#include "kernels/common/lockstep_launch.hpp"
 
 namespace tgblas {
 
@@ -39,7 +39,7 @@ class ComplexMmaWarp {
       : a_(SumMap::warp_of(thread).m, thread % warp_size),
         b_(SumMap::warp_of(thread).n, thread % warp_size) {}
 
-  // Both cp.async and TMA copy tiles as they are, so conjugation waits until they are in registers.
+  // cp.async copies tiles as they are, so conjugation waits until they are in registers.
   TG_DEVICE void conjugate(bool a, bool b) {
     flip_a_ = a ? sign_bit : 0;
     flip_b_ = b ? sign_bit : 0;
@@ -49,28 +49,7 @@ class ComplexMmaWarp {
     return {a_.load(stage, step), b_.load(stage + LayoutA::bytes, step)};
   }
 
-  // An element's two parts count as two k of a real product.
-  TG_DEVICE void multiply(Accumulators& sums, const Fragments& fragments) const
-    requires(config.instruction.k == 8)
-  {
-    TG_UNROLL
-    for (int i = 0; i < IteratorA::halves / 2; ++i) {
-      const isa::Words<16>& upper = fragments.a[2 * i];
-      const isa::Words<16>& lower = fragments.a[2 * i + 1];
-      const isa::Registers<8> a{upper[0], upper[1],           lower[0], lower[1],
-                                upper[2], upper[3] ^ flip_a_, lower[2], lower[3] ^ flip_a_};
-      TG_UNROLL
-      for (int j = 0; j < IteratorB::halves; ++j) {
-        const isa::Words<16>& b = fragments.b[j];
-        isa::mma<16, 8, double, double>(sums.real[i][j], a, {b[0], b[1], b[2], b[3] ^ flip_b_ ^ sign_bit});
-        isa::mma<16, 8, double, double>(sums.imaginary[i][j], a, {b[2], b[3] ^ flip_b_, b[0], b[1]});
-      }
-    }
-  }
-
-  TG_DEVICE void multiply(Accumulators& sums, const Fragments& fragments) const
-    requires(config.instruction.k == 4)
-  {
+  TG_DEVICE void multiply(Accumulators& sums, const Fragments& fragments) const {
     TG_UNROLL
     for (int i = 0; i < IteratorA::halves / 2; ++i) {
       const isa::Words<16>& upper = fragments.a[2 * i];
@@ -107,11 +86,7 @@ class ComplexMmaWarp {
 struct ComplexMma {
   template <GemmConfig config>
   static constexpr KernelRow row() {
-    if constexpr (config.needs_alignment) {
-      return tma_fed_row<config, ComplexMmaWarp<config>>();
-    } else {
-      return lockstep_row<config, ComplexMmaWarp<config>>();
-    }
+    return lockstep_row<config, ComplexMmaWarp<config>>();
   }
 };
 

@@ -1,8 +1,8 @@
-// Doubles on Hopper's tensor cores, from stages that TMA fills.
+// Doubles on Hopper's tensor cores. An instruction is deeper than the 32 bytes of the other types' step.
 #pragma once
 
 #include "iterator/double_warp_tile_iterator.hpp"
-#include "kernels/common/tma_fed_kernel.hpp"
+#include "kernels/common/lockstep_launch.hpp"
 
 namespace tgblas {
 
@@ -69,7 +69,7 @@ class DoubleMmaWarp {
 struct DoubleMma {
   template <GemmConfig config>
   static constexpr KernelRow row() {
-    return tma_fed_row<config, DoubleMmaWarp<config>>();
+    return lockstep_row<config, DoubleMmaWarp<config>>();
   }
 };
 

@@ -1,4 +1,5 @@
-// wgmma has no f64. Hopper's mma.sync has a form of it with twice the rows, at twice the rate.
+// wgmma has no f64. Hopper's mma.sync has forms of it with twice the rows, at twice the rate.
+// Three small blocks hide each other's epilogues, and are no slower than one large one.
 #include "kernels/mma_sync/configs.hpp"
 #include "kernels/mma_sync/double_warp.hpp"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "iterator/line_warp_tile_iterator.hpp"
-#include "kernels/common/tma_fed_kernel.hpp"
-#include "kernels/simt/outer_product.hpp"
+#include "kernels/simt/product_order.hpp"
+#include "kernels/simt/tma_fed_kernel.hpp"
 #include "layout/simt_sum_map.hpp"
 
 namespace tgblas {
@@ -12,7 +12,9 @@ template <GemmConfig config>
 class SimtLineWarp {
   using Value = TypeOf<config.sum>;
   static constexpr int vector = 16 / bytes_of<Value>;
-  static constexpr int k_in_run = 8;
+  // The inner loop's depth. The short one suits the instruction cache, but costs a congruous B more
+  // addresses.
+  static constexpr int k_in_run = config.b == Major::congruous ? 8 : 4;
 
  public:
   using LayoutA = TmaLayout<config.a, bytes_of<Value>, config.tile.m, config.tile.k>;
@@ -25,13 +27,21 @@ class SimtLineWarp {
   struct Accumulators {
     std::array<std::array<Value, SumMap::rows>, SumMap::columns> columns;
 
-    [[nodiscard]] TG_DEVICE Value at(int i, int j) const { return columns[j][i]; }
+    // Adding zero moves a sum. Otherwise ptxas keeps them in the registers from which the epilogue stores
+    // vectors, and each then shares a bank with its element of A.
+    [[nodiscard]] TG_DEVICE Value at(int i, int j) const {
+      if constexpr (is_complex_v<Value>) {
+        return {columns[j][i].real + 0.0F, columns[j][i].imaginary + 0.0F};
+      } else {
+        return columns[j][i] + 0.0F;
+      }
+    }
   };
 
   TG_DEVICE explicit SimtLineWarp(int thread)
       : a_(SumMap::origin(thread).row),
         b_(SumMap::origin(thread).column),
-        first_run_(config.warps.k > 1 ? isa::broadcast(SumMap::k_slice(thread)) : 0) {}
+        first_k_(config.warps.k > 1 ? isa::broadcast(SumMap::k_slice(thread)) * k_in_run : 0) {}
 
   // conj(a) conj(b) is conj(a b), and a conj(b) is conj(conj(a) b). So the loop needs only two forms.
   TG_DEVICE void conjugate(bool a, bool b) {
@@ -57,25 +67,59 @@ class SimtLineWarp {
   }
 
  private:
+  using Order = ProductOrder<config, SumMap::rows, SumMap::columns, vector>;
+
   // Warps that slice K take turns, a run at a time.
   template <bool conjugates_a>
   TG_DEVICE void multiply_runs(Accumulators& sums, isa::SharedAddress stage) const {
+    constexpr int steps = k_in_run / vector;
+    constexpr unsigned stride = k_in_run * config.warps.k;
+    constexpr bool a_is_ahead = Order::loads_ahead && !Order::sweeps_b;
+    constexpr bool b_is_ahead = Order::loads_ahead && Order::sweeps_b;
+    auto next_a = a_.load(stage, first_k_, 0);
+    auto next_b = b_.load(stage + LayoutA::bytes, first_k_, 0);
     TG_NO_UNROLL
-    for (int turn = 0; turn < config.tile.k / (k_in_run * config.warps.k); ++turn) {
-      const unsigned run = (turn * config.warps.k + first_run_) * k_in_run;
+    for (unsigned done = 0; done < config.tile.k; done += stride) {
+      const unsigned k = done + first_k_;
       TG_UNROLL
-      for (int step = 0; step < k_in_run / vector; ++step) {
-        const auto a = a_.load(stage, run, step);
-        const auto b = b_.load(stage + LayoutA::bytes, run, step);
-        TG_UNROLL
-        for (int k = 0; k < vector; ++k) add_outer_product<conjugates_a>(sums.columns, a[k], b[k]);
+      for (int step = 0; step < steps; ++step) {
+        const auto a = a_is_ahead ? next_a : a_.load(stage, k, step);
+        const auto b = b_is_ahead ? next_b : b_.load(stage + LayoutA::bytes, k, step);
+        const unsigned next_k = step + 1 < steps ? k : (k + stride) % config.tile.k;
+        if constexpr (a_is_ahead) next_a = a_.load(stage, next_k, (step + 1) % steps);
+        if constexpr (b_is_ahead) next_b = b_.load(stage + LayoutA::bytes, next_k, (step + 1) % steps);
+        multiply_step<conjugates_a>(sums, a, b);
+      }
+    }
+  }
+
+  // A complex sweep goes forth with b's real part, and back with its imaginary part.
+  template <bool conjugates_a>
+  static TG_DEVICE void multiply_step(Accumulators& sums, const typename IteratorA::Fragment& a,
+                                      const typename IteratorB::Fragment& b) {
+    constexpr int passes = is_complex_v<Value> ? 2 : 1;
+    TG_UNROLL
+    for (int pass = 0; pass < Order::sweeps * passes; ++pass) {
+      TG_UNROLL
+      for (int turn = 0; turn < Order::length; ++turn) {
+        const auto [i, j, k] = Order::at(pass / passes, turn, pass % 2 == 1);
+        Value& sum = sums.columns[j][i];
+        if constexpr (is_complex_v<Value>) {
+          const Value x{a[k][i].real, conjugates_a ? -a[k][i].imaginary : a[k][i].imaginary};
+          const bool forth = pass % 2 == 0;
+          const auto y = forth ? b[k][j].real : b[k][j].imaginary;
+          sum.real = isa::multiply_add(forth ? x.real : -x.imaginary, y, sum.real);
+          sum.imaginary = isa::multiply_add(forth ? x.imaginary : x.real, y, sum.imaginary);
+        } else {
+          sum = isa::multiply_add(a[k][i], b[k][j], sum);
+        }
       }
     }
   }
 
   IteratorA a_;
   IteratorB b_;
-  int first_run_;
+  unsigned first_k_;
   bool conjugates_a_ = false;
   bool conjugates_sums_ = false;
 };

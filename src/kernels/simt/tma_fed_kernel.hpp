@@ -1,11 +1,11 @@
-// The lockstep kernel on sm_90, for types that wgmma does not have. TMA fills the stages, so the loop is
-// left with little but loads from shared memory and multiply-adds, and no warp waits for another to arrive.
+// The simt family's kernel on sm_90. Every other instruction takes the place of a multiply-add, so TMA
+// fills the stages, and no warp waits for another to arrive.
 #pragma once
 
 #include "iterator/tma_tile_iterator.hpp"
 #include "kernels/common/lockstep_launch.hpp"
-#include "kernels/common/tma_fed_config.hpp"
 #include "kernels/hopper/pipeline.hpp"
+#include "kernels/simt/tma_fed_config.hpp"
 
 namespace tgblas {
 
@@ -15,7 +15,7 @@ struct TmaFedArguments {
   GemmArguments gemm;
 };
 
-// `Warp` has layouts that TMA can write. A simt one multiplies a whole stage at a time.
+// `Warp` has layouts that TMA can write, and multiplies a whole stage at a time.
 template <GemmConfig config, class Warp>
 struct TmaFedKernel {
   using Arguments = TmaFedArguments;
@@ -59,40 +59,16 @@ struct TmaFedKernel {
     if constexpr (is_complex_v<Value>) warp.conjugate(gemm.a.conjugate, gemm.b.conjugate);
     TG_NO_UNROLL
     for (int tile = 0; tile < config.stages - 1; ++tile) request(tile);
-    const auto leave_stage = [&](int tile) {
+    TG_NO_UNROLL
+    for (int tile = 0; tile < k_tiles; ++tile) {
+      reading.wait_until_full();
+      warp.multiply_stage(sums, reading.stage());
+      reading.advance();
       isa::sync_warp();
       reading.release_previous();
       request(tile + config.stages - 1);
-    };
-
-    if constexpr (config.family == Family::simt) {
-      TG_NO_UNROLL
-      for (int tile = 0; tile < k_tiles; ++tile) {
-        reading.wait_until_full();
-        warp.multiply_stage(sums, reading.stage());
-        reading.advance();
-        leave_stage(tile);
-      }
-      warp.finish(sums);
-    } else {
-      // Fragments come one step ahead, so that one warp alone can keep its tensor core busy.
-      reading.wait_until_full();
-      auto next = warp.load(reading.stage(), 0);
-      TG_NO_UNROLL
-      for (int tile = 0; tile < k_tiles; ++tile) {
-        TG_UNROLL
-        for (int step = 0; step < Warp::steps; ++step) {
-          const auto current = next;
-          if (step == Warp::steps - 1) {
-            reading.advance();
-            if (tile + 1 < k_tiles) reading.wait_until_full();
-          }
-          next = warp.load(reading.stage(), (step + 1) % Warp::steps);
-          warp.multiply(sums, current);
-        }
-        leave_stage(tile);
-      }
     }
+    warp.finish(sums);
   }
 
   static TG_DEVICE void run(const TmaFedArguments& arguments) {
@@ -102,7 +78,6 @@ struct TmaFedKernel {
     const Stages stages(base, base + barriers_offset, 1);
     if (isa::thread_index() == 0) stages.initialise(warps);
     isa::sync_block();
-    isa::wait_for_prior_grid();
     isa::release_next_grid();
 
     typename Warp::Accumulators sums{};
@@ -127,13 +102,9 @@ MaybeError launch_tma_fed(const KernelRow& row, const Problem& problem, const Sc
                                                         gemm.order.layers, gemm.layers.b_bytes))
       return error;
   }
-  // Blocks that start early crowd onto the first SMs to come free, if they fit there together.
-  const bool starts_early = !schedule.shares_chip && row.config.blocks_per_sm == 1;
+  // Not dependent: blocks that start early crowd onto the first SMs to come free.
   return isa::launch(row.entry(),
-                     {.blocks = schedule.blocks,
-                      .threads = row.threads,
-                      .shared_bytes = row.shared_bytes,
-                      .dependent = starts_early},
+                     {.blocks = schedule.blocks, .threads = row.threads, .shared_bytes = row.shared_bytes},
                      &arguments, stream);
 }
 
