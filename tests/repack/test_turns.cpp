@@ -98,7 +98,8 @@ TEST_CASE("tf32 and int8 NT reach wgmma by transposing one operand") {
   const GemmConfig config = GENERATE(types(DataType::f32, DataType::f32, {16, 8, 8}, congruous, congruous),
                                      types(DataType::i8, DataType::i32, {16, 8, 32}, congruous, congruous));
   constexpr Preferences plenty{.workspace_bytes = 1024 * kib, .kernel = "hopper"};
-  const Repack b = run(config, {.size = {301, 35, 261}, .alpha = 2, .beta = -1}, plenty).repack;
+  const Repack b =
+      run(config, {.size = {301, 35, 261}, .alpha = 2, .beta = -1, .b_alignment = 4}, plenty).repack;
   CHECK((!b.a && b.packing_b == Packing::crosswise));
   const Repack a =
       run(config, {.size = {35, 301, 61}, .operand_alignment = 4, .b_alignment = 16, .batch = 2}, plenty)
