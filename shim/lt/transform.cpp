@@ -118,9 +118,15 @@ class Translator {
   DataType scalar_type_{};
 };
 
-MaybeError serve(const TransformCall& call, const Route& route, cudaStream_t stream) {
-  Transform transform;
-  if (auto error = Translator(route).translate(call, transform)) return error;
+// cuBLASLt does these in about half the time, with the same result. Of others, cuBLASLt 13.1 wraps an
+// int8, rounds an int32 through the scale type, and may leave all but the first entry unwritten.
+bool is_plain_copy(const Transform& transform) {
+  return transform.batch == 1 && transform.b.matrix.data == nullptr &&
+         transform.a.host_scalar == Complex<double>{1} && transform.a.matrix.type == transform.c.type &&
+         (transform.c.type == DataType::i8 || transform.c.type == transform.scalar_type);
+}
+
+MaybeError enqueue(const Transform& transform, cudaStream_t stream) {
   if (transform.batch == 0) return {};
   Context* context = nullptr;
   if (auto error = Context::current(context)) return error;
@@ -145,9 +151,14 @@ extern "C" cublasStatus_t cublasLtMatrixTransform(cublasLtHandle_t handle,
     if (route.passes_through() || (route.cublas() != nullptr && settings().mode() == Mode::off))
       return forward();
     if (!route.has_handle()) return route.refuse_handle();
+    Transform transform;
+    MaybeError error = Translator(route).translate(
+        {operation, {alpha, a, a_layout}, {beta, b, b_layout}, c, c_layout}, transform);
+    if (!error && route.cublas() != nullptr && settings().mode() == Mode::automatic &&
+        is_plain_copy(transform) && forward() == CUBLAS_STATUS_SUCCESS)
+      return CUBLAS_STATUS_SUCCESS;
     // There is one launch, so whatever the error, nothing is enqueued.
-    const MaybeError error =
-        serve({operation, {alpha, a, a_layout}, {beta, b, b_layout}, c, c_layout}, route, stream);
+    if (!error) error = enqueue(transform, stream);
     if (!error) return CUBLAS_STATUS_SUCCESS;
     return route.cublas() != nullptr ? forward() : refuse(entry.routine, *error);
   });

@@ -185,6 +185,10 @@ MaybeObstacle set_epilogue(const Descriptors& call, Problem& problem) {
   // cuBLASLt takes a spare one only where there is no activation that it could be meant for.
   if (!epilogue->has_aux && operation.aux != nullptr && epilogue->activation != Activation::none)
     return invalid("EPILOGUE_AUX_POINTER", {}, "be null for an activation without AUX");
+  // No kernel runs for an empty D, so its gradient would stay unwritten.
+  const std::int64_t gradient_length = epilogue->gradient == BiasGradient::of_b ? problem.n : problem.m;
+  if (epilogue->gradient != BiasGradient::none && gradient_length > 0 && (problem.m == 0 || problem.n == 0))
+    return invalid("D", {}, "not be empty, for an epilogue with a bias gradient");
   Fusion& fusion = problem.fusion;
   fusion.activation = epilogue->activation;
   fusion.bias_gradient = epilogue->gradient;

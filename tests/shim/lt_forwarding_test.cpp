@@ -194,7 +194,8 @@ TEST_CASE_METHOD(Preloaded, "a matmul that libcublas makes passes straight throu
   CHECK(tgblas_calls_served() + tgblas_calls_forwarded() == served + forwarded);
 }
 
-TEST_CASE_METHOD(Preloaded, "a transform that tgblas cannot do is passed on, and none is counted") {
+TEST_CASE_METHOD(Preloaded,
+                 "a plain copy, or a transform that tgblas cannot do, is passed on, and none is counted") {
   cublasLtMatrixTransformDescOpaque_t desc{};
   REQUIRE(cublasLtMatrixTransformDescInit(&desc, CUDA_R_32F) == ok);
   const auto transform = [&] {
@@ -205,6 +206,18 @@ TEST_CASE_METHOD(Preloaded, "a transform that tgblas cannot do is passed on, and
   CHECK(transform() == ok);
   matmul.d.check([&](int entry, int row, int column) { return 2.0 * matmul.c.get(entry, row, column); });
   CHECK(stub.arguments == StubArguments{});
+
+  matmul.alpha.set(0, 1);
+  {
+    const ScopedSetting always("TGBLAS_MODE", "always");
+    CHECK(transform() == ok);
+    CHECK(stub.arguments == StubArguments{});
+  }
+  CHECK(transform() == ok);
+  CHECK(stub.arguments[0] == reinterpret_cast<std::intptr_t>(&desc));
+
+  matmul.alpha.set(0, 2);
+  const_cast<StubHandle&>(stub).arguments = {};
   set(matmul.c.layout, CUBLASLT_MATRIX_LAYOUT_PLANE_OFFSET, 8L);
   CHECK(transform() == ok);
   CHECK(stub.arguments == as_words(&desc, matmul.alpha.data(), matmul.c.data(), &matmul.c.layout, 0, 0, 0,

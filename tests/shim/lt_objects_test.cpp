@@ -122,6 +122,10 @@ TEST_CASE("a matmul that breaks a rule, or that needs cuBLASLt, is refused with 
     CHECK(tgblas_calls_served() + tgblas_calls_forwarded() == calls);
   }
 
+  LtMatmul empty(dice, {.n = 0});
+  set(empty.desc, CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BGRADA);
+  check_refusal(invalid, "D must not be empty", [&] { return empty.ask(handle.get()); });
+
   LtMatmul matmul(dice, {.d_order = CUBLASLT_ORDER_ROW});
   check_refusal(CUBLAS_STATUS_NOT_INITIALIZED, "lightHandle", [&] { return matmul.run(nullptr); });
   set(matmul.desc, CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BIAS);
