@@ -45,7 +45,7 @@ class Trial {
     }
     require_source_kept();
     if (gemm_.repeat != Repeat::no) require_same_bits_again();
-    if (libraries_.has_cublas()) run_cublas(passed);
+    if (libraries_.has_cublas() && !invariant_mode) run_cublas(passed);
     const bool with_cublas = passed.comparison == Comparison::compared;
     for (std::size_t group = 0; group < operands_.groups.size(); ++group) {
       for (const JudgedOutput& output : outputs(group)) judge(group, output, with_cublas, passed);

@@ -10,7 +10,6 @@ Values normal(double deviation) { return {Pattern::normal, deviation}; }
 
 Case cut_into(Cuts cuts, Case gemm) {
   gemm.cuts = cuts;
-  gemm.reference_only = true;
   return gemm;
 }
 

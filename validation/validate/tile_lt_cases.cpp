@@ -7,15 +7,17 @@
 namespace tgblas::validation {
 namespace {
 
-// The 16-bit hopper rows divide the work: the fusing ones take these calls, and the tiled ones the rest.
+// The tiled hopper rows for 16 bits leave these calls to others.
 bool is_elaborate(const LtOptions& lt) {
   return lt.per_row_alpha || lt.epilogue.has_aux || is_gelu(lt.epilogue.activation);
 }
 
-// A fusing row reaches its matrices only by TMA, and reads only one besides A and B.
+// A fusing row has one alpha, reaches its matrices only by TMA, and reads only one besides A and B.
 bool suits_fusing_row(const Case& call) {
   const LtOptions& lt = call.lt;
   const bool may_read_source = call.device_scalars || !call.beta.is_zero();
+  // The heuristic is told that D is no better aligned than the bias.
+  if (lt.per_row_alpha || (lt.bias_offset != 0 && !lt.null_algo)) return false;
   return is_elaborate(lt) && lt.source_padding % 8 == 0 && lt.source_offset == 0 && !lt.source_is_column &&
          (lt.epilogue.activation != Activation::gelu_backward || !may_read_source);
 }
