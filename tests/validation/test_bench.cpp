@@ -194,8 +194,7 @@ TEST_CASE("only a case that tgblas served, and got right, is timed", "[bench]") 
 TEST_CASE("a trace's cases are timed with their layouts, and each set has companions of its own", "[bench]") {
   ClockedMachine machine;
   const Case gemm =
-      parse_call(
-          "types=f16,ops=TN,m=2,n=2,k=1,epilogue=gelu_aux_bias,lda=11,align_a=2,beta=1,scalars=device")
+      parse_call("types=f16,ops=TN,m=2,n=2,k=1,epilogue=gelu_aux_bias,lda=11,align_a=2,beta=1,scalars=device")
           .gemm;
   Arena arena(machine, {gemm});
   const std::vector<Pointers> sets = arena.operands_for(gemm).sets;

@@ -36,7 +36,7 @@ class Draw : Dice {
     const bool aligned = one_in(2);
     Case gemm = laid_out(shape(types, false), aligned);
     if (one_in(4)) gemm = gemm.batched(2 + below(3));
-    // A call with an empty C does nothing, so it has no bias gradient to judge.
+    // Both libraries refuse a bias gradient where C is empty.
     const bool lacks_gradient = epilogue.gradient != BiasGradient::none && gemm.m() * gemm.n() == 0;
     return drawn_lt_call(*this, gemm,
                          takes_epilogue(types, epilogue) && !lacks_gradient ? epilogue : Epilogue{});
