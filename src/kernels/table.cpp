@@ -1,7 +1,6 @@
 #include "kernels/table.hpp"
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "unit_lists.hpp"
@@ -61,21 +60,6 @@ std::vector<Kernel> collect_kernels() {
   return kernels;
 }
 
-constexpr std::size_t list_index(DataType input, Major a, Major b) {
-  return static_cast<std::size_t>(input) * 4 + static_cast<std::size_t>(a) * 2 + static_cast<std::size_t>(b);
-}
-
-using KernelLists =
-    std::array<std::vector<const Kernel*>, list_index(DataType::c64, Major::crosswise, Major::crosswise) + 1>;
-
-KernelLists sort_into_lists(std::span<const Kernel> kernels) {
-  KernelLists lists;
-  for (const Kernel& kernel : kernels) {
-    lists.at(list_index(kernel.config.input, kernel.config.a, kernel.config.b)).push_back(&kernel);
-  }
-  return lists;
-}
-
 // Machine code also runs on later chips of its generation; the driver compiles PTX for any later chip.
 bool has_code_for(const CompiledFor& code, int arch) {
   const auto serves = [&](int binary) { return binary / 10 == arch / 10 && binary <= arch; };
@@ -87,11 +71,6 @@ bool has_code_for(const CompiledFor& code, int arch) {
 std::span<const Kernel> kernel_table() {
   static const auto& kernels = *new std::vector(collect_kernels());
   return kernels;
-}
-
-std::span<const Kernel* const> kernels_for(DataType input, Major a, Major b) {
-  static const auto& lists = *new KernelLists(sort_into_lists(kernel_table()));
-  return lists[list_index(input, a, b)];
 }
 
 bool runs_on(const Kernel& kernel, const DeviceFacts& device) {

@@ -26,9 +26,6 @@ struct Kernel : KernelRow {
 // Built on first use, with no CUDA call, and never destroyed.
 std::span<const Kernel> kernel_table();
 
-// The rows for one input type and pair of ops, in the table's order.
-std::span<const Kernel* const> kernels_for(DataType input, Major a, Major b);
-
 // Whether the device can run the kernel at all, however slowly.
 bool runs_on(const Kernel& kernel, const DeviceFacts& device);
 

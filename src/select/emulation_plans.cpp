@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/split_k/partial_sums.hpp"
+#include "select/row_kinds.hpp"
 
 namespace tgblas {
 namespace {
@@ -56,10 +57,8 @@ std::optional<Plan> choose_emulating(const Problem& in_parts, const DeviceFacts&
   const int target = preferences.sm_count_target;
   const int sm_count = target > 0 ? std::min(target, device.sm_count) : device.sm_count;
   std::optional<Plan> best;
-  for (const Kernel* kernel : kernels_for(DataType::f32, Major::crosswise, Major::crosswise)) {
-    if (kernel->config.form != Form::emulating || !runs_on(*kernel, device) ||
-        !matches(*kernel, preferences.kernel))
-      continue;
+  for (const Kernel* kernel : rows_of(Kind::emulating, in_parts)) {
+    if (!runs_on(*kernel, device) || !matches(*kernel, preferences.kernel)) continue;
     for (const Schedule& schedule :
          Schedules(*kernel, in_parts, device, sm_count, preferences.workspace_bytes)) {
       const double cycles = cycles_of(kernel->config.tile, schedule, in_parts);

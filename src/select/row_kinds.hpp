@@ -9,7 +9,16 @@ namespace tgblas {
 
 // The `hopper` rows for one type and pair of ops all take the same problems. `gathering` has the family's
 // rows for what those decline, the fusing ones too.
-enum class Kind : std::uint8_t { hopper, gathering, lockstep, skinny_hopper, skinny_lockstep, tiny, grouped };
+enum class Kind : std::uint8_t {
+  hopper,
+  gathering,
+  lockstep,
+  skinny_hopper,
+  skinny_lockstep,
+  tiny,
+  emulating,
+  grouped
+};
 
 // For the problem's input type and ops, in the table's order.
 std::span<const Kernel* const> rows_of(Kind kind, const Problem& problem);

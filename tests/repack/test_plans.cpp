@@ -125,17 +125,19 @@ TEST_CASE("floats are repacked for the simt rows that TMA feeds") {
   const DataType type = GENERATE(DataType::f32, DataType::c32);
   // A complex alpha is not zero for lack of a real part.
   const int imaginary = is_complex(type) ? 1 : 0;
-  const auto rows = kernels_for(type, congruous, crosswise);
-  const auto row =
-      std::ranges::find_if(rows, [](const Kernel* kernel) { return is_tma_fed(kernel->config); });
+  const auto rows = kernel_table();
+  const auto row = std::ranges::find_if(rows, [&](const Kernel& kernel) {
+    const GemmConfig& config = kernel.config;
+    return is_tma_fed(config) && config.input == type && config.a == congruous && config.b == crosswise;
+  });
   REQUIRE(row != rows.end());
-  run((*row)->config,
+  run(row->config,
       {.size = {67, 45, 33},
        .alpha = 1 - imaginary,
        .device_scalars = true,
        .operand_alignment = 1,
        .alpha_imaginary = imaginary},
-      {.workspace_bytes = 1024 * kib, .kernel = (*row)->name});
+      {.workspace_bytes = 1024 * kib, .kernel = row->name});
 }
 
 TEST_CASE("only what is unaligned is copied") {

@@ -92,11 +92,11 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
   const CostModel model(problem, device, device.sm_count);
   std::vector<TimedPlan> plans;
   std::map<std::pair<Family, tgblas::Form>, double> best_of_kind;
-  for (const Kernel* kernel : kernels_for(problem.input, problem.a.major, problem.b.major)) {
-    if (kernel->config.grouped || !accepts(*kernel, problem) || !runs_on(*kernel, device)) continue;
+  for (const Kernel& kernel : kernel_table()) {
+    if (kernel.config.grouped || !accepts(kernel, problem) || !runs_on(kernel, device)) continue;
     for (const Schedule& schedule :
-         Schedules(*kernel, problem, device, device.sm_count, sweep_scratch_bytes)) {
-      const Plan plan{.kernel = kernel, .schedule = schedule, .cycles = model.cycles(*kernel, schedule)};
+         Schedules(kernel, problem, device, device.sm_count, sweep_scratch_bytes)) {
+      const Plan plan{.kernel = &kernel, .schedule = schedule, .cycles = model.cycles(kernel, schedule)};
       double& best = best_of_kind.try_emplace(kind_of(plan), plan.cycles).first->second;
       best = std::min(best, plan.cycles);
       plans.push_back({plan});
