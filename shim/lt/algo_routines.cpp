@@ -1,4 +1,5 @@
 // The routines with which a program searches for an algo itself.
+#include <atomic>
 #include <string>
 
 #include "core/check.hpp"
@@ -121,7 +122,12 @@ cublasStatus_t cublasLtMatmulAlgoConfigSetAttribute(cublasLtMatmulAlgo_t* algo,
   const auto on_own = [&]() -> MaybeError {
     if (id == CUBLASLT_ALGO_CONFIG_ID)
       return broken_rule("attr", "CUBLASLT_ALGO_CONFIG_ID", "be one that can be set");
-    return set_attribute(Kind::algo, algo, id, value, bytes);
+    if (auto error = set_attribute(Kind::algo, algo, id, value, bytes)) return error;
+    static constinit std::atomic_flag told;
+    if (!told.test_and_set())
+      report(name_of(Routine::cublasLtMatmulAlgoConfigSetAttribute),
+             "tgblas chooses tiles, stages and splits itself, so these settings have no effect");
+    return {};
   };
   return own_or_forward<Algo>(Routine::cublasLtMatmulAlgoConfigSetAttribute, algo, on_own, id, value, bytes);
 }

@@ -122,8 +122,12 @@ Forecast heuristic(const Route& route, const RawDescriptors& raw, cublasLtMatmul
   const bool wants_ours =
       preference.search_mode == CUBLASLT_SEARCH_BEST_FIT ||
       (preference.search_mode == CUBLASLT_SEARCH_LIMITED_BY_ALGO_ID && is_own(&first.algo));
-  if (!wants_ours) return {unserved("SEARCH_MODE", preference.search_mode, "allow tgblas's algo")};
-  return forecast_for(route, reader, raw, preference);
+  if (wants_ours) return forecast_for(route, reader, raw, preference);
+  constexpr Preference any;
+  if (preference.implementations != any.implementations || preference.reductions != any.reductions ||
+      preference.most_waves != any.most_waves)
+    left_a_preference_to_cublas = true;
+  return {unserved("SEARCH_MODE", preference.search_mode, "allow tgblas's algo")};
 }
 
 }  // namespace

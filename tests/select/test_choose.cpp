@@ -2,6 +2,7 @@
 #include <limits>
 #include <set>
 
+#include "kernels/hopper/edges.hpp"
 #include "select/candidates.hpp"
 #include "select/row_kinds.hpp"
 #include "select/summation.hpp"
@@ -355,6 +356,26 @@ TEST_CASE("a batch-invariant problem is summed in one order, whatever its n, bat
       }
     }
   }
+}
+
+TEST_CASE("tiles overlap only where the epilogue cannot read what it writes") {
+  constexpr float one = 1;
+  Problem problem = batch_of(problem_of(f16, 200, 200, 256), 64);
+  problem.scalars = {&one, &one};
+  CHECK_FALSE(movable_edges(problem).rows);
+  problem.fusion.source.data = &problem;
+  CHECK(movable_edges(problem).rows);
+  problem.pointer_arrays = true;
+  CHECK_FALSE(movable_edges(problem).rows);
+  CHECK_FALSE(movable_edges(problem).columns);
+}
+
+TEST_CASE("a slice of one entry has no strides, which a tensor map might refuse") {
+  Problem problem = batch_of(problem_of(f16, 256, 256, 255, 2), 2);
+  problem.fusion.source.stride = problem.fusion.aux.stride = 256 * 256 + 4;
+  const Fusion fusion = slice_of(problem, {.a = true, .m = 256, .n = 256, .batch = 1}, 0, 0, 0).fusion;
+  CHECK(fusion.source.stride == 0);
+  CHECK(fusion.aux.stride == 0);
 }
 
 TEST_CASE("sizes are served up to the largest int, and no further") {

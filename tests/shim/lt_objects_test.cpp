@@ -193,8 +193,11 @@ TEST_CASE("a program that searches for an algo itself finds one that runs", "[lt
     CHECK(cublasLtMatmulAlgoCapGetAttribute(&algo, CUBLASLT_ALGO_CAP_TILE_IDS, nullptr, 0, &bytes) == ok);
     CHECK(bytes == 0);
     int value = 256;
-    CHECK(cublasLtMatmulAlgoConfigSetAttribute(&algo, CUBLASLT_ALGO_CONFIG_SPLITK_NUM, &value,
-                                               sizeof value) == ok);
+    const std::string warning = stderr_of([&] {
+      CHECK(cublasLtMatmulAlgoConfigSetAttribute(&algo, CUBLASLT_ALGO_CONFIG_SPLITK_NUM, &value,
+                                                 sizeof value) == ok);
+    });
+    CHECK((warning.find("no effect") != std::string::npos) == (id == ids[0]));
     CHECK(cublasLtMatmulAlgoConfigGetAttribute(&algo, CUBLASLT_ALGO_CONFIG_ID, &value, sizeof value,
                                                nullptr) == ok);
     CHECK(value == id);

@@ -150,7 +150,8 @@ template <class T, Major major>
 MaybeError launch_as(const Problem& problem, const Operand& operand, int rows, int depth, isa::Stream stream,
                      bool dependent) {
   using Kernel = RowSums<T, major>;
-  const int threads_along = threads_along_line<Kernel>(rows, depth, problem.batch);
+  const int threads_along =
+      threads_along_line<Kernel>(rows, depth, problem.batch_invariant ? 1 : problem.batch);
   const int blocks_per_layer = ceil_div(rows, Kernel::rows_in(Kernel::tile(threads_along)));
   if (blocks_per_layer * problem.batch > std::numeric_limits<int>::max())
     return Error{ErrorKind::execution_failed, "the bias gradients need more than 2^31 blocks"};

@@ -19,8 +19,9 @@ struct MovableEdges {
 // storing twice costs more than the loads gain.
 inline MovableEdges movable_edges(const Problem& problem) {
   constexpr int shortest_k = 128;
-  const bool reads_c =
-      problem.scalars.beta != nullptr && problem.fusion.source.data == nullptr && may_read_source(problem);
+  // Two pointer arrays may hold the same pointers.
+  const bool source_may_be_c = problem.fusion.source.data == nullptr || problem.pointer_arrays;
+  const bool reads_c = source_may_be_c && problem.scalars.beta != nullptr && may_read_source(problem);
   if (problem.k <= shortest_k || reads_c || problem.fusion.is_elaborate()) return {};
   const int chunk = 16 / std::min(size_of(problem.input), size_of(problem.output));
   return {problem.m % chunk == 0, problem.n % chunk == 0 || problem.b.major == Major::crosswise};

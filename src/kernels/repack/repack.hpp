@@ -120,6 +120,8 @@ inline Problem slice_of(Problem problem, const Repack& repack, std::int64_t row,
   problem.m = std::min(repack.m, problem.m - row);
   problem.n = std::min(repack.n, problem.n - column);
   problem.batch = std::min(repack.batch, problem.batch - entry);
+  // As in normalise(): a stride that is never taken must not count against the alignment.
+  if (problem.batch == 1) problem.fusion.source.stride = problem.fusion.aux.stride = 0;
   return problem;
 }
 
