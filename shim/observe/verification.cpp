@@ -11,6 +11,34 @@ namespace {
 
 constexpr std::int64_t full_alignment = 256;
 
+bool is_off(const void* data, unsigned boundary) {
+  return reinterpret_cast<std::uintptr_t>(data) % boundary != 0;
+}
+
+bool has_unaligned_entry(const Starts& starts, std::int64_t batch) {
+  for (std::int64_t entry = 0; entry < batch; ++entry) {
+    if (is_off(starts[entry], 16)) return true;
+  }
+  return false;
+}
+
+// tgblas takes calls that cuBLAS does not check and cannot run. A fault would end the program.
+bool cublas_could_fault(const Problem& problem, isa::Stream stream) {
+  const Fusion& fusion = problem.fusion;
+  for (const Companion& companion : {fusion.source, fusion.bias, fusion.aux, fusion.alphas, fusion.betas}) {
+    if (is_off(companion.data, 16) || companion.stride < 0) return true;
+  }
+  for (const Operand& operand : {problem.a, problem.b}) {
+    const bool is_off_for_int8 =
+        is_off(operand.data, 4) || operand.ld % 4 != 0 || operand.entries.stride % 4 != 0;
+    if (operand.entries.stride < 0 || (problem.input == DataType::i8 && is_off_for_int8)) return true;
+    if (problem.pointer_arrays &&
+        has_unaligned_entry({operand.data, operand.entries, problem.input, problem, stream}, problem.batch))
+      return true;
+  }
+  return problem.c_entries.stride < 0;
+}
+
 }  // namespace
 
 template <class Step>
@@ -42,6 +70,8 @@ Verification::Verification(const Problem& problem, const GemmRecord& record, isa
     if (!fallback.has_cublas()) throw CannotVerify{"the program has no cuBLAS to compare with"};
     if (!fallback.can_rerun()) throw CannotVerify{"they are gemv calls"};
     if (problem.c_interleave != Interleave::none) throw CannotVerify{"their matrices are interleaved"};
+    if (cublas_could_fault(problem, stream))
+      throw CannotVerify{"cuBLAS could fault on their strides or alignment"};
     copy_c();
     make_room_for_companions();
   });
@@ -59,21 +89,19 @@ void Verification::abandon() {
   if (copies_.c != nullptr) observer::count_unverified("they are forwarded", &record_);
 }
 
-// Memory for the bytes from `first` to `end` about `original`, with its alignment: cuBLAS chooses by that.
-std::byte* Verification::allocate_like(const void* original, std::int64_t first, std::int64_t end) {
-  const std::int64_t before =
-      ceil_div(-first, full_alignment) * full_alignment +
+// With the original's alignment, which cuBLAS chooses its kernel by.
+std::byte* Verification::allocate_like(const void* original, std::int64_t bytes) {
+  const auto before =
+
       static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(original) % full_alignment);
-  const auto& memory = memory_.emplace_back(isa::allocate_memory(before + end), isa::free_memory);
+  const auto& memory = memory_.emplace_back(isa::allocate_memory(before + bytes), isa::free_memory);
   if (!memory) throw CannotVerify{"the device has no memory for a copy of C"};
   return static_cast<std::byte*>(memory.get()) + before;
 }
 
 // For a strided batch whose entries have `length` elements.
 void* Verification::room_like(const Companion& companion, std::int64_t length, DataType type) {
-  const std::int64_t last = (problem_.batch - 1) * companion.stride;
-  return allocate_like(companion.data, std::min<std::int64_t>(0, last) * size_of(type),
-                       (std::max<std::int64_t>(0, last) + length) * size_of(type));
+  return allocate_like(companion.data, ((problem_.batch - 1) * companion.stride + length) * size_of(type));
 }
 
 void Verification::copy_c() {
@@ -82,11 +110,11 @@ void Verification::copy_c() {
   const std::int64_t length = (problem.n - 1) * problem.ldc + problem.m;
   if (problem.pointer_arrays) {
     const std::int64_t apart = ceil_div(length * bytes, full_alignment) * full_alignment;
-    std::byte* const matrices = allocate_like(nullptr, 0, apart * problem.batch);
+    std::byte* const matrices = allocate_like(nullptr, apart * problem.batch);
     std::vector<void*> pointers(problem.batch);
     for (std::int64_t entry = 0; entry < problem.batch; ++entry) pointers[entry] = matrices + entry * apart;
     const std::int64_t array_bytes = problem.batch * bytes_of<void*>;
-    copies_.c = allocate_like(nullptr, 0, array_bytes);
+    copies_.c = allocate_like(nullptr, array_bytes);
     copy_in_order({pointers.data(), array_bytes, copies_.c, array_bytes, array_bytes, 1}, stream_);
     if (!wait_for(stream_)) throw CannotVerify{"the stream has failed"};
   } else {

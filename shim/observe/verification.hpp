@@ -27,7 +27,7 @@ class Verification {
   template <class Step>
   void attempt(const Step& step);
 
-  std::byte* allocate_like(const void* original, std::int64_t first, std::int64_t end);
+  std::byte* allocate_like(const void* original, std::int64_t bytes);
   void* room_like(const Companion& companion, std::int64_t length, DataType type);
   void copy_c();
   void make_room_for_companions();

@@ -28,6 +28,7 @@ namespace {
 using Value = const std::string&;
 
 void* library = RTLD_DEFAULT;
+bool is_awkward = true;
 constexpr float alpha = 1.5F;
 constexpr float beta = 0.25F;
 constexpr cublasOperation_t plain = CUBLAS_OP_N;
@@ -39,12 +40,13 @@ cublasHandle_t handle() {
   return made;
 }
 
-// Two entries, whose lines have a gap, and which start 4 bytes past a boundary of 8.
+// Two entries, whose lines have a gap. Awkward ones start off any boundary, and a strided C runs backwards.
 struct Matrices {
-  Matrices(int rows, int columns) : ld(rows + 1), stride(ld * columns + 2), values(2 * stride + 1) {
+  Matrices(int rows, int columns)
+      : ld(rows + 1), stride(is_awkward ? ld * columns + 2 : 4 * ld * columns), values(2 * stride + 1) {
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i * 37 % 101) / 33 - 1.5F;
   }
-  float* operator[](int entry) { return &values[1 + entry * stride]; }
+  float* operator[](int entry) { return &values[(is_awkward ? 1 : 0) + entry * stride]; }
 
   int ld;
   int stride;
@@ -107,7 +109,8 @@ void multiply(std::string_view how, Value shape) {
                                          &starts[2], b.ld, &beta, &starts[4], c.ld, 2);
   } else if (how == "strided") {
     status = ROUTINE(cublasSgemmStridedBatched)(handle(), plain, plain, m, n, k, &alpha, a[0], a.ld, a.stride,
-                                                b[0], b.ld, b.stride, &beta, c[1], c.ld, -c.stride, 2);
+                                                b[0], b.ld, b.stride, &beta, c[is_awkward ? 1 : 0], c.ld,
+                                                is_awkward ? -c.stride : c.stride, 2);
   } else if (how == "fp8") {
     status = ROUTINE(cublasSgemmEx)(handle(), plain, plain, m, n, k, &alpha, a[0], CUDA_R_8F_E4M3, a.ld, b[0],
                                     CUDA_R_8F_E4M3, b.ld, &beta, c[0], CUDA_R_32F, c.ld);
@@ -178,6 +181,7 @@ void reuse_descriptors(Value path) {
 
 const std::map<std::string, void (*)(Value)> steps{
     {"open", [](Value path) { library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL); }},
+    {"aligned", [](Value /*none*/) { is_awkward = false; }},
     {"repeat", [](Value count) { multiply_often(count, false); }},
     {"distinct", [](Value count) { multiply_often(count, true); }},
     {"others", show_other_routines},

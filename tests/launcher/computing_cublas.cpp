@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-struct cublasContext {  // NOLINT(readability-identifier-naming): cuBLAS's name
-  int major = STUB_MAJOR;
+struct cublasContext {           // NOLINT(readability-identifier-naming): cuBLAS's name
+  long long major = STUB_MAJOR;  // tgblas reads a handle's first eight bytes
 };
 
 namespace {

@@ -32,7 +32,8 @@ class Launching(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        self.environment = os.environ | {"TMPDIR": folder.name}
+        # Meson would put the other stand-ins for cuBLAS on the path.
+        self.environment = os.environ | {"TMPDIR": folder.name, "LD_LIBRARY_PATH": str(cublas(13).parent)}
 
     def call(self, *command: str | Path, status: int = 0, **variables: str) -> Ended:
         environment = self.environment | variables
@@ -56,7 +57,7 @@ class Launching(unittest.TestCase):
         """Without the launcher. By name, because LD_PRELOAD splits a path at spaces."""
         variables |= {
             "LD_PRELOAD": LIBRARY.name,
-            "LD_LIBRARY_PATH": f"{LIBRARY.parent}:{os.environ['LD_LIBRARY_PATH']}",
+            "LD_LIBRARY_PATH": f"{LIBRARY.parent}:{cublas(13).parent}",
             "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
         }
         return self.call(app, *steps.split(), status=0, **variables)

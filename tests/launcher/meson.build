@@ -14,7 +14,6 @@ bare_app = executable('bare_app', 'app.cpp', kwargs: app_options)
 
 launcher_environment = default_settings + {
   'BUILD': meson.project_build_root(),
-  'LD_LIBRARY_PATH': meson.current_build_dir() / 'cublas13',
   'CXX': cpp.cmd_array()[-1],
   'MESON': find_program('meson').full_path(),
   'VERSION': meson.project_version(),

@@ -4,7 +4,7 @@ import re
 
 from launching import BARE_APP, TGBLAS, Launching, cublas_lt
 
-CALLS = "gemm=33x17x40 " * 5 + "strided=6x5x4 batched=6x5x4"
+CALLS = "gemm=33x17x40 " * 5 + "aligned strided=6x5x4 batched=6x5x4"
 
 
 class Verify(Launching):
@@ -29,12 +29,16 @@ class Verify(Launching):
             self.call(TGBLAS, *line.split(), "--simulator")
 
     def test_cublas_lt_is_verified_with_its_epilogue(self) -> None:
-        command = (BARE_APP, f"open={cublas_lt(13)}", "lt=8x8x8")
+        command = (BARE_APP, f"open={cublas_lt(13)}", "aligned", "lt=8x8x8")
         ended = self.call(TGBLAS, "run", "--simulator", "--verify", *command)
         self.assertRegex(ended.stderr, "mismatch in f32 NN 8x8x8 bias.*\n.*api=lt,epilogue=bias,")
         self.assertEqual(ended.stdout, self.call(TGBLAS, "run", "--simulator", *command).stdout)
 
     def test_it_says_what_it_skips(self) -> None:
+        self.assertIn(
+            "skipped 2 calls: cuBLAS could fault",
+            self.launch("--verify", "strided=6x5x4 batched=6x5x4").stderr,
+        )
         self.assertIn(
             "skipped 2 calls: they are grouped", self.launch("--verify", "grouped=4x4x4 " * 2).stderr
         )
