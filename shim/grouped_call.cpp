@@ -185,9 +185,21 @@ cublasStatus_t serve_observed(const Groups& groups, const Fallback& fallback) {
   return CUBLAS_STATUS_SUCCESS;
 }
 
+// For a call that is forwarded before its groups are looked at.
+double nominal_flops(const GroupedCall& call) {
+  if (check_arrays(call)) return 0;
+  double flops = 0;
+  for (std::int64_t i = 0; i < call.group_count; ++i) {
+    flops += 2.0 * static_cast<double>(call.m[i]) * static_cast<double>(call.n[i]) *
+             static_cast<double>(call.k[i]) * static_cast<double>(call.group_size[i]);
+  }
+  return flops;
+}
+
 }  // namespace
 
-cublasStatus_t serve_or_forward(const GroupedCall& call, const Handle& handle, const Fallback& fallback) {
+cublasStatus_t serve_or_forward(const GroupedCall& call, const Handle& handle, const Fallback& unsized) {
+  const Fallback fallback = settings().observes() ? unsized.with_flops(nominal_flops(call)) : unsized;
   HandleState state;
   if (const Settled settled = fallback.find_state(handle, state)) return *settled;
 

@@ -14,6 +14,9 @@ enum class Warnings : std::uint8_t { printed, none };
 // Reads the environment on first use. A process that has called nothing is not told of mistakes in it.
 Settings& settings(Warnings warnings = Warnings::printed);
 
+// Whether a value of TGBLAS_KERNEL names any row.
+MaybeError check_kernel_pattern(std::string_view pattern);
+
 struct Statistics {
   std::atomic<std::uint64_t> served = 0;
   std::atomic<std::uint64_t> forwarded = 0;

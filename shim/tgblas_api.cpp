@@ -25,10 +25,8 @@ Result on_exception(Result failure, const char* function, const Body& body) noex
 }
 
 MaybeError set_checked(std::string_view name, std::string_view value) {
-  const auto is_named = [&](const Kernel& kernel) { return matches(kernel, value); };
-  if (name == row_of(Setting::kernel).name && !value.empty() &&
-      std::ranges::none_of(kernel_table(), is_named)) {
-    return broken_rule(name, value, "be the name of a kernel, or its first words");
+  if (name == row_of(Setting::kernel).name) {
+    if (auto error = check_kernel_pattern(value)) return error;
   }
   if (auto error = settings().set(name, value)) return error;
   if (name == row_of(Setting::scratch_mib).name) {

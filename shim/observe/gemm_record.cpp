@@ -118,8 +118,10 @@ std::vector<Field> fields_of(const GemmRecord& record) {
 }  // namespace
 
 GemmRecord record_of(Routine routine, const Problem& problem, std::int64_t workspace_bytes) {
-  const Fusion& fusion = problem.fusion;
-  // A case file knows neither the increments of a gemv nor the interleaved orders: they become tight lines.
+  // A case file has no epilogue for pointer arrays, and no vector of complex alphas.
+  Fusion fusion = problem.pointer_arrays ? Fusion{} : problem.fusion;
+  if (is_complex(problem.input)) fusion.alphas = {};
+  // It knows neither the increments of a gemv nor the interleaved orders: they become tight lines.
   const auto matrix = [&](const void* data, std::int64_t ld, const Entries& entries, std::int64_t line) {
     return MatrixRecord{.ld = problem.c_interleave == Interleave::none ? std::max(ld, line) : line,
                         .stride = problem.batch > 1 ? entries.stride : 0,

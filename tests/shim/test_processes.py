@@ -79,10 +79,10 @@ class Environment(unittest.TestCase):
         self.assertEqual((output, len(errors)), ([SERVED], 2))
         self.assertIn("TGBLAS_SCRATCH_MIB = 1G, but it must be a whole number of MiB", errors[1])
 
-    def test_a_kernel_that_does_not_exist_is_blamed(self) -> None:
+    def test_a_kernel_that_does_not_exist_is_ignored_with_one_warning(self) -> None:
         output, errors = client("relinked", "gemm", TGBLAS_KERNEL="fastest")
-        self.assertEqual(output, [NOT_SUPPORTED])
-        self.assertIn("TGBLAS_KERNEL = fastest names no kernel", errors[0])
+        self.assertEqual((output, len(errors)), ([SERVED], 1))
+        self.assertIn("TGBLAS_KERNEL = fastest, but it must be the name of a kernel", errors[0])
 
     def test_tf32_can_be_forbidden(self) -> None:
         only_tf32 = {"TGBLAS_KERNEL": "mma_sync"}
