@@ -28,9 +28,12 @@ double round_of_threads(const GemmConfig& config, const Problem& problem, int ar
   const double multiplying =
       sums * costs.thread_product * slowness * (is_complex(config.input) ? 4 : 1) + costs.thread_load * loads;
   const bool collides = bytes >= 8 && problem.m * problem.n < 16 * tile.m * tile.n;
-  const double per_load = bytes >= 8 ? costs.wide_element * (bytes / 8.0) : bytes == 2 ? costs.half_element : costs.element;
+  const double per_load = bytes >= 8   ? costs.wide_element * (bytes / 8.0)
+                          : bytes == 2 ? costs.half_element
+                                       : costs.element;
   const double loading = by_vectors ? 0 : loads * per_load * (collides ? costs.collisions : 1);
-  return costs.thread_round + costs.thread_sum * sums + static_cast<double>(problem.k) * std::max(multiplying, loading);
+  return costs.thread_round + costs.thread_sum * sums +
+         static_cast<double>(problem.k) * std::max(multiplying, loading);
 }
 
 double round_of_warps(const GemmConfig& config, const Problem& problem, const TinyCosts& costs) {
@@ -39,10 +42,12 @@ double round_of_warps(const GemmConfig& config, const Problem& problem, const Ti
   const double lines = tile.m + tile.n;
   const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, tile.k));
   if (size_of(config.input) == 2)
-    return costs.half_sum * sums + steps * lines * (lines_step_by(problem, 8) ? costs.half_line : costs.gathered_line);
+    return costs.half_sum * sums +
+           steps * lines * (lines_step_by(problem, 8) ? costs.half_line : costs.gathered_line);
   const double parts = is_complex(config.input) ? 2 : 1;
   const double line = config.input == DataType::c32 ? costs.widened_line : costs.double_line;
-  return parts * (costs.double_sum * sums + steps * (parts * costs.double_product * tile.k * sums + lines * line));
+  return parts *
+         (costs.double_sum * sums + steps * (parts * costs.double_product * tile.k * sums + lines * line));
 }
 
 }  // namespace
@@ -64,13 +69,14 @@ double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Pro
                                             ceil_div<std::int64_t>(problem.n, config.tile.n)) *
                         entries / tiny_workers(config);
   const bool by_warps = uses_tensor_cores(config);
-  const double round =
-      by_warps ? round_of_warps(config, problem, costs) : round_of_threads(config, problem, device.arch, costs);
+  const double round = by_warps ? round_of_warps(config, problem, costs)
+                                : round_of_threads(config, problem, device.arch, costs);
   const double places = by_warps ? std::ceil(rounds / std::max(1.0, entries)) * costs.warp_place : 0;
 
   const double moving = bytes / costs.bytes_per_cycle;
-  const double copying = problem.pointer_arrays ? costs.per_block_with_pointers + bytes * costs.per_byte_with_pointers
-                                                : costs.per_block + bytes * costs.per_byte;
+  const double copying = problem.pointer_arrays
+                             ? costs.per_block_with_pointers + bytes * costs.per_byte_with_pointers
+                             : costs.per_block + bytes * costs.per_byte;
   const double issuing = copying + places + rounds * round;
   const double hidden = std::min(moving, issuing);
   const double busy = std::max(moving, issuing) + costs.not_overlapped * hidden;
@@ -78,7 +84,8 @@ double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Pro
   const double blocks_per_sm = std::max(1.0, blocks / sm_count);
   const double together = std::min<double>(blocks_per_sm, config.blocks_per_sm);
   const double launch = (config.arch >= 90 ? 1 : 1.5) * costs.launch;
-  return launch + (problem.pointer_arrays ? costs.launch_with_pointers : 0) + costs.first_wave * together * hidden +
+  return launch + (problem.pointer_arrays ? costs.launch_with_pointers : 0) +
+         costs.first_wave * together * hidden +
          std::max(blocks_per_sm * busy, blocks_per_sm / together * waiting);
 }
 
