@@ -50,7 +50,6 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
                   ((a_.rows + b_.rows) * k_ * real(element_bytes_) +
                    a_.rows * b_.rows * output_bytes_ * costs.write) /
                   costs.dram_bytes_per_cycle),
-
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
                               (problem.ldc | problem.m) * size_of(problem.output), 16)) {}
@@ -161,9 +160,11 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
   const float dram = batch_ * (read_rows * k_ * real(element_bytes_) + outputs * output_bytes_ * write) /
                      costs.dram_bytes_per_cycle;
 
-  return deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
-         std::max(overlapped(work, dram, costs.memory_clash), has_gaps ? work * costs.lone_consumer : 0) +
-         leaving * costs.last_tile + fusing + adding(deal.splits);
+  const float whole =
+      deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
+      std::max(overlapped(work, dram, costs.memory_clash), has_gaps ? work * costs.lone_consumer : 0) +
+      leaving * costs.last_tile + fusing + adding(deal.splits);
+  return whole * (deal.splits > 1 && tile.m % 64 != 0 ? costs.turned_split : 1);
 }
 
 float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const {

@@ -66,6 +66,8 @@ struct HopperCosts {
   // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
   float second_launch = 2620;
   float partial_bytes_per_cycle = 1010;
+
+  float turned_split = 1.1;  // times the whole, to split a tile that is computed as its transpose
 };
 
 class HopperModel {

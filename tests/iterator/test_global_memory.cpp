@@ -122,8 +122,9 @@ void check_tma_load(ByteMatrix matrix, const Walk& walk, int sharers) {
     isa::mbarrier_publish();
     isa::sync_cluster();
     if (thread == 0) {
-      const auto all_ranks = static_cast<std::uint16_t>((1 << sharers) - 1);
-      TmaTileIterator<Layout> iterator(map, walk.origin, {sharers, isa::cluster_rank(), all_ranks});
+      const auto ranks = static_cast<std::uint16_t>(sharers > 1 ? (1 << sharers) - 1 : 0);
+      TmaTileIterator<Layout> iterator(map, walk.origin,
+                                       {isa::cluster_rank() * Layout::lines / sharers, ranks});
       // The phase ends only if exactly this many bytes arrive.
       isa::mbarrier_arrive_expecting(barrier, walk.tiles * Layout::bytes);
       for (int tile = 0; tile < walk.tiles; ++tile, advance_along(walk.rank, iterator)) {

@@ -7,6 +7,7 @@
 #include "control.hpp"
 #include "kernels/skinny/geometry.hpp"
 #include "kernels/split_k/partial_sums.hpp"
+#include "select/cost_model.hpp"
 #include "select/skinny_plans.hpp"
 
 namespace tgblas::test {
@@ -73,7 +74,7 @@ TEST_CASE("every skinny schedule can be launched, and has a time", "[plans]") {
       int good = 0;
       const Schedules schedules(kernel, problem, device, sm_count, workspace_bytes);
       for (const Schedule& schedule : schedules) {
-        const double cycles = skinny_cycles(kernel, schedule, problem, device, sm_count);
+        const double cycles = CostModel(problem, device, sm_count).cycles(kernel, schedule);
         good += can_launch(kernel, problem, schedule, workspace_bytes) && cycles > 0 && std::isfinite(cycles)
                     ? 1
                     : 0;

@@ -11,6 +11,7 @@
 #include <string>
 
 #include "cluster_probe.hpp"
+#include "code_reserve.hpp"
 #include "driver_function.hpp"
 #include "isa/roaming_map.hpp"
 
@@ -31,6 +32,14 @@ CUtensorMapDataType unsigned_type_of_size(int bytes) {
 CUtensorMapSwizzle swizzle_of_size(int bytes) {
   if (bytes == 32) return CU_TENSOR_MAP_SWIZZLE_32B;
   return bytes == 64 ? CU_TENSOR_MAP_SWIZZLE_64B : CU_TENSOR_MAP_SWIZZLE_128B;
+}
+
+// For a call that may load a kernel.
+template <class Result, class Call>
+Result with_room_for_code(Result out_of_memory, const Call& call) {
+  Result result = call();
+  while (result == out_of_memory && release_some_room_for_code()) result = call();
+  return result;
 }
 
 // A kernel's handle serves every context, until the runtime unloads the kernels at exit. Exit handlers
@@ -92,12 +101,15 @@ MaybeError query_current_device(DeviceFacts& facts) {
   if (result == cudaSuccess && facts.arch == 90) {
     result = count_sms_in_clusters(4, facts.shared_bytes_per_block, facts.sms_in_clusters_of_4);
   }
+  if (result == cudaSuccess) reserve_room_for_code();
   return checked(result, ErrorKind::no_device, "cannot query the GPU");
 }
 
 MaybeError allow_shared_bytes(KernelEntry kernel, int bytes) {
-  return checked(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
-                 ErrorKind::load_failed, "cannot load the kernel");
+  const cudaError_t result = with_room_for_code(cudaErrorMemoryAllocation, [&] {
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+  });
+  return checked(result, ErrorKind::load_failed, "cannot load the kernel");
 }
 
 MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map) {
@@ -165,7 +177,9 @@ MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* argu
                               .attrs = attributes.data(),
                               .numAttrs = used};
   void* parameter = const_cast<void*>(arguments);
-  const CUresult result = launch_kernel(&config, reinterpret_cast<CUfunction>(handle), &parameter, nullptr);
+  const CUresult result = with_room_for_code(CUDA_ERROR_OUT_OF_MEMORY, [&] {
+    return launch_kernel(&config, reinterpret_cast<CUfunction>(handle), &parameter, nullptr);
+  });
   if (result == CUDA_SUCCESS) return {};
   const char* cause = nullptr;
   describe(result, &cause);

@@ -82,9 +82,8 @@ struct InputSlices {
     if (slice % Places::per_stage == 0) stages->wait_until_full();
     const SliceWords words = slices.load(stages->stage() + Places::offset(slice, consumer));
     if (slice % Places::per_stage == Places::per_stage - 1 || slice == Slices::slices - 1) {
-      isa::sync_warp();  // One lane releases the stage for all.
       stages->advance();
-      stages->release_previous();
+      stages->release_previous_after_loads();
     }
     return words;
   }

@@ -62,6 +62,14 @@ class Pipeline {
     if (lane < cluster_size_) isa::mbarrier_arrive(empty((index_ == 0 ? stages : index_) - 1), lane);
   }
 
+  // The same, for a warp that has read the stage with loads of its own. An arrival does not wait for those,
+  // and on an H200 TMA has overwritten a stage before they read it.
+  TG_DEVICE void release_previous_after_loads() const {
+    isa::fence_for_tma();
+    isa::sync_warp();
+    release_previous();
+  }
+
  protected:
   [[nodiscard]] TG_DEVICE int index() const { return index_; }
   [[nodiscard]] TG_DEVICE int parity() const { return parity_; }

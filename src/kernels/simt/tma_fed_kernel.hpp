@@ -64,8 +64,7 @@ struct TmaFedKernel {
       reading.wait_until_full();
       warp.multiply_stage(sums, reading.stage());
       reading.advance();
-      isa::sync_warp();
-      reading.release_previous();
+      reading.release_previous_after_loads();
       request(tile + config.stages - 1);
     }
     warp.finish(sums);
