@@ -163,6 +163,10 @@ class Search {
     for (const auto& [hope, kernel] : shortlist) {
       if (kernel != nullptr && is_worth_trying(hope)) try_row(*kernel);
     }
+    // A hope counts on every SM, which many splits in clusters do not fill.
+    constexpr int many_splits = 8;
+    if (best_ && best_->kernel->config.form != Form::skinny && best_->schedule.splits >= many_splits)
+      try_all(Kind::hopper);
     return (best_ && !best_->drifts) || try_all(Kind::hopper);
   }
 

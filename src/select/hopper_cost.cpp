@@ -164,7 +164,7 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
       deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
       std::max(overlapped(work, dram, costs.memory_clash), has_gaps ? work * costs.lone_consumer : 0) +
       leaving * costs.last_tile + fusing + adding(deal.splits);
-  return whole * (deal.splits > 1 && tile.m % 64 != 0 ? costs.turned_split : 1);
+  return whole * (deal.splits > 1 && tile.m == 64 && tile.k == 64 && !gathers ? costs.flat_split : 1);
 }
 
 float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const {

@@ -16,9 +16,9 @@ struct HopperCosts {
   float per_stage = 102;
   float per_first_element = 0.0572;  // the first stage's loads, which nothing hides
   float multiply_adds_per_cycle = 2350;
-  float narrow_wgmma = 1.01;  // of 64 columns, which reads the most shared memory for each
-  float lone_consumer = 1.1;  // leaves gaps between short stages, which only a wait for DRAM hides
-  float heat = 0.0542;        // slows those down in a long call, by lowering the clock
+  float narrow_wgmma = 1.01;   // of 64 columns, which reads the most shared memory for each
+  float lone_consumer = 1.13;  // leaves gaps between short stages, which only a wait for DRAM hides
+  float heat = 0.0542;         // slows those down in a long call, by lowering the clock
 
   float tma_cycles_per_byte = 0.00399;  // that one SM asks for
   float l2_cycles_per_byte = 0.000105;  // that all ask for
@@ -65,9 +65,9 @@ struct HopperCosts {
 
   // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
   float second_launch = 2620;
-  float partial_bytes_per_cycle = 1010;
+  float partial_bytes_per_cycle = 600;
 
-  float turned_split = 1.1;  // times the whole, to split a tile that is computed as its transpose
+  float flat_split = 0.97;  // times the whole, where the tile that splits has one consumer and short stages
 };
 
 class HopperModel {
