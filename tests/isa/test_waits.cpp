@@ -154,6 +154,30 @@ TEST_CASE("a stage is refilled only after every warp of the cluster has finished
               [&](bool wrong) { pipeline(false, wrong ? 1 : 2); });
 }
 
+TEST_CASE("a stage that a warp has loaded from is released after a fence") {
+  const Tile tile;
+  const auto refill = [&](bool wrong, const auto& load) {
+    set_up_mbarriers({full(), empty()});
+    if (thread_index() >= warp_size) {
+      if (!elect_one()) return;
+      mbarrier_wait(empty(), 0);
+      mbarrier_arrive_expecting(full(), Tile::bytes);
+      tma_load(shared(0), tile.map, {0, 0}, full());
+      mbarrier_wait(full(), 0);
+      return;
+    }
+    load();
+    if (!wrong) fence_for_tma();
+    sync_warp();
+    if (thread_index() == 0) mbarrier_arrive(empty(), 0);
+  };
+  const LaunchShape two_warps{.threads = 2 * warp_size, .shared_bytes = shared_bytes};
+  check_twins("missing fence_for_tma: tma_load .* may overtake the load_shared", two_warps,
+              [&](bool wrong) { refill(wrong, [] { load_shared<int>(own_chunk()); }); });
+  check_twins("missing fence_for_tma: tma_load .* may overtake the ldmatrix", two_warps,
+              [&](bool wrong) { refill(wrong, [] { ldmatrix<false>(own_chunk()); }); });
+}
+
 TEST_CASE("a TMA store has a fence before it and a wait after it") {
   Tile tile;
   struct Steps {

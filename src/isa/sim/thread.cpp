@@ -19,6 +19,7 @@ void meet(const char* instruction, int number, int expected) {
   }
   barrier.expected = expected;
   barrier.waiting.push_back(&thread);
+  thread.load_ends.push_back(thread.cluster->now);
   release(thread, barrier.arrivals);
   if (open_if_complete(*thread.block, barrier)) {
     reshuffle();

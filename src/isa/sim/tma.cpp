@@ -90,6 +90,7 @@ void tma_prefetch(const TensorMap& map, PitchLinear at, int layer) {
 void fence_for_tma() {
   sim::Thread& thread = sim::this_thread();
   require_arch(thread, 90, "fence_for_tma");
+  thread.load_ends.push_back(thread.cluster->now);
   thread.proxy_fences.push_back(thread.cluster->now++);
 }
 

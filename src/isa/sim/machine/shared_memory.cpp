@@ -31,6 +31,17 @@ bool is_after_fence(const Thread& reader, Stamp write) {
   return fence != fences.end() && reader.is_after({write.actor, *fence});
 }
 
+// An arrival at an mbarrier can overtake its warp's loads, and TMA then overwrites what they have yet to
+// read.
+bool has_load_ended(const Thread& writer, Stamp load) {
+  const Cluster& cluster = *writer.cluster;
+  const Thread& reader = load.actor < cluster.threads.size()
+                             ? cluster.threads[load.actor]
+                             : cluster.warps[load.actor - cluster.threads.size()].lanes.front();
+  const auto end = std::ranges::lower_bound(reader.load_ends, load.time);
+  return end != reader.load_ends.end() && writer.is_after({load.actor, *end});
+}
+
 }  // namespace
 
 void SharedMemory::reset(int bytes) {
@@ -69,8 +80,14 @@ std::byte* SharedMemory::write(const Thread& thread, const SharedAccess& access)
   const std::uint16_t mask = byte_mask_of(access.address, access.bytes);
   for (std::vector<Record>* records : {&chunk.writes, &chunk.reads}) {
     for (Record& earlier : *records) {
-      if ((earlier.byte_mask & mask) != 0 && !thread.is_after(earlier.stamp))
-        fail_race(thread, access, earlier);
+      if ((earlier.byte_mask & mask) == 0) continue;
+      if (!thread.is_after(earlier.stamp)) fail_race(thread, access, earlier);
+      if (access.via == Via::tma_load && (earlier.via == Via::load || earlier.via == Via::ldmatrix) &&
+          !has_load_ended(thread, earlier.stamp)) {
+        fail(thread, "missing fence_for_tma: tma_load at shared address ", Hex{access.address},
+             " may overtake the ", name_of(earlier.via), " of ",
+             describe(*thread.cluster, earlier.stamp.actor));
+      }
       earlier.byte_mask &= ~mask;
     }
     std::erase_if(*records, [](const Record& earlier) { return earlier.byte_mask == 0; });

@@ -75,6 +75,7 @@ struct Thread {
   CommitGroups<AsyncCopy> copies;
   CommitGroups<BoxCopy> tma_stores;
   std::vector<Time> proxy_fences;
+  std::vector<Time> load_ends;  // when its loads from shared memory are known to have read their bytes
   std::vector<BankAccess> bank_accesses;  // not yet counted
 
   [[nodiscard]] int lane() const { return index % warp_size; }
