@@ -2,7 +2,6 @@
 
 #include <cuda_runtime_api.h>
 
-#include <set>
 #include <string>
 
 #include "shim/observe/observer.hpp"
@@ -21,18 +20,6 @@ struct Announced {
   std::atomic_flag not_invariant;
 };
 constinit Announced announced;
-
-// For a pattern that names no kernel at all, and so is likely to be mistyped.
-std::string kernel_choices(std::string_view pattern) {
-  std::set<std::string> families;
-  for (const Kernel& kernel : kernel_table()) {
-    if (matches(kernel, pattern)) return "";
-    families.insert(kernel.name.substr(0, kernel.name.rfind('_', kernel.name.find('x'))));
-  }
-  std::string text;
-  for (const std::string& family : families) text += (text.empty() ? "; names start with " : ", ") + family;
-  return text;
-}
 
 }  // namespace
 
@@ -106,7 +93,7 @@ cublasStatus_t Fallback::without_a_kernel(const Problem& problem, const DeviceFa
   if (unforced_would_serve) {
     return announcing(announced.forced_kernel, [&] {
       return "TGBLAS_KERNEL = " + std::string(settings().kernel()) + " names no kernel that takes " +
-             this_call() + kernel_choices(settings().kernel());
+             this_call();
     });
   }
   return quietly([&] { return "no kernel takes " + this_call(); });

@@ -82,7 +82,7 @@ class Environment(unittest.TestCase):
     def test_a_kernel_that_does_not_exist_is_ignored_with_one_warning(self) -> None:
         output, errors = client("relinked", "gemm", TGBLAS_KERNEL="fastest")
         self.assertEqual((output, len(errors)), ([SERVED], 1))
-        self.assertIn("TGBLAS_KERNEL = fastest, but it must be the name of a kernel", errors[0])
+        self.assertIn("TGBLAS_KERNEL = fastest, but it must be a name from", errors[0])
 
     def test_tf32_can_be_forbidden(self) -> None:
         only_tf32 = {"TGBLAS_KERNEL": "mma_sync"}

@@ -126,8 +126,7 @@ void start(Warp& warp) {
       const Registers<4>* registers = operands_of<LaneOperands>(warp, lane).a;
       a.push_back({registers, *registers});
     }
-    const Time now = warp.lanes.front().cluster->now++;
-    for (Thread& lane : warp.lanes) lane.load_ends.push_back(now);
+    warp.load_ends.push_back(warp.lanes.front().cluster->now++);
   }
   start_reading(warp, operands.b, operands.major_b, 0, operands.n);
   warp.wgmmas.add({operands, sums, a});

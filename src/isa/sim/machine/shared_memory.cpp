@@ -23,12 +23,16 @@ bool needs_proxy_fence(Via write, Via read) {
   return write != Via::tma_load && (read == Via::tma_store || read == Via::wgmma);
 }
 
+// Whether the thread knows of the first of the actor's `events` that follows its access.
+bool is_after_next(const Thread& thread, Stamp access, const std::vector<Time>& events) {
+  const auto next = std::ranges::lower_bound(events, access.time);
+  return next != events.end() && thread.is_after({access.actor, *next});
+}
+
 bool is_after_fence(const Thread& reader, Stamp write) {
   if (write.actor >= reader.cluster->threads.size())
     return true;  // An mbarrier's copies have no thread to fence.
-  const std::vector<Time>& fences = reader.cluster->threads[write.actor].proxy_fences;
-  const auto fence = std::ranges::lower_bound(fences, write.time);
-  return fence != fences.end() && reader.is_after({write.actor, *fence});
+  return is_after_next(reader, write, reader.cluster->threads[write.actor].proxy_fences);
 }
 
 // An arrival at an mbarrier can overtake its warp's loads, and TMA then overwrites what they have yet to
@@ -38,8 +42,8 @@ bool has_load_ended(const Thread& writer, Stamp load) {
   const Thread& reader = load.actor < cluster.threads.size()
                              ? cluster.threads[load.actor]
                              : cluster.warps[load.actor - cluster.threads.size()].lanes.front();
-  const auto end = std::ranges::lower_bound(reader.load_ends, load.time);
-  return end != reader.load_ends.end() && writer.is_after({load.actor, *end});
+  return is_after_next(writer, load, reader.load_ends) ||
+         is_after_next(writer, {reader.warp_actor, load.time}, reader.warp->load_ends);
 }
 
 }  // namespace

@@ -119,6 +119,7 @@ struct Warp {
 
   CommitGroups<Wgmma> wgmmas;
   std::map<const void*, HeldSums> held_sums;
+  std::vector<Time> load_ends;  // of all its lanes: a wgmma waits for the registers that it reads
   bool wgmma_fenced = false;
   std::uint64_t wgmma_digest = 0;  // of all it has issued, equal throughout a warpgroup
 };
