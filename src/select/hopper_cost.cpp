@@ -71,7 +71,8 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
       .congruous = operand.major == Major::congruous,
       .has_map = aligned(16) && (problem.batch == 1 || problem.pointer_arrays || operand.entries.stride >= 0),
       .misaligned = !aligned(16),
-      .edge_moves = edge_moves};
+      .edge_moves = edge_moves,
+      .crowded = is_shared_by_all && operand.major == Major::congruous && rows <= 128 && !aligned(32)};
 }
 
 inline float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
@@ -187,7 +188,8 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
                 Deal{.sms = sms,
                      .tiles_per_sm = tiles_per_sm,
                      .splits = splits,
-                     .asked_rows = asked * (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1),
+                     .asked_rows = asked * (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1) *
+                                   (schedule.splits == 1 && (a_.crowded || b_.crowded) ? costs.crowded : 1),
                      .shared_rows = (across > 1 ? a_.rows : 0) + (down > 1 ? b_.rows : 0),
                      .between_tiles = costs.per_tile + (cluster.m > 1 ? costs.shared_b_tile : 0) +
                                       (cluster.n > 1 ? costs.shared_a_tile : 0),

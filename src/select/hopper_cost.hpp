@@ -46,6 +46,7 @@ struct HopperCosts {
   float cut_panel = 1.51;       // of a congruous operand that is lower than its tile
   float zero_fill = 0.823;      // more for each row outside the matrix
   float both_multicast = 1.06;
+  float crowded = 1.8;  // short lines off the sectors, which every SM asks for in step unless K is split
 
   // Of two things that run side by side and take equally long, this much of the second shows.
   float stage_clash = 0.229;
@@ -89,6 +90,7 @@ class HopperModel {
     bool has_map;
     bool misaligned;
     bool edge_moves;
+    bool crowded;
   };
 
   // How the tiles are dealt.

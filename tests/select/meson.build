@@ -1,1 +1,5 @@
-test('select', executable('select_tests', 'test_choose.cpp', dependencies: [catch2, sim_backend]), timeout: 600)
+test(
+  'select',
+  executable('select_tests', 'test_choose.cpp', 'test_speed.cpp', dependencies: [catch2, sim_backend]),
+  timeout: 600,
+)

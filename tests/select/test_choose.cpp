@@ -1,84 +1,16 @@
+// Every plan that the selector gives is one that may run.
 #include <catch2/catch_test_macros.hpp>
 #include <limits>
 #include <set>
 
 #include "kernels/hopper/edges.hpp"
+#include "problems.hpp"
 #include "select/candidates.hpp"
 #include "select/row_kinds.hpp"
 #include "select/summation.hpp"
 
 namespace tgblas {
 namespace {
-
-constexpr int kib = 1024;
-constexpr DeviceFacts v100{70, 80, 96 * kib, 96 * kib};
-constexpr DeviceFacts t4{75, 40, 64 * kib, 64 * kib};
-constexpr DeviceFacts a100{80, 108, 163 * kib, 164 * kib};
-constexpr DeviceFacts rtx_4090{89, 128, 99 * kib, 100 * kib};
-constexpr DeviceFacts h100{90, 132, 227 * kib, 228 * kib, 120};
-constexpr DeviceFacts rtx_5090{120, 170, 99 * kib, 100 * kib};
-constexpr std::array cards{v100, t4, a100, rtx_4090, h100, rtx_5090};
-
-struct Types {
-  DataType input;
-  DataType output;
-  Compute compute;
-};
-constexpr Types f16{DataType::f16, DataType::f16, Compute::f32};
-constexpr Types f16out32{DataType::f16, DataType::f32, Compute::f32};
-constexpr Types f16acc16{DataType::f16, DataType::f16, Compute::f16};
-constexpr Types f32{DataType::f32, DataType::f32, Compute::f32};
-constexpr Types i8{DataType::i8, DataType::i32, Compute::i32};
-constexpr Types i8acc32f{DataType::i8, DataType::f32, Compute::f32};
-constexpr std::array all_types{f16,
-                               f16out32,
-                               f16acc16,
-                               f32,
-                               Types{DataType::bf16, DataType::bf16, Compute::f32},
-                               Types{DataType::f32, DataType::f32, Compute::tf32},
-                               Types{DataType::f64, DataType::f64, Compute::f64},
-                               i8,
-                               i8acc32f,
-                               Types{DataType::ci8, DataType::c32, Compute::c32},
-                               Types{DataType::c32, DataType::c32, Compute::c32},
-                               Types{DataType::c64, DataType::c64, Compute::c64}};
-
-// The selector looks at the addresses' alignment only, so null will do.
-Problem problem_of(Types types, std::int64_t m, std::int64_t n, std::int64_t k, int ops = 0,
-                   int padding = 0) {
-  const auto operand = [&](bool crosswise, std::int64_t rows) {
-    return Operand{nullptr, (crosswise ? k : rows) + padding,
-                   crosswise ? Major::crosswise : Major::congruous};
-  };
-  return {.m = m,
-          .n = n,
-          .k = k,
-          .a = operand(ops / 2 == 1, m),
-          .b = operand(ops % 2 == 0, n),
-          .ldc = m,
-          .scalars = {},
-          .input = types.input,
-          .output = types.output,
-          .compute = types.compute};
-}
-
-Plan plan_for(const Problem& problem, const DeviceFacts& card, const Preferences& preferences = {}) {
-  const std::optional<Plan> plan = choose(problem, card, preferences);
-  REQUIRE(plan);
-  return *plan;
-}
-
-Problem batch_of(Problem problem, int entries, bool pointer_arrays = false) {
-  const auto stride = [&](const Operand& operand, std::int64_t rows) {
-    return operand.ld * (operand.major == Major::crosswise ? rows : problem.k);
-  };
-  problem.a.entries.stride = stride(problem.a, problem.m);
-  problem.b.entries.stride = stride(problem.b, problem.n);
-  problem.c_entries.stride = problem.m * problem.n;
-  problem.batch = entries;
-  problem.pointer_arrays = pointer_arrays;
-  return problem;
-}
 
 // With a short side either way, a long K, or many small entries.
 template <class Visit>
@@ -187,33 +119,6 @@ TEST_CASE("the tiled hopper rows of a type all take the same problems, so the se
   CHECK(taken > 1000);
 }
 
-TEST_CASE("each chip gets its own family for a large half-precision GEMM") {
-  const Problem problem = problem_of(f16, 4096, 4096, 4096);
-  CHECK(matches(*plan_for(problem, v100).kernel, "volta"));
-  CHECK(matches(*plan_for(problem, t4).kernel, "mma_sync_sm75"));
-  CHECK(matches(*plan_for(problem, a100).kernel, "mma_sync_sm80"));
-  CHECK(matches(*plan_for(problem, h100).kernel, "hopper"));
-  CHECK(matches(*plan_for(problem, rtx_5090).kernel, "mma_sync_sm80"));
-}
-
-TEST_CASE("each awkward kind of shape gets the plan that is made for it") {
-  const Preferences roomy{.workspace_bytes = 128 << 20};
-  const Problem unaligned = problem_of(f16, 4096, 4096, 4096, 0, 1);
-  CHECK(matches(*plan_for(unaligned, h100).kernel, "hopper_gather"));
-  CHECK(plan_for(unaligned, h100, roomy).repack.copies());
-  // Memory is the limit here, so a copy would only add to it.
-  CHECK_FALSE(plan_for(batch_of(problem_of(f16, 64, 197, 197), 768), h100, roomy).repack.copies());
-
-  for (const Problem& decode : {problem_of(f16, 4096, 8, 4096, 2), problem_of(f16, 8, 4096, 4096, 2)}) {
-    const Plan plan = plan_for(decode, h100, roomy);
-    CHECK(matches(*plan.kernel, "skinny_hopper"));
-    CHECK(plan.schedule.cluster.k > 1);
-    CHECK(plan.schedule.splits == 1);
-  }
-  CHECK(matches(*plan_for(batch_of(problem_of(f32, 4, 4, 4), 200000), h100).kernel, "tiny"));
-  CHECK(matches(*plan_for(problem_of(f32, 3, 2000000, 3), h100).kernel, "tiny"));
-}
-
 TEST_CASE("a slice of a chip, or a few of its SMs, still has a plan for every awkward shape") {
   for (const auto& [sms, in_clusters] : {std::pair{2, 0}, {7, 4}, {16, 8}, {60, 48}}) {
     const DeviceFacts slice{90, sms, 227 * kib, 228 * kib, in_clusters};
@@ -250,11 +155,6 @@ TEST_CASE("sizes at the ends of their range get a plan or a refusal") {
   CHECK(planned > 10000);
 }
 
-TEST_CASE("a repacking plan does not go through C in a vast number of slices") {
-  CHECK_FALSE(choose(problem_of(f16, 50257, 50257, 64, 1), h100,
-                     {.workspace_bytes = 32 << 10, .kernel = "hopper_128x256x64"}));
-}
-
 TEST_CASE("a kernel is never less precise than the caller asked") {
   for (const DeviceFacts& card : cards) {
     INFO(card.arch);
@@ -285,12 +185,6 @@ TEST_CASE("int8 rows take only the problems whose C has the type of their sums")
   }
 }
 
-TEST_CASE("a GeForce takes half sums when they are allowed") {
-  for (const DeviceFacts& card : {t4, rtx_4090}) {
-    CHECK(plan_for(problem_of(f16acc16, 4096, 4096, 4096), card).kernel->config.sum == DataType::f16);
-  }
-}
-
 TEST_CASE("a forced pattern picks among its rows, or gives nothing") {
   const Problem problem = problem_of(f16, 4096, 4096, 4096);
   for (const char* pattern : {"simt", "volta", "mma_sync_sm75", "mma_sync_sm80", "hopper_64x64x128"}) {
@@ -306,18 +200,6 @@ TEST_CASE("a persistent grid keeps to the SM count target, and then needs no clu
     CHECK(plan.schedule.blocks <= std::min(target, h100.sm_count));
     CHECK(plan.schedule.shares_chip == (target < h100.sm_count));
     if (plan.schedule.shares_chip) CHECK(plan.schedule.cluster == Shape{});
-  }
-}
-
-TEST_CASE("K is split for a small C, within the workspace") {
-  const Problem gram = problem_of(f16, 64, 64, 1 << 20, 2);
-  constexpr int bytes_per_split = 64 * 64 * 4;
-  for (const DeviceFacts& card : cards) {
-    CHECK(plan_for(gram, card).schedule.splits == 1);
-    CHECK(plan_for(gram, card, {.workspace_bytes = 3 * bytes_per_split}).schedule.splits == 3);
-    CHECK(plan_for(gram, card, {.workspace_bytes = 32 << 20}).schedule.blocks >= card.sm_count * 3 / 4);
-    CHECK(plan_for(problem_of(f16, 4096, 4096, 4096), card, {.workspace_bytes = 32 << 20}).schedule.splits ==
-          1);
   }
 }
 

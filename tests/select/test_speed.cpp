@@ -1,0 +1,65 @@
+// Among the plans that may run, the selector takes the kind that is fast.
+#include "problems.hpp"
+
+namespace tgblas {
+
+TEST_CASE("each chip gets its own family for a large half-precision GEMM") {
+  const Problem problem = problem_of(f16, 4096, 4096, 4096);
+  CHECK(matches(*plan_for(problem, v100).kernel, "volta"));
+  CHECK(matches(*plan_for(problem, t4).kernel, "mma_sync_sm75"));
+  CHECK(matches(*plan_for(problem, a100).kernel, "mma_sync_sm80"));
+  CHECK(matches(*plan_for(problem, h100).kernel, "hopper"));
+  CHECK(matches(*plan_for(problem, rtx_5090).kernel, "mma_sync_sm80"));
+}
+
+TEST_CASE("each awkward kind of shape gets the plan that is made for it") {
+  const Preferences roomy{.workspace_bytes = 128 << 20};
+  const Problem unaligned = problem_of(f16, 4096, 4096, 4096, 0, 1);
+  CHECK(matches(*plan_for(unaligned, h100).kernel, "hopper_gather"));
+  CHECK(plan_for(unaligned, h100, roomy).repack.copies());
+  // Memory is the limit here, so a copy would only add to it.
+  CHECK_FALSE(plan_for(batch_of(problem_of(f16, 64, 197, 197), 768), h100, roomy).repack.copies());
+
+  for (const Problem& decode : {problem_of(f16, 4096, 8, 4096, 2), problem_of(f16, 8, 4096, 4096, 2)}) {
+    const Plan plan = plan_for(decode, h100, roomy);
+    CHECK(matches(*plan.kernel, "skinny_hopper"));
+    CHECK(plan.schedule.cluster.k > 1);
+    CHECK(plan.schedule.splits == 1);
+  }
+  CHECK(matches(*plan_for(batch_of(problem_of(f32, 4, 4, 4), 200000), h100).kernel, "tiny"));
+  CHECK(matches(*plan_for(problem_of(f32, 3, 2000000, 3), h100).kernel, "tiny"));
+}
+
+TEST_CASE("a repacking plan does not go through C in a vast number of slices") {
+  CHECK_FALSE(choose(problem_of(f16, 50257, 50257, 64, 1), h100,
+                     {.workspace_bytes = 32 << 10, .kernel = "hopper_128x256x64"}));
+}
+
+TEST_CASE("a GeForce takes half sums when they are allowed") {
+  for (const DeviceFacts& card : {t4, rtx_4090}) {
+    CHECK(plan_for(problem_of(f16acc16, 4096, 4096, 4096), card).kernel->config.sum == DataType::f16);
+  }
+}
+
+TEST_CASE("a long K is split where many SMs would read the same few lines") {
+  const Preferences roomy{.workspace_bytes = 128 << 20};
+  CHECK(plan_for(problem_of(f16, 6336, 56, 13824, 1), h100, roomy).schedule.splits > 1);
+  // The shortlist of tiles must not hide the best one.
+  const Problem gram = problem_of(f16, 256, 256, 1 << 17, 1);
+  CHECK(plan_for(gram, h100, roomy).cycles <=
+        plan_for(gram, h100, {.workspace_bytes = roomy.workspace_bytes, .kernel = "hopper"}).cycles);
+}
+
+TEST_CASE("K is split for a small C, within the workspace") {
+  const Problem gram = problem_of(f16, 64, 64, 1 << 20, 2);
+  constexpr int bytes_per_split = 64 * 64 * 4;
+  for (const DeviceFacts& card : cards) {
+    CHECK(plan_for(gram, card).schedule.splits == 1);
+    CHECK(plan_for(gram, card, {.workspace_bytes = 3 * bytes_per_split}).schedule.splits == 3);
+    CHECK(plan_for(gram, card, {.workspace_bytes = 32 << 20}).schedule.blocks >= card.sm_count * 3 / 4);
+    CHECK(plan_for(problem_of(f16, 4096, 4096, 4096), card, {.workspace_bytes = 32 << 20}).schedule.splits ==
+          1);
+  }
+}
+
+}  // namespace tgblas
