@@ -32,7 +32,9 @@ int b_at(int inner, int column) { return (2 * inner + column) % 5 - 1; }
 
 void* allocate(std::size_t bytes) {
   void* memory = nullptr;
-  require(cudaMalloc(&memory, bytes) == cudaSuccess, "cudaMalloc");
+  const cudaError_t error = cudaMalloc(&memory, bytes);
+  if (error != cudaSuccess) std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
+  require(error == cudaSuccess, "cudaMalloc");
   return memory;
 }
 

@@ -25,7 +25,7 @@ const char* tgblas_last_kernel(void);
 uint64_t tgblas_scratch_bytes(void);
 
 /* Overrides the environment variable `name`, such as "TGBLAS_MODE", "TGBLAS_FAST_F32" or
- * "TGBLAS_BATCH_INVARIANT", for later calls; docs/api.md lists them. A null or empty value restores the
+ * "TGBLAS_BATCH_INVARIANT", for later calls; docs/run.md lists them. A null or empty value restores the
  * default. Returns 0, or -1 with a line on stderr and no change. A lower TGBLAS_SCRATCH_MIB frees the
  * current context's unused excess, which synchronises. */
 int tgblas_set(const char* name, const char* value);

@@ -92,7 +92,7 @@ TEST_CASE("pointer arrays are asked for by a column, and point at 16-byte bounda
 
 TEST_CASE("bad input is refused with the file, the line and the cause", "[case_file]") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
-      {"", "f.csv:1: found no header"},
+      {"", "f.csv:1: the file is empty"},
       {rows, "f.csv:1: found no header"},
       {std::string("PK\3\4\0", 5), "f.csv:1: this is not a text file"},
       {"title\ntypes,ops,m,k\n", "f.csv:2: the header has no column 'n'"},

@@ -138,6 +138,8 @@ Case as_benchmarked(Case gemm, std::int64_t batch, bool pointer_arrays) {
 std::vector<BenchCase> parse_cases(std::string_view bytes, const std::string& file_name) {
   const std::string text = plain_text(bytes);
   if (text.find('\0') != std::string::npos) reject(file_name, 1, "this is not a text file; save it as CSV");
+  if (text.empty())
+    reject(file_name, 1, "the file is empty, as is the trace of a program that called no GEMM");
   const Header header = find_header(text, file_name);
   const Table table(file_name, header);
 

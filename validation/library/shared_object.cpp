@@ -62,7 +62,7 @@ SharedObject load_tgblas(const std::string& path, bool simulator) {
   const fs::path here = fs::read_symlink("/proc/self/exe").parent_path();
   const fs::path installed =
       fs::path(build_facts::library_folder).lexically_relative(build_facts::command_folder);
-  return {simulator ? "the simulator build of tgblas" : "tgblas",
+  return {simulator ? "the simulator build of tgblas (configure with -Dsimulator=enabled)" : "tgblas",
           {(here / "../shim" / file).lexically_normal(), (here / installed / file).lexically_normal()}};
 }
 

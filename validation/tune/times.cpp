@@ -25,7 +25,10 @@ Times read_times(const std::string& path) {
   for (const BenchCase& named : cases) {
     const Record record = reader.next().value();
     const auto field = [&](std::string_view column) {
-      return record.fields.at(std::ranges::find(header->fields, column) - header->fields.begin());
+      const auto found = std::ranges::find(header->fields, column);
+      if (found == header->fields.end())
+        throw std::runtime_error(path + " is not from the sweep: it has no column " + std::string(column));
+      return record.fields.at(found - header->fields.begin());
     };
     const auto number = [&](std::string_view column) { return std::stoi(field(column)); };
     if (number("chosen") == 1) {

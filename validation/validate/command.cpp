@@ -234,7 +234,8 @@ int validate_command(const std::string& program, const std::vector<std::string>&
   const std::vector<Case> cases = choose_cases(table, arguments, std::move(replayed), on_gpu);
   const std::vector<scenarios::Scenario> chosen_scenarios = choose_scenarios(arguments, on_gpu);
   if (cases.empty() && chosen_scenarios.empty()) {
-    throw UsageError(concat("no case matches '", arguments.value("--case"), "'"));
+    throw UsageError(
+        concat("no case matches '", arguments.value("--case"), "'", on_gpu ? "" : " without a GPU"));
   }
   const std::string cublas = libraries.has_cublas() ? libraries.cublas_name() : "";
   std::cout << libraries.describe(*machine) << std::flush;
