@@ -16,6 +16,7 @@ backend_sources = [core_sources, kernel_table_sources, runtime_sources, files(
   'select/row_kinds.cpp',
   'select/skinny_cost.cpp',
   'select/skinny_plans.cpp',
+  'select/small_plans.cpp',
   'select/tiny_cost.cpp',
   'select/tiny_plans.cpp',
 )]

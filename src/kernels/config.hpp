@@ -20,6 +20,7 @@ enum class Form : std::uint8_t {
   gathering,    // hopper, with producer warps that load what TMA cannot address
   fusing,       // hopper, with an epilogue for elaborate fusions only
   skinny,       // for a C with one short side: the blocks of a cluster split K
+  small,        // skinny, for a call so brief that its time is latency, at any alignment
   emulating,    // hopper, for f32 operands that a repacking plan has cut into bf16 parts
 };
 
@@ -53,6 +54,10 @@ constexpr GemmConfig transposed(GemmConfig config) {
   std::swap(config.warps.m, config.warps.n);
   std::swap(config.a, config.b);
   return config;
+}
+
+constexpr bool splits_k_in_clusters(const GemmConfig& config) {
+  return config.form == Form::skinny || config.form == Form::small;
 }
 
 constexpr bool uses_tensor_cores(const GemmConfig& config) { return config.instruction != Shape{}; }

@@ -54,6 +54,7 @@ other_kernels = {
 subdir('interleaved')
 subdir('repack')
 subdir('skinny')
+subdir('small')
 subdir('tiny')
 
 if get_option('units').length() > 0

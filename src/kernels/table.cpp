@@ -19,6 +19,7 @@ std::string family_name(const GemmConfig& config) {
     case Family::volta:
       return "volta";
     case Family::mma_sync:
+      if (config.form == Form::small) return "small";
       return "mma_sync_sm" + std::to_string(config.arch);
     case Family::hopper:
       if (config.form == Form::fusing) return "hopper_fusing";

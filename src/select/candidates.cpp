@@ -9,6 +9,7 @@
 #include "kernels/simt/tma_fed_config.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/skinny_plans.hpp"
+#include "select/small_plans.hpp"
 #include "select/tiny_plans.hpp"
 
 namespace tgblas {
@@ -31,7 +32,7 @@ bool computes_fusion(const GemmConfig& config, const Problem& problem) {
     return !problem.fusion.changes_epilogue() && problem.output != DataType::i8;
   if (config.form == Form::fusing) return suits_fusing_row(problem);
   if (!elaborates(config)) return !problem.fusion.is_elaborate();
-  return config.form != Form::skinny || !problem.fusion.has_mask();
+  return !splits_k_in_clusters(config) || !problem.fusion.has_mask();
 }
 
 // A tensor map cannot be empty, and TMA's coordinates are ints even in a cluster's tile past the edge.
@@ -74,7 +75,9 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
   if (config.input != problem.input || config.a != problem.a.major || config.b != problem.b.major)
     return false;
   if ((config.form == Form::interleaved) != (problem.c_interleave != Interleave::none)) return false;
-  if (config.form == Form::skinny && problem.keeps_k_whole) return false;
+  if (splits_k_in_clusters(config) && problem.keeps_k_whole) return false;
+  if (config.form == Form::small && problem.batch_invariant)
+    return false;  // Each tile sums in its own order.
   if (!is_precise_enough(config, problem) || !computes_fusion(config, problem)) return false;
   if (config.form == Form::emulating) return false;  // See emulation_plans.hpp.
   if (config.family == Family::hopper && !suits_hopper(config, problem)) return false;
@@ -115,6 +118,8 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
     add_tiny_schedules(*this, kernel, problem, device, sm_count);
   } else if (kernel.config.form == Form::skinny) {
     add_skinny_schedules(*this, kernel, problem, device, sm_count, workspace_bytes);
+  } else if (kernel.config.form == Form::small) {
+    add_small_schedules(*this, kernel, problem, device, sm_count);
   } else {
     add_tiled(kernel, problem, device, sm_count, workspace_bytes);
   }

@@ -76,7 +76,9 @@ class Search {
       if (streams && short_side <= 32 && problem_->k >= 128 && short_operand.major == Major::crosswise)
         return best_;
     }
-    if (!try_hopeful() && !try_all(Kind::gathering)) try_all(Kind::lockstep);
+    if (try_hopeful()) return best_;
+    if (!try_all(Kind::gathering)) try_all(Kind::lockstep);
+    if (is_forced || small_has_chance(*problem_, sm_count_)) try_all(Kind::small);
     return best_;
   }
 

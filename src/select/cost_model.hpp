@@ -5,6 +5,7 @@
 #include "select/candidates.hpp"
 #include "select/hopper_cost.hpp"
 #include "select/skinny_cost.hpp"
+#include "select/small_plans.hpp"
 #include "select/tiny_cost.hpp"
 
 namespace tgblas {
@@ -14,6 +15,7 @@ struct Costs {
   HopperCosts hopper;
   SkinnyCosts skinny;
   TinyCosts tiny;
+  SmallCosts small;
 };
 
 inline constexpr Costs fitted_costs;
@@ -39,6 +41,8 @@ class CostModel {
     const GemmConfig& config = kernel.config;
     if (config.family == Family::tiny)
       return tiny_cycles(config, schedule, *problem_, *device_, sm_count_, costs_->tiny);
+    if (config.form == Form::small)
+      return small_cycles(config, schedule, *problem_, sm_count_, costs_->small);
     // No chip without clusters has been timed, so their skinny rows are estimated like the tiled ones.
     if (config.form == Form::skinny && config.arch >= 90)
       return skinny_cycles(kernel, schedule, *problem_, *device_, sm_count_, costs_->skinny);

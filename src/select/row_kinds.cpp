@@ -9,6 +9,7 @@ namespace {
 constexpr Kind kind_of(const GemmConfig& config) {
   if (config.family == Family::tiny) return Kind::tiny;
   if (config.form == Form::emulating) return Kind::emulating;
+  if (config.form == Form::small) return Kind::small;
   if (config.form == Form::skinny)
     return config.family == Family::hopper ? Kind::skinny_hopper : Kind::skinny_lockstep;
   if (config.family == Family::hopper) return config.form == Form::tiled ? Kind::hopper : Kind::gathering;

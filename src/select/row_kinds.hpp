@@ -15,6 +15,7 @@ enum class Kind : std::uint8_t {
   lockstep,
   skinny_hopper,
   skinny_lockstep,
+  small,
   tiny,
   emulating,
   grouped

@@ -83,7 +83,7 @@ bool takes_plain_problems(const GemmConfig& config) {
 // Where lanes skip different accesses, the simulator cannot pair them up to count bank conflicts: in
 // copies in pieces, and at the ends of gathered and scattered lines.
 bool has_countable_accesses(const KernelRow& kernel, const ExactCase& shape) {
-  if (shape.operand_alignment < 16 || shape.entry_skew != 0 || kernel.config.form == Form::skinny)
+  if (shape.operand_alignment < 16 || shape.entry_skew != 0 || splits_k_in_clusters(kernel.config))
     return false;
   if (kernel.config.family != Family::hopper) return true;
   if (kernel.config.form == Form::gathering) return shape.size == kernel.config.tile;
@@ -152,7 +152,7 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
 TEST_CASE("every row is exact with K split", "[splits]") {
   int split = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.form == Form::skinny || !takes_plain_problems(kernel.config) ||
+    if (splits_k_in_clusters(kernel.config) || !takes_plain_problems(kernel.config) ||
         kernel.config.family == Family::tiny)
       continue;  // They have tests of their own.
     const DeviceFacts device = oldest_chip_for(kernel);

@@ -33,6 +33,9 @@ void for_awkward_problems(const Types& types, int ops, Visit visit) {
   visit(problem_of(types, 64, 1 << 20, 64, ops));
   visit(problem_of(types, 256, 256, 1 << 17, ops));
   visit(problem_of(types, 6144, 128, 4096, ops));
+  for (const int side : {5, 99, 301, 701}) {
+    for (const int k : {5, 31, 127, 4001}) visit(problem_of(types, side, side, k, ops));
+  }
 }
 
 template <class Visit>

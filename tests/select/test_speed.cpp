@@ -30,6 +30,16 @@ TEST_CASE("each awkward kind of shape gets the plan that is made for it") {
   CHECK(matches(*plan_for(problem_of(f32, 3, 2000000, 3), h100).kernel, "tiny"));
 }
 
+TEST_CASE("a brief call that TMA cannot address gets a small row") {
+  const Preferences roomy{.workspace_bytes = 128 << 20};
+  CHECK(matches(*plan_for(problem_of(f16, 221, 535, 4), h100, roomy).kernel, "small"));
+  const Plan long_k = plan_for(problem_of(f16, 3, 58, 2523, 2), h100, roomy);
+  CHECK(matches(*long_k.kernel, "small"));
+  CHECK(long_k.schedule.cluster.k > 1);
+  CHECK_FALSE(matches(*plan_for(problem_of(f16, 224, 536, 8), h100, roomy).kernel, "small"));
+  CHECK_FALSE(matches(*plan_for(problem_of(f16, 1023, 1023, 1023), h100, roomy).kernel, "small"));
+}
+
 TEST_CASE("a repacking plan does not go through C in a vast number of slices") {
   CHECK_FALSE(choose(problem_of(f16, 50257, 50257, 64, 1), h100,
                      {.workspace_bytes = 32 << 10, .kernel = "hopper_128x256x64"}));

@@ -1,4 +1,4 @@
-// What sets the skinny rows apart: K in parts, within a cluster and through the workspace.
+// What sets the skinny and the small rows apart: K in parts, within a cluster and through the workspace.
 // tests/kernels/test_table.cpp runs them at the edges of their tiles.
 #include <catch2/catch_test_macros.hpp>
 #include <set>
@@ -15,7 +15,7 @@ template <class Visit>
 void for_skinny_rows(Visit visit) {
   int rows = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.form != Form::skinny) continue;
+    if (!splits_k_in_clusters(kernel.config)) continue;
     ++rows;
     const isa::sim::ScopedSettings chip(
         {.arch = kernel.config.arch, .seed = static_cast<std::uint64_t>(kernel.index)});

@@ -12,6 +12,7 @@ namespace tgblas::validation {
 inline bool is_skinny(const tgblas_kernel_info& row) {
   return std::string_view(row.name).starts_with("skinny_");
 }
+inline bool is_small(const tgblas_kernel_info& row) { return family_of(row.name) == "small"; }
 inline bool is_tiny(const tgblas_kernel_info& row) { return std::string_view(row.name).starts_with("tiny_"); }
 
 inline bool is_fusing(const tgblas_kernel_info& row) { return family_of(row.name) == "hopper_fusing"; }

@@ -28,6 +28,7 @@ TGBLAS_GEMM_ENTRY(volta_gemm)
 TGBLAS_GEMM_ENTRY(mma_sync_gemm)
 TGBLAS_GEMM_ENTRY(hopper_gemm)
 TGBLAS_GEMM_ENTRY(skinny_gemm)
+TGBLAS_GEMM_ENTRY(small_gemm)
 TGBLAS_GEMM_ENTRY(tiny_gemm)
 
 template <GemmConfig config, class Kernel, class... Words>
@@ -35,6 +36,8 @@ constexpr auto entry_with(std::tuple<Words...> /*label*/) {
   using Label = tg::label<Words...>;
   if constexpr (config.form == Form::skinny) {
     return isa::entry_of<skinny_gemm<Label, Kernel>>;
+  } else if constexpr (config.form == Form::small) {
+    return isa::entry_of<small_gemm<Label, Kernel>>;
   } else if constexpr (config.family == Family::simt) {
     return isa::entry_of<simt_gemm<Label, Kernel>>;
   } else if constexpr (config.family == Family::volta) {

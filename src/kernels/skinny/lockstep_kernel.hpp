@@ -8,12 +8,11 @@
 
 namespace tgblas {
 
-template <GemmConfig config, class Warp>
+template <GemmConfig config, class Warp, class Loop>
 struct SkinnyLockstepKernel {
   using Arguments = SkinnyArguments;
   using Input = TypeOf<config.input>;
   using Value = Widened<TypeOf<config.sum>>;
-  using Loop = LockstepLoop<config, Warp>;
 
   static constexpr bool clusters = config.arch >= 90;
   using Epilogue = ClusterEpilogue<Input, typename Warp::SumMap, Value, clusters>;
@@ -74,16 +73,16 @@ inline MaybeError launch_skinny_lockstep(const KernelRow& row, const Problem& pr
                      &arguments, stream);
 }
 
-template <template <GemmConfig> class Warp>
+template <template <GemmConfig> class Warp, template <GemmConfig, class> class Loop = LockstepLoop>
 struct SkinnyLockstep {
   template <GemmConfig config>
   static constexpr KernelRow row() {
-    using Kernel = SkinnyLockstepKernel<config, Warp<config>>;
+    using Kernel = SkinnyLockstepKernel<config, Warp<config>, Loop<config, Warp<config>>>;
     return {.config = config,
             .threads = Kernel::threads,
             .shared_bytes = Kernel::shared_bytes,
             .alignment_bytes = size_of(config.input),
-            .bounds_drift = Kernel::Loop::bounds_drift,
+            .bounds_drift = Loop<config, Warp<config>>::bounds_drift,
             .entry = gemm_entry<config, Kernel>(),
             .launch = launch_skinny_lockstep};
   }

@@ -1,0 +1,55 @@
+#include "select/small_plans.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "select/skinny_plans.hpp"
+
+namespace tgblas {
+namespace {
+
+constexpr int int_limit = std::numeric_limits<int>::max();
+
+int k_tiles_of(const GemmConfig& config, const Problem& problem) {
+  return static_cast<int>(std::max<std::int64_t>(1, ceil_div<std::int64_t>(problem.k, config.tile.k)));
+}
+
+}  // namespace
+
+// Past this, the rows that move whole vectors have made up for their slower start.
+bool small_has_chance(const Problem& problem, int sm_count) {
+  constexpr double most_multiply_adds_per_sm = 1 << 20;
+  const auto padded = [](std::int64_t side) { return static_cast<double>(std::max<std::int64_t>(side, 32)); };
+  return padded(problem.m) * padded(problem.n) * padded(problem.k) * static_cast<double>(problem.batch) <=
+         most_multiply_adds_per_sm * sm_count;
+}
+
+// K whole, and K split in the largest cluster that leaves each block an SM.
+void add_small_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
+                         const DeviceFacts& device, int sm_count) {
+  constexpr int largest_cluster = 8;
+  if (tile_count(kernel, problem) >= int_limit) return;
+  const auto tiles = static_cast<int>(tile_count(kernel, problem));
+  const bool shares_chip = sm_count < device.sm_count;
+  schedules.add({.cluster = {}, .blocks = tiles, .shares_chip = shares_chip});
+  if (shares_chip) return;
+  int cluster = std::min({largest_cluster, sm_count / tiles, k_tiles_of(kernel.config, problem)});
+  while (cluster > 1 && tiles * cluster > places_for(cluster, 1, device, sm_count)) --cluster;
+  if (cluster > 1) schedules.add({.cluster = {1, 1, cluster}, .blocks = tiles * cluster});
+}
+
+double small_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem, int sm_count,
+                    const SmallCosts& costs) {
+  const Shape& tile = config.tile;
+  const double stages = ceil_div(k_tiles_of(config, problem), schedule.cluster.k);
+  const double blocks_per_sm = static_cast<double>(ceil_div<std::int64_t>(schedule.blocks, sm_count));
+  const double waves = static_cast<double>(
+      ceil_div<std::int64_t>(schedule.blocks, std::int64_t{sm_count} * config.blocks_per_sm));
+  const double block = costs.per_block + stages * (tile.m + tile.n) * tile.k * costs.per_element +
+                       1.0 * tile.m * tile.n * costs.per_sum;
+  return costs.launch + (schedule.cluster.k > 1 ? costs.cluster_launch : 0) +
+         (problem.pointer_arrays ? costs.pointers : 0) + blocks_per_sm * block +
+         (waves * stages - 1) * costs.latency;
+}
+
+}  // namespace tgblas
