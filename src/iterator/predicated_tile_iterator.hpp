@@ -55,8 +55,9 @@ class PredicatedTileIterator {
   }
 
   // Whether all of this thread's vectors are aligned and inside, so that load_unchecked() will do.
+  // Not `== vector_bytes`: ptxas gets that wrong (tests/kernels/test_machine_code.py).
   [[nodiscard]] TG_DEVICE bool is_interior() const {
-    return misalignment_ == 0 && bytes_inside(Map::accesses - 1) == vector_bytes;
+    return moves_whole_vectors() && bytes_inside(Map::accesses - 1) > 0;
   }
 
   [[nodiscard]] TG_DEVICE Fragment load_unchecked() const {

@@ -1,8 +1,11 @@
-"""Looks for one mistake of ptxas 13.0 in compiled kernels, which the simulator cannot see.
+"""Looks for two mistakes of ptxas 13.0 in compiled kernels, which the simulator cannot see.
 
 To spare a register, ptxas may load a kernel argument anew at the end of each turn of a loop. For an
 argument with a run-time index, it has left out the matching load before the first turn, which then
 ran on whatever the register held.
+
+For sm_90, it turns `max(0, min(a, b)) == b` into one VIMNMX.RELU with a predicate. That is the very
+instruction that it makes for `== a`, so the machine code cannot tell a right one from a wrong one.
 
 Usage: test_machine_code.py CUOBJDUMP OBJECT...
 """
@@ -14,6 +17,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 INDEXED = re.compile(r"c\[0x0\]\[U?R\d")
+COMPARING_CLAMP = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(?:@\S+ )?VIMNMX\S* R\w+, P[\dT]")
 
 
 class Instruction(NamedTuple):
@@ -63,11 +67,20 @@ def loads_missing_before_loops(code: list[Instruction]) -> Iterator[Instruction]
                 yield load
 
 
+def faults_in(kernel: str) -> list[str]:
+    loads = loads_missing_before_loops(parse(kernel) if INDEXED.search(kernel) else [])
+    return [f"the loop's first turn lacks the load at {load.address:#x}" for load in loads] + [
+        f"a clamped value is compared with its bound at 0x{at}" for at in COMPARING_CLAMP.findall(kernel)
+    ]
+
+
 def check_the_check() -> None:
     loop = """/*0010*/ IADD3 R4, -R2, RZ, RZ ; /*0020*/ MOV R2, R7 ;
               /*0030*/ LDC R2, c[0x0][R0+0x21c] ; /*0040*/ @!P0 BRA 0x10 ;"""
-    assert list(loads_missing_before_loops(parse("/*0000*/ LDC R2, c[0x0][R0+0x210] ;" + loop)))
-    assert not list(loads_missing_before_loops(parse("/*0000*/ LDC R2, c[0x0][R0+0x21c] ;" + loop)))
+    assert faults_in("/*0000*/ LDC R2, c[0x0][R0+0x210] ;" + loop)
+    assert not faults_in("/*0000*/ LDC R2, c[0x0][R0+0x21c] ;" + loop)
+    assert faults_in("/*0a80*/ VIMNMX.RELU RZ, P5, P5, R8, 0x8, PT ;")
+    assert not faults_in("/*0880*/ VIMNMX.RELU R12, R8, 0x8, PT ;")
 
 
 def main(cuobjdump: str, *objects: str) -> int:
@@ -77,11 +90,9 @@ def main(cuobjdump: str, *objects: str) -> int:
         listing = subprocess.run([cuobjdump, "-sass", path], check=True, capture_output=True, text=True)
         for kernel in listing.stdout.split("Function : ")[1:]:
             kernels += 1
-            for load in loads_missing_before_loops(parse(kernel) if INDEXED.search(kernel) else []):
+            for fault in faults_in(kernel):
                 faults += 1
-                print(
-                    f"{path}: {kernel.split()[0]}: the loop's first turn lacks the load at {load.address:#x}"
-                )
+                print(f"{path}: {kernel.split()[0]}: {fault}")
     print(f"{kernels} kernels, {faults} faults")
     return 1 if faults > 0 or kernels == 0 else 0
 
