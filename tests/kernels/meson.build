@@ -7,18 +7,10 @@ foreach tag : ['simt', 'volta', 'mma_sync', 'hopper', 'clusters', 'splits', 'nam
   test('kernels ' + tag, kernel_tests, args: '[@0@]'.format(tag), timeout: 1800)
 endforeach
 
-# Disassembling is slow, so this takes only the units that index their arguments, or once did.
 cuobjdump = find_program('cuobjdump', '/usr/local/cuda/bin/cuobjdump', required: false)
-indexing_objects = []
-foreach unit : gpu_kernel_objects
-  name = unit.full_path().split('/')[-1]
-  if name.startswith('tiny') or name.contains('grouped')
-    indexing_objects += unit
-  endif
-endforeach
-if cuobjdump.found() and indexing_objects.length() > 0
+if cuobjdump.found() and gpu_kernel_objects.length() > 0
   test(
     'machine code', python,
-    args: [files('test_machine_code.py'), cuobjdump.full_path(), indexing_objects], timeout: 1800,
+    args: [files('test_machine_code.py'), cuobjdump.full_path(), gpu_kernel_objects], timeout: 1800, priority: 1,
   )
 endif
