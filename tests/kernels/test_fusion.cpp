@@ -124,9 +124,7 @@ TEST_CASE("every lockstep row computes every fusion", "[fusion]") {
             [](const GemmConfig& config) {
               return config.family <= Family::mma_sync && config.form == Form::tiled;
             },
-            [](Shape tile) {
-              return std::pair{Shape{tile.m + 8, 35, 16}, Shape{13, tile.n + 3, 5}};
-            }) > 0);
+            [](Shape tile) { return std::pair{Shape{tile.m + 8, 35, 16}, Shape{13, tile.n + 3, 5}}; }) > 0);
 }
 
 // A block gets several tiles, in the last cluster shape that fits.
@@ -146,9 +144,7 @@ TEST_CASE("every skinny and small row computes every fusion that it accepts", "[
         }) > 0);
   CHECK(check_rows(
             splits_k_in_clusters,
-            [](Shape tile) {
-              return std::pair{Shape{8, 5, 8 * tile.k}, Shape{7, 3, 8 * tile.k}};
-            },
+            [](Shape tile) { return std::pair{Shape{8, 5, 8 * tile.k}, Shape{7, 3, 8 * tile.k}}; },
             true) > 0);
 }
 
@@ -158,9 +154,7 @@ TEST_CASE("the second kernel of a split K computes every fusion", "[fusion]") {
               return config.form == Form::tiled && config.family != Family::tiny && config.tile.m <= 64 &&
                      config.tile.n <= 64;
             },
-            [](Shape tile) {
-              return std::pair{Shape{40, 5, 8 * tile.k}, Shape{35, 3, 8 * tile.k}};
-            },
+            [](Shape tile) { return std::pair{Shape{40, 5, 8 * tile.k}, Shape{35, 3, 8 * tile.k}}; },
             true) > 0);
 }
 
@@ -184,17 +178,17 @@ TEST_CASE("every slice of a repacking plan gets its part of the fusion", "[fusio
   GemmConfig tf32 = types(f32);
   tf32.instruction = {16, 8, 8};
   for (FusedCase fused : {FusedCase{.size = size,
-                         .source = true,
-                         .alphas = true,
-                         .betas = true,
-                         .bias = f32,
-                         .activation = relu,
-                         .aux = true},
+                                    .source = true,
+                                    .alphas = true,
+                                    .betas = true,
+                                    .bias = f32,
+                                    .activation = relu,
+                                    .aux = true},
                           FusedCase{.size = size,
-                          .bias = f16,
-                          .activation = gelu_backward,
-                          .aux = true,
-                          .gradient = BiasGradient::of_c}}) {
+                                    .bias = f16,
+                                    .activation = gelu_backward,
+                                    .aux = true,
+                                    .gradient = BiasGradient::of_c}}) {
     fused.aligned_operands = false;
     fused.batch = 2;
     FusedGemm gemm(tf32, fused);
@@ -212,19 +206,19 @@ TEST_CASE("bias gradients are the sums along rows", "[fusion]") {
   using enum BiasGradient;
   for (const FusedCase& fused : {FusedCase{.size = {37, 2, 4200}, .bias = f32, .gradient = of_a},
                                  FusedCase{.size = {3, 70, 21},
-                                 .alpha = 0,
-                                 .bias = bf16,
-                                 .gradient = of_b,
-                                 .aligned_operands = false,
-                                 .batch = 2},
+                                           .alpha = 0,
+                                           .bias = bf16,
+                                           .gradient = of_b,
+                                           .aligned_operands = false,
+                                           .batch = 2},
                                  FusedCase{.size = {5, 3, 0}, .beta = 1, .bias = f16, .gradient = of_a},
                                  FusedCase{.size = {21, 45, 8},
-                                 .bias = f16,
-                                 .activation = relu_backward,
-                                 .aux = true,
-                                 .gradient = of_c,
-                                 .aligned = false,
-                                 .batch = 2}}) {
+                                           .bias = f16,
+                                           .activation = relu_backward,
+                                           .aux = true,
+                                           .gradient = of_c,
+                                           .aligned = false,
+                                           .batch = 2}}) {
     INFO(name_of(input) << ": " << describe(fused));
     CHECK(run_as_chosen(types(input, major, major), fused) == "right");
   }
