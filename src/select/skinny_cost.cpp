@@ -54,7 +54,7 @@ class SkinnyCost {
     return costs_->launch + (schedule_->cluster.k > 1 ? costs_->cluster_launch : 0) +
            (is_crowded_ ? costs_->crowded_launch : 0) + start +
            slowest_of(in_dram(), in_l2, in_sm, refills + later_waves) + costs_->unhidden_refills * refills +
-           costs_->unhidden_multiplying * k_tiles_ * multiply + finish + second_kernel();
+           multiply * k_tiles_ * costs_->unhidden_multiplying + finish + second_kernel();
   }
 
  private:
@@ -75,9 +75,10 @@ class SkinnyCost {
   // As these kernels reach them, which is far below the peak.
   [[nodiscard]] double multiply_adds_per_cycle() const {
     if (is_hopper()) return costs_->wgmma_rate;
+    const double bytes = bytes_;
     if (config_.family == Family::simt)
-      return is_complex(config_.input) ? costs_->complex_rate / bytes_ : costs_->float_rate;
-    return bytes_ == 8 ? costs_->double_rate : costs_->mma_rate / bytes_;
+      return is_complex(config_.input) ? costs_->complex_rate / bytes : costs_->float_rate;
+    return bytes_ == 8 ? costs_->double_rate : costs_->mma_rate / bytes;
   }
 
   [[nodiscard]] double stage_bytes() const {
@@ -96,8 +97,9 @@ class SkinnyCost {
   [[nodiscard]] double asking(double bytes) const {
     if (is_hopper()) {
       const bool has_short_lines = b_->major == Major::congruous && (columns_ < 64 || !is_aligned(*b_, 128));
-      const double each = costs_->short_line + costs_->short_line_per_column * config_.tile.n +
-                          costs_->cut_line * std::max(0, config_.tile.n - columns_);
+      const double width = config_.tile.n;
+      const double each = costs_->short_line + costs_->short_line_per_column * width +
+                          costs_->cut_line * std::max(0.0, width - columns_);
       return bytes / costs_->sm_bytes_per_cycle + (has_short_lines ? config_.tile.k * each : 0);
     }
     const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;
@@ -105,26 +107,27 @@ class SkinnyCost {
   }
 
   [[nodiscard]] double in_dram() const {
-    const double lines = rows_ * (columns_ > config_.tile.n ? 1 + costs_->second_read : 1) +
-                         columns_ * (rows_ > config_.tile.m ? 1 + costs_->second_read : 1);
+    const double lines = rows_ * (columns_ > config_.tile.n ? 1.0 + costs_->second_read : 1) +
+                         columns_ * (rows_ > config_.tile.m ? 1.0 + costs_->second_read : 1);
     return (lines * static_cast<double>(problem_->k) *
                 (is_aligned(*a_, 128) || a_->ld * bytes_ < 128 ? 1 : costs_->dram_off_cache_line) +
-            costs_->write * rows_ * columns_) *
+            1.0 * rows_ * columns_ * costs_->write) *
            static_cast<double>(problem_->batch) * bytes_ / costs_->dram_bytes_per_cycle;
   }
 
   // A block's waits for what is not in flight from its start.
   [[nodiscard]] double refilling() const {
-    if (bytes_ < 4 && !(is_aligned(*a_, 4) && is_aligned(*b_, 4))) return k_tiles_ * costs_->misaligned_stage;
+    const double k_tiles = k_tiles_;
+    if (bytes_ < 4 && !(is_aligned(*a_, 4) && is_aligned(*b_, 4))) return k_tiles * costs_->misaligned_stage;
     const int in_flight = is_hopper() ? schedule_->stages : config_.stages - 1;
-    return std::max(0, k_tiles_ - in_flight) * costs_->round_of_stages / in_flight;
+    return std::max(0.0, k_tiles - in_flight) * costs_->round_of_stages / in_flight;
   }
 
   // Lockstep blocks that share an SM finish together, and slow each other.
   [[nodiscard]] double epilogue() const {
-    const int words = config_.tile.m * config_.tile.n * std::max(1, bytes_ / 4);
+    const double words = config_.tile.m * config_.tile.n * std::max(1, bytes_ / 4);
     return words * (schedule_->cluster.k > 1 ? costs_->per_shared_sum : costs_->per_sum) *
-           (is_hopper() ? 1 : costs_->lockstep_sum * together_);
+           (is_hopper() ? 1 : 1.0 * together_ * costs_->lockstep_sum);
   }
 
   [[nodiscard]] double second_kernel() const {

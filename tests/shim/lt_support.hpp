@@ -15,8 +15,10 @@ LtHandle make_lt_handle();
 
 template <class T>
 void set(cublasLtMatmulDescOpaque_t& desc, int id, T value) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): some attributes are pointers.
+  constexpr std::size_t bytes = sizeof(T);
   REQUIRE(cublasLtMatmulDescSetAttribute(&desc, static_cast<cublasLtMatmulDescAttributes_t>(id), &value,
-                                         sizeof(T)) == CUBLAS_STATUS_SUCCESS);
+                                         bytes) == CUBLAS_STATUS_SUCCESS);
 }
 
 template <class T>
