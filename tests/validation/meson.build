@@ -27,7 +27,8 @@ foreach tag : ['bench', 'case_file', 'command', 'judge']
   )
 endforeach
 
-foreach arch : ['70', '75', '80', '86', '90']
+# Sanitized, each takes minutes, and the kernels' own tests run the rows of the chips between.
+foreach arch : sanitized ? ['70', '90'] : ['70', '75', '80', '86', '90']
   test(
     'tgblas validate on sm_' + arch, tgblas_command, args: ['validate', '--simulator'],
     env: {'TGBLAS_SIM_ARCH': arch}, depends: tgblas_sim_library, timeout: 900,
