@@ -43,6 +43,7 @@ constexpr PitchLinear pitch_linear(Major major, int row, int k) {
 constexpr Rank rank_of_k(Major major) { return major == Major::congruous ? Rank::strided : Rank::contiguous; }
 
 inline constexpr int warp_size = 32;
+inline constexpr int largest_cluster = 8;  // in blocks
 inline constexpr int warpgroup_size = 4 * warp_size;
 
 // For count >= 0. Does not overflow next to the type's limit.

@@ -5,8 +5,6 @@
 
 namespace tgblas {
 
-inline constexpr int largest_cluster = 8;
-
 // Every block has the same run of 16-byte vectors, and adds up one share of it. Its inbox is an
 // mbarrier, and then that share from each block in the order of their ranks.
 //

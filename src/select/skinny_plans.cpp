@@ -13,7 +13,6 @@ namespace {
 
 constexpr int widest_side = 128;
 constexpr int most_tiles = 1 << 27;
-constexpr int largest_cluster = 8;
 
 // Fewer stages than this keep too few bytes in flight for an SM that has one block.
 constexpr int stages_for_a_lone_block = 4;
@@ -28,7 +27,7 @@ class Planner {
         sm_count_(sm_count),
         rows_(static_cast<int>(is_transposed(kernel.config) ? problem.n : problem.m)),
         tiles_(tiles),
-        k_tiles_(std::max(1, ceil_div(static_cast<int>(problem.k), kernel.config.tile.k))),
+        k_tiles_(k_tiles_of(kernel.config, problem)),
         is_hopper_(kernel.config.family == Family::hopper),
         most_ranks_(kernel.config.arch >= 90 && sm_count == device.sm_count && !problem.batch_invariant
                         ? largest_cluster

@@ -7,6 +7,11 @@
 
 namespace tgblas {
 
+// The tiles of K that a cluster's blocks share out. An empty K counts as one.
+inline int k_tiles_of(const GemmConfig& config, const Problem& problem) {
+  return problem.k > 0 ? ceil_div(static_cast<int>(problem.k), config.tile.k) : 1;
+}
+
 // A quick test for the search. A row has no chance if its narrow side lies along C's long one, or if
 // a skinny_hopper row of half its width would do.
 constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& problem) {

@@ -6,15 +6,6 @@
 #include "select/skinny_plans.hpp"
 
 namespace tgblas {
-namespace {
-
-constexpr int int_limit = std::numeric_limits<int>::max();
-
-int k_tiles_of(const GemmConfig& config, const Problem& problem) {
-  return static_cast<int>(std::max<std::int64_t>(1, ceil_div<std::int64_t>(problem.k, config.tile.k)));
-}
-
-}  // namespace
 
 // Past this, the rows that move whole vectors have made up for their slower start.
 bool small_has_chance(const Problem& problem, int sm_count) {
@@ -27,9 +18,9 @@ bool small_has_chance(const Problem& problem, int sm_count) {
 // K whole, and K split in the largest cluster that leaves each block an SM.
 void add_small_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                          const DeviceFacts& device, int sm_count) {
-  constexpr int largest_cluster = 8;
-  if (tile_count(kernel, problem) >= int_limit) return;
-  const auto tiles = static_cast<int>(tile_count(kernel, problem));
+  const std::int64_t all_tiles = tile_count(kernel, problem);
+  if (all_tiles >= std::numeric_limits<int>::max()) return;
+  const auto tiles = static_cast<int>(all_tiles);
   const bool shares_chip = sm_count < device.sm_count;
   schedules.add({.cluster = {}, .blocks = tiles, .shares_chip = shares_chip});
   if (shares_chip) return;
