@@ -53,7 +53,6 @@ class Search {
       : problem_(&problem),
         device_(&device),
         preferences_(&preferences),
-
         sm_count_(preferences.sm_count_target > 0 ? std::min(preferences.sm_count_target, device.sm_count)
                                                   : device.sm_count),
         splits_against_drift_(splits_against_drift(problem, device)),
@@ -156,7 +155,6 @@ class Search {
     std::array<Hopeful, 3> shortlist{};
     for (const Kernel* kernel : rows) {
       if (!sums_in_order(*kernel)) continue;
-
       Hopeful entry{model_.hopper().hope(*kernel, sm_count_, may_split, fewest_splits(*kernel)), kernel};
       for (Hopeful& listed : shortlist) {
         if (entry.cycles < listed.cycles) std::swap(entry, listed);
