@@ -9,7 +9,9 @@ subdir('runtime')
 backend_sources = [core_sources, kernel_table_sources, runtime_sources, files(
   'select/candidates.cpp',
   'select/choose.cpp',
+  'select/direct_plans.cpp',
   'select/emulation_plans.cpp',
+  'select/gemv_plans.cpp',
   'select/hopper_cost.cpp',
   'select/lockstep_cost.cpp',
   'select/repack_plans.cpp',

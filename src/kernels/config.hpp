@@ -22,6 +22,8 @@ enum class Form : std::uint8_t {
   skinny,       // for a C with one short side: the blocks of a cluster split K
   small,        // skinny, for a call so brief that its time is latency, at any alignment
   emulating,    // hopper, for f32 operands that a repacking plan has cut into bf16 parts
+  direct,       // mma_sync without shared memory, for a short K. The tile is one warp's
+  gemv,         // mma_sync for a side of a few elements, with the long operand straight into registers
 };
 
 struct GemmConfig {
@@ -57,7 +59,7 @@ constexpr GemmConfig transposed(GemmConfig config) {
 }
 
 constexpr bool splits_k_in_clusters(const GemmConfig& config) {
-  return config.form == Form::skinny || config.form == Form::small;
+  return config.form == Form::skinny || config.form == Form::small || config.form == Form::gemv;
 }
 
 constexpr bool uses_tensor_cores(const GemmConfig& config) { return config.instruction != Shape{}; }

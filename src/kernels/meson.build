@@ -51,6 +51,8 @@ other_kernels = {
   'trsm/trsm': ['70', every_chip],
 }
 
+subdir('direct')
+subdir('gemv')
 subdir('interleaved')
 subdir('repack')
 subdir('skinny')

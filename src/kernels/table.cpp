@@ -20,6 +20,8 @@ std::string family_name(const GemmConfig& config) {
       return "volta";
     case Family::mma_sync:
       if (config.form == Form::small) return "small";
+      if (config.form == Form::direct) return "direct";
+      if (config.form == Form::gemv) return "gemv";
       return "mma_sync_sm" + std::to_string(config.arch);
     case Family::hopper:
       if (config.form == Form::fusing) return "hopper_fusing";

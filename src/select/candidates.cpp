@@ -8,6 +8,8 @@
 #include "kernels/hopper/epilogue_rules.hpp"
 #include "kernels/simt/tma_fed_config.hpp"
 #include "kernels/split_k/partial_sums.hpp"
+#include "select/direct_plans.hpp"
+#include "select/gemv_plans.hpp"
 #include "select/skinny_plans.hpp"
 #include "select/small_plans.hpp"
 #include "select/tiny_plans.hpp"
@@ -28,7 +30,8 @@ bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
 
 // A skinny block's share of C need not be whole bytes of a mask.
 bool computes_fusion(const GemmConfig& config, const Problem& problem) {
-  if (config.family == Family::tiny || config.grouped)
+  if (config.family == Family::tiny || config.grouped || config.form == Form::direct ||
+      config.form == Form::gemv)
     return !problem.fusion.changes_epilogue() && problem.output != DataType::i8;
   if (config.form == Form::fusing) return suits_fusing_row(problem);
   if (!elaborates(config)) return !problem.fusion.is_elaborate();
@@ -76,13 +79,16 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
     return false;
   if ((config.form == Form::interleaved) != (problem.c_interleave != Interleave::none)) return false;
   if (splits_k_in_clusters(config) && problem.keeps_k_whole) return false;
-  if (config.form == Form::small && problem.batch_invariant)
-    return false;  // Each tile sums in its own order.
+  const bool sums_in_own_order =
+      config.form == Form::small || config.form == Form::direct || config.form == Form::gemv;
+  if (sums_in_own_order && problem.batch_invariant) return false;
   if (!is_precise_enough(config, problem) || !computes_fusion(config, problem)) return false;
   if (config.form == Form::emulating) return false;  // See emulation_plans.hpp.
   if (config.family == Family::hopper && !suits_hopper(config, problem)) return false;
   if (is_tma_fed(config) && !suits_tma_fed(config, problem)) return false;
   if (config.family == Family::tiny && !tiny_accepts(kernel, problem)) return false;
+  if (config.form == Form::direct && !direct_accepts(config, problem)) return false;
+  if (config.form == Form::gemv && !gemv_accepts(config, problem)) return false;
   if (std::max({problem.m, problem.n, problem.k, problem.batch}) > int_limit) return false;
   const auto aligned = [&](const Operand& operand) {
     const std::int64_t steps = operand.ld | (problem.batch > 1 ? operand.entries.stride : 0);
@@ -91,6 +97,12 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
            lines_aligned(operand.data, steps * size_of(problem.input), kernel.alignment_bytes);
   };
   return !config.needs_alignment || problem.k == 0 || (aligned(problem.a) && aligned(problem.b));
+}
+
+bool counts_in_ints(const Problem& problem) {
+  const std::int64_t longest_ld = std::max({std::abs(problem.a.ld), std::abs(problem.b.ld), problem.ldc});
+  return longest_ld <= int_limit / size_of(problem.output) &&
+         std::max({problem.m, problem.n, problem.k}) <= int_limit - 4096;
 }
 
 std::int64_t tile_count(const KernelRow& kernel, const Problem& problem) {
@@ -120,6 +132,10 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
     add_skinny_schedules(*this, kernel, problem, device, sm_count, workspace_bytes);
   } else if (kernel.config.form == Form::small) {
     add_small_schedules(*this, kernel, problem, device, sm_count);
+  } else if (kernel.config.form == Form::direct) {
+    add_direct_schedule(*this, kernel, problem, device, sm_count);
+  } else if (kernel.config.form == Form::gemv) {
+    add_gemv_schedules(*this, kernel, problem, device, sm_count);
   } else {
     add_tiled(kernel, problem, device, sm_count, workspace_bytes);
   }

@@ -10,6 +10,9 @@ namespace tgblas {
 // Whether the kernel takes the problem's types, ops, alignment and sizes, at the precision asked.
 bool accepts(const KernelRow& kernel, const Problem& problem);
 
+// Whether every pitch in bytes is an int, and so is every row and k of a tile that reaches past the edges.
+bool counts_in_ints(const Problem& problem);
+
 // The driver keeps this much for each block, from sm_80 on.
 inline constexpr int reserved_shared_bytes = 1024;
 

@@ -67,9 +67,11 @@ class Search {
                               problem_->batch > std::int64_t{8} * sm_count_;
       if (try_all(Kind::tiny) && fills_chip) return best_;
     }
+    if (is_forced || problem_->k <= (short_side <= 16 ? 128 : 32)) try_all(Kind::direct);
     if (is_forced || short_side <= 128) {
       const bool streams = try_all(Kind::skinny_hopper);
       if (!streams) try_all(Kind::skinny_lockstep);
+      if (!streams && (is_forced || short_side <= 8)) try_all(Kind::gemv);
       // No tiled row is narrow enough to beat it, unless the short side's lines need filling with zeros.
       const Operand& short_operand = problem_->m < problem_->n ? problem_->a : problem_->b;
       if (streams && short_side <= 32 && problem_->k >= 128 && short_operand.major == Major::crosswise)

@@ -3,6 +3,8 @@
 
 #include "core/device.hpp"
 #include "select/candidates.hpp"
+#include "select/direct_plans.hpp"
+#include "select/gemv_plans.hpp"
 #include "select/hopper_cost.hpp"
 #include "select/skinny_cost.hpp"
 #include "select/small_plans.hpp"
@@ -16,6 +18,8 @@ struct Costs {
   SkinnyCosts skinny;
   TinyCosts tiny;
   SmallCosts small;
+  DirectCosts direct;
+  GemvCosts gemv;
 };
 
 inline constexpr Costs fitted_costs;
@@ -43,6 +47,10 @@ class CostModel {
       return tiny_cycles(config, schedule, *problem_, *device_, sm_count_, costs_->tiny);
     if (config.form == Form::small)
       return small_cycles(config, schedule, *problem_, sm_count_, costs_->small);
+    if (config.form == Form::direct)
+      return direct_cycles(config, schedule, *problem_, sm_count_, costs_->direct);
+    if (config.form == Form::gemv)
+      return gemv_cycles(config, schedule, *problem_, *device_, sm_count_, costs_->gemv);
     // No chip without clusters has been timed, so their skinny rows are estimated like the tiled ones.
     if (config.form == Form::skinny && config.arch >= 90)
       return skinny_cycles(kernel, schedule, *problem_, *device_, sm_count_, costs_->skinny);

@@ -10,6 +10,8 @@ constexpr Kind kind_of(const GemmConfig& config) {
   if (config.family == Family::tiny) return Kind::tiny;
   if (config.form == Form::emulating) return Kind::emulating;
   if (config.form == Form::small) return Kind::small;
+  if (config.form == Form::direct) return Kind::direct;
+  if (config.form == Form::gemv) return Kind::gemv;
   if (config.form == Form::skinny)
     return config.family == Family::hopper ? Kind::skinny_hopper : Kind::skinny_lockstep;
   if (config.family == Family::hopper) return config.form == Form::tiled ? Kind::hopper : Kind::gathering;

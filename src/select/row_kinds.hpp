@@ -16,6 +16,8 @@ enum class Kind : std::uint8_t {
   skinny_hopper,
   skinny_lockstep,
   small,
+  direct,
+  gemv,
   tiny,
   emulating,
   grouped

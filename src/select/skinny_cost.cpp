@@ -1,12 +1,12 @@
 #include "select/skinny_cost.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/alignment.hpp"
 #include "kernels/skinny/geometry.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/skinny_plans.hpp"
+#include "select/slowest_of.hpp"
 
 namespace tgblas {
 namespace {
@@ -53,18 +53,12 @@ class SkinnyCost {
     const double later_waves = (waves_ - 1) * (costs_->per_wave + start + costs_->crowded_epilogue * finish);
     return costs_->launch + (schedule_->cluster.k > 1 ? costs_->cluster_launch : 0) +
            (is_crowded_ ? costs_->crowded_launch : 0) + start +
-           slowest_of(in_dram(), in_l2, in_sm, refills + later_waves) + costs_->unhidden_refills * refills +
-           multiply * k_tiles_ * costs_->unhidden_multiplying + finish + second_kernel();
+           slowest_of(in_dram(), in_l2, in_hot_banks(), in_sm, refills + later_waves) +
+           costs_->unhidden_refills * refills + multiply * k_tiles_ * costs_->unhidden_multiplying + finish +
+           second_kernel();
   }
 
  private:
-  // The longest of several things that run side by side, and more as others come close to it.
-  template <class... Times>
-  static double slowest_of(Times... times) {
-    const auto squared = [](double value) { return value * value; };
-    return std::sqrt(std::sqrt(std::sqrt((squared(squared(squared(times))) + ...))));
-  }
-
   [[nodiscard]] bool is_hopper() const { return config_.family == Family::hopper; }
   [[nodiscard]] int parts() const { return schedule_->cluster.k * schedule_->splits; }
 
@@ -93,14 +87,25 @@ class SkinnyCost {
     return (rows + columns) * (tile.k - filled * costs_->unread) * bytes_ * effort;
   }
 
+  [[nodiscard]] bool has_short_lines() const {
+    return is_hopper() && b_->major == Major::congruous && (columns_ < 64 || !is_aligned(*b_, 128));
+  }
+
+  [[nodiscard]] double in_hot_banks() const {
+    if (!has_short_lines() || problem_->batch > 1) return 0;
+    const auto k = static_cast<double>(problem_->k);
+    const double cache_lines = std::max(1.0, k * columns_ * bytes_ / 128);
+    return k * schedule_->blocks / parts() * costs_->hot_line /
+           std::min(cache_lines, 1.0 * costs_->hot_banks * parts());
+  }
+
   // An SM's time to ask for a stage of so many bytes.
   [[nodiscard]] double asking(double bytes) const {
     if (is_hopper()) {
-      const bool has_short_lines = b_->major == Major::congruous && (columns_ < 64 || !is_aligned(*b_, 128));
       const double width = config_.tile.n;
       const double each = costs_->short_line + costs_->short_line_per_column * width +
                           costs_->cut_line * std::max(0.0, width - columns_);
-      return bytes / costs_->sm_bytes_per_cycle + (has_short_lines ? config_.tile.k * each : 0);
+      return bytes / costs_->sm_bytes_per_cycle + (has_short_lines() ? config_.tile.k * each : 0);
     }
     const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;
     return bytes * pieces / costs_->sm_bytes_per_cycle;

@@ -33,6 +33,8 @@ struct SkinnyCosts {
   float complex_rate = 147;
   float short_line = 2.01;  // more for TMA, for each line of a narrow congruous B
   float short_line_per_column = 0.04;
+  float hot_line = 4.5;  // for one bank of L2 to give such a line, which all the blocks ask for in step
+  float hot_banks = 36;  // that they keep busy at once
   float unmerged_reads = 1.46;    // by tiles side by side in different clusters
   float round_of_stages = 2040;   // the latency of refilling them all
   float misaligned_stage = 1660;  // which cp.async cannot keep in flight

@@ -77,7 +77,8 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
 }
 
 bool takes_plain_problems(const GemmConfig& config) {
-  return config.form != Form::emulating && config.form != Form::fusing && config.form != Form::interleaved;
+  return config.form != Form::emulating && config.form != Form::fusing && config.form != Form::interleaved &&
+         config.form != Form::direct;
 }
 
 // Where lanes skip different accesses, the simulator cannot pair them up to count bank conflicts: in
@@ -175,6 +176,16 @@ TEST_CASE("every row is exact with K split", "[splits]") {
     }
   }
   CHECK(split > 400);
+}
+
+// The second kernel's blocks then take several strips each, and the last block has fewer.
+TEST_CASE("a large C is exact with K split", "[splits]") {
+  const Kernel& kernel = *std::ranges::find(kernel_table(), "hopper_128x128x64_f16_tn", &Kernel::name);
+  const isa::sim::ScopedSettings chip({.arch = 90});
+  for (const int splits : {2, 5}) {
+    ExactGemm gemm(kernel.config, {.size = {513, 187, 64 * splits}, .alpha = 2, .beta = 1});
+    CHECK(gemm.run(kernel, {.cluster = {}, .blocks = 4, .splits = splits}) == "exact");
+  }
 }
 
 TEST_CASE("names are unique, and a pattern matches whole words", "[names]") {

@@ -10,7 +10,7 @@ namespace tgblas::validation {
 namespace {
 
 // Times the best estimate among kernels of the same kind, and among all.
-constexpr double slowest_of_its_kind = 1.35;
+constexpr double slowest_of_its_kind = 1.5;
 constexpr double slowest_of_all = 2.5;
 
 DataType type_of(Element element, bool complex) {
@@ -107,7 +107,9 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
     if (config.form == tgblas::Form::gathering &&
         best_of_kind.contains({Family::hopper, tgblas::Form::tiled}))
       return true;
-    return rival.plan.cycles > std::min((config.family == Family::tiny ? 2.5 : slowest_of_its_kind) *
+    return rival.plan.cycles > std::min((config.family == Family::tiny || config.form >= tgblas::Form::direct
+                                             ? 2.5
+                                             : slowest_of_its_kind) *
                                             best_of_kind[kind_of(rival.plan)],
                                         slowest_of_all * chosen.cycles);
   });

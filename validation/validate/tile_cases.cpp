@@ -16,6 +16,7 @@ std::vector<Types> types_of(const tgblas_kernel_info& row) {
   const std::string_view sum = row.sum_type;
   if (input == "f16" && sum == "f16") return {types::f16acc16};
   if (input == "i8" && sum == "f32") return {types::i8out32};
+  if (is_direct(row)) return {input == "f16" ? types::f16 : types::bf16};
   if (input == "f16") return {types::f16, types::f16out32};
   if (input == "bf16") return {types::bf16, types::bf16out32};
   for (const Types& types : types::all) {
@@ -95,7 +96,7 @@ void add_overflow_cases(const Add& add, const Edges& edges, std::set<std::string
   const Case small = edges.shape(24, 24, 24);
   add_one("huge-ld", edges.ops == "TN" ? small.with_ld(far, 32, 32) : small.with_ld(32, far, 32));
   if (edges.ops == "TN") add_one("huge-ld", small.with_ld(32, 32, far));
-  add_one("long-side", (is_skinny(edges.row) ? !edges.needs_short_m() : edges.ops == "TN")
+  add_one("long-side", (edges.has_short_side() ? !edges.needs_short_m() : edges.ops == "TN")
                            ? edges.shape(8388609, 2, 2)
                            : edges.shape(2, 8388609, 2));
   add_one("many-entries", edges.shape(16, 16, 8).batched(65536));

@@ -13,6 +13,8 @@ inline bool is_skinny(const tgblas_kernel_info& row) {
   return std::string_view(row.name).starts_with("skinny_");
 }
 inline bool is_small(const tgblas_kernel_info& row) { return family_of(row.name) == "small"; }
+inline bool is_direct(const tgblas_kernel_info& row) { return family_of(row.name) == "direct"; }
+inline bool is_gemv(const tgblas_kernel_info& row) { return family_of(row.name) == "gemv"; }
 inline bool is_tiny(const tgblas_kernel_info& row) { return std::string_view(row.name).starts_with("tiny_"); }
 
 inline bool is_fusing(const tgblas_kernel_info& row) { return family_of(row.name) == "hopper_fusing"; }
@@ -23,13 +25,15 @@ struct Edges {
   const Types& types;
   std::string ops{row.transa, row.transb};
 
-  bool needs_short_m() const { return is_skinny(row) && row.tile_m < row.tile_n; }
+  bool has_short_side() const { return is_skinny(row) || is_gemv(row); }
+  bool needs_short_m() const { return has_short_side() && row.tile_m < row.tile_n; }
 
-  // Cut down to what the row takes. A skinny row needs the narrow side of its tile to be short in C,
-  // and a tiny row needs k and one side of C to be short.
+  // Cut down to what the row takes. The narrow side of a skinny or gemv tile is short in C. A tiny row needs
+  // k and one side of C to be short, and a direct row needs k to fit its tile.
   Case shape(std::int64_t m, std::int64_t n, std::int64_t k) const {
     constexpr std::int64_t longest_tiny_side = 32;
-    if (is_skinny(row)) {
+    if (is_direct(row)) k = std::min<std::int64_t>(k, row.tile_k);
+    if (has_short_side()) {
       std::int64_t& side = needs_short_m() ? m : n;
       side = std::min<std::int64_t>(side, 2 * std::min(row.tile_m, row.tile_n) - 1);
     }
@@ -54,7 +58,7 @@ struct Edges {
 
   // More tiles than any GPU has SMs, in odd counts, for persistent blocks and clusters.
   Case many() const {
-    const int along = is_tiny(row) ? 100 : is_skinny(row) ? 10 : 1;  // for the tiles lost to a short side
+    const int along = is_tiny(row) ? 100 : has_short_side() ? 10 : 1;  // for the tiles lost to a short side
     return shape(22 * along * row.tile_m + 8, 18 * along * row.tile_n + 3, k_past_stages() + row.tile_k / 2);
   }
 

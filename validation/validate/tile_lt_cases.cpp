@@ -52,7 +52,7 @@ void add_interleaved_cases(const Add& add, const tgblas_kernel_info& row, Size s
 }
 
 void add_epilogue_cases(const Add& add, const Edges& edges, Size size) {
-  if (is_tiny(edges.row)) return;
+  if (is_tiny(edges.row) || is_direct(edges.row) || is_gemv(edges.row)) return;
   const bool fusing = is_fusing(edges.row);
   const Edges typed{edges.row, edges.types.name == "i8" ? types::i8out8 : edges.types};
   const std::string_view name = edges.row.name;

@@ -29,6 +29,8 @@ TGBLAS_GEMM_ENTRY(mma_sync_gemm)
 TGBLAS_GEMM_ENTRY(hopper_gemm)
 TGBLAS_GEMM_ENTRY(skinny_gemm)
 TGBLAS_GEMM_ENTRY(small_gemm)
+TGBLAS_GEMM_ENTRY(direct_gemm)
+TGBLAS_GEMM_ENTRY(gemv_gemm)
 TGBLAS_GEMM_ENTRY(tiny_gemm)
 
 template <GemmConfig config, class Kernel, class... Words>
@@ -38,6 +40,10 @@ constexpr auto entry_with(std::tuple<Words...> /*label*/) {
     return isa::entry_of<skinny_gemm<Label, Kernel>>;
   } else if constexpr (config.form == Form::small) {
     return isa::entry_of<small_gemm<Label, Kernel>>;
+  } else if constexpr (config.form == Form::direct) {
+    return isa::entry_of<direct_gemm<Label, Kernel>>;
+  } else if constexpr (config.form == Form::gemv) {
+    return isa::entry_of<gemv_gemm<Label, Kernel>>;
   } else if constexpr (config.family == Family::simt) {
     return isa::entry_of<simt_gemm<Label, Kernel>>;
   } else if constexpr (config.family == Family::volta) {

@@ -11,6 +11,12 @@ TG_DEVICE std::byte* data_of(std::byte* data, std::int64_t bytes, const Layers& 
   return isa::load_global<std::byte*>(data + layer * sizeof(std::byte*)) + bytes;
 }
 
+// Whether a block must read global memory to learn what to load. If not, it works out its addresses
+// while the kernel before it still runs.
+TG_DEVICE bool looks_up_arguments(const PlainArguments& gemm) {
+  return gemm.scale.is_on_device() || gemm.layers.pointer_arrays;
+}
+
 TG_DEVICE int k_tiles_of(const PlainArguments& arguments, int layer) {
   return layer == arguments.order.layers - 1 ? arguments.layers.last_k_tiles : arguments.k_tiles;
 }

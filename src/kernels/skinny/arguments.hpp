@@ -66,12 +66,6 @@ struct SkinnyPart {
   }
 };
 
-// Whether a block must read global memory to learn what to load. If not, it works out its addresses
-// while the kernel before it still runs.
-TG_DEVICE bool looks_up_arguments(const GemmArguments& gemm) {
-  return gemm.scale.is_on_device() || gemm.layers.pointer_arrays;
-}
-
 // C, as if it ended with the block's rows of A.
 TG_DEVICE RowColumn extent_of_c(const SkinnyArguments& arguments, const SkinnyPart& part) {
   const RowColumn extent = arguments.gemm.c.extent;

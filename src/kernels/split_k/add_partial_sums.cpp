@@ -13,15 +13,17 @@ struct AddArguments {
   GlobalMatrix first;
   std::int64_t split_bytes = 0;
   int splits = 0;
-  int warps = 0;
+  int warps = 0;  // of a team
+  int teams = 0;  // of a block
   int strips_down = 0;
+  int strips = 0;
   bool dependent = false;
   OutputMatrix c;
   ScaleArguments scale;
   FusionArguments fusion;
 };
 
-// A block finishes one strip of C. Its warps take turns through the splits, so that many loads are
+// A team finishes one strip of C. Its warps take turns through the splits, so that many loads are
 // in flight even when C is tiny, and the first then adds up the warps' sums.
 template <class Output>
 struct AddPartialSums {
@@ -70,10 +72,13 @@ struct AddPartialSums {
   }
 
   static TG_DEVICE void run(const AddArguments& arguments) {
-    const int warp = isa::thread_index() / warp_size;
+    const int team = isa::thread_index() / warp_size / arguments.warps;
+    const int warp = isa::thread_index() / warp_size - team * arguments.warps;
     const int lane = isa::thread_index() % warp_size;
-    const RowColumn origin{isa::block_index() % arguments.strips_down * Map::contiguous,
-                           isa::block_index() / arguments.strips_down * Map::lines};
+    const int strip = isa::block_index() * arguments.teams + team;
+    const int read = std::min(strip, arguments.strips - 1);  // A spare team must still reach the barrier.
+    const RowColumn origin{read % arguments.strips_down * Map::contiguous,
+                           read / arguments.strips_down * Map::lines};
     if (arguments.dependent) isa::release_next_grid();
     const FusedOutput output{arguments.c, &arguments.fusion, 0};
     BiasRequest<Value> bias;
@@ -84,12 +89,13 @@ struct AddPartialSums {
     Fragment sums = add_splits(arguments, origin, warp, lane);
 
     const auto slot = [&](int of_warp, int access) {
-      return isa::shared_base() + of_warp * strip_bytes + (access * warp_size + lane) * 16;
+      return isa::shared_base() + (team * arguments.warps + of_warp) * strip_bytes +
+             (access * warp_size + lane) * 16;
     };
     TG_UNROLL
     for (int i = 0; i < Map::accesses; ++i) isa::store_shared(slot(warp, i), packed<Value>(sums[i]));
     isa::sync_block();
-    if (warp != 0) return;
+    if (warp != 0 || read != strip) return;
     for (int other = 1; other < arguments.warps; ++other) {
       TG_UNROLL
       for (int i = 0; i < Map::accesses; ++i)
@@ -111,21 +117,28 @@ MaybeError launch_as(const Problem& problem, void* workspace, int splits, isa::S
   const RowColumn extent{static_cast<int>(problem.m), static_cast<int>(problem.n)};
   const RowColumn strips{ceil_div(extent.row, PartialSums::strip.row),
                          ceil_div(extent.column, PartialSums::strip.column)};
+  const int count = strips.row * strips.column;
+  const int warps = std::min(ceil_div(splits, 4), int{Kernel::most_warps});
+  // A chip starts only so many blocks in a microsecond, however small they are.
+  constexpr int enough_blocks = 256;
+  const int teams = std::max(1, std::min(count / enough_blocks, 8 / warps));
   const AddArguments arguments{.first = {static_cast<std::byte*>(workspace),
                                          partial.ld * size_of(partial.type),
                                          {extent.row, extent.column}},
                                .split_bytes = partial.bytes(),
                                .splits = splits,
-                               .warps = std::min(ceil_div(splits, 4), int{Kernel::most_warps}),
+                               .warps = warps,
+                               .teams = teams,
                                .strips_down = strips.row,
+                               .strips = count,
                                .dependent = dependent,
                                .c = {static_cast<std::byte*>(problem.c), problem.ldc, extent, problem.output},
                                .scale = scale_arguments(problem),
                                .fusion = fusion_arguments(problem)};
   return isa::launch(isa::entry_of<helper<Kernel>>(),
-                     {.blocks = strips.row * strips.column,
-                      .threads = arguments.warps * warp_size,
-                      .shared_bytes = arguments.warps * Kernel::strip_bytes,
+                     {.blocks = ceil_div(count, teams),
+                      .threads = teams * warps * warp_size,
+                      .shared_bytes = teams * warps * Kernel::strip_bytes,
                       .dependent = dependent},
                      &arguments, stream);
 }

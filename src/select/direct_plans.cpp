@@ -1,0 +1,62 @@
+#include "select/direct_plans.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "kernels/direct/geometry.hpp"
+#include "select/slowest_of.hpp"
+
+namespace tgblas {
+namespace {
+
+// A warp's, for an operand of which the tile has `rows`.
+double load_cycles(const Operand& operand, int rows, int tile_k, const Problem& problem,
+                   const DirectCosts& costs) {
+  const int run = std::min(tile_k / 4, 8);
+  const double elements = rows * tile_k / double{warp_size};
+  if (operand.major == Major::congruous) return elements * costs.congruous_load;
+  const bool has_vectors =
+      lines_aligned(problem.pointer_arrays ? nullptr : operand.data, 2 * (operand.ld | problem.k), 2 * run);
+  return has_vectors ? elements / run * costs.vector_load : elements * costs.crosswise_load;
+}
+
+}  // namespace
+
+bool direct_accepts(const GemmConfig& config, const Problem& problem) {
+  return problem.k <= config.tile.k && problem.output == problem.input && counts_in_ints(problem);
+}
+
+void add_direct_schedule(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
+                         const DeviceFacts& device, int sm_count) {
+  constexpr std::int64_t limit = std::numeric_limits<int>::max() - direct_warps;
+  const std::int64_t in_entry = DirectTiles(kernel.config.tile, problem).in_entry();
+  if (in_entry > limit || in_entry * problem.batch > limit) return;
+  schedules.add({.cluster = {},
+                 .blocks = ceil_div(static_cast<int>(in_entry * problem.batch), direct_warps),
+                 .shares_chip = sm_count < device.sm_count});
+}
+
+double direct_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem, int sm_count,
+                     const DirectCosts& costs) {
+  const Shape& tile = config.tile;
+  const auto [m, n, k] = std::array{static_cast<double>(problem.m), static_cast<double>(problem.n),
+                                    static_cast<double>(problem.k)};
+  const auto aligned = [&](int bytes) {
+    return lines_aligned(problem.pointer_arrays ? nullptr : problem.c, 2 * (problem.ldc | problem.m), bytes);
+  };
+  const double cut_tiles = aligned(16) ? 0 : std::min(1.0, 2 * tile.m / m);
+  const double warp = costs.per_warp + load_cycles(problem.a, tile.m, tile.k, problem, costs) +
+                      load_cycles(problem.b, tile.n, tile.k, problem, costs) +
+                      tile.m * tile.n / 256.0 * (costs.per_chunk + cut_tiles * costs.cut_chunk);
+  const int blocks_per_sm = ceil_div(schedule.blocks, sm_count);
+  const double later_waves = std::max(0.0, 1.0 * blocks_per_sm / config.blocks_per_sm - 1);
+  const double written = m * n * costs.write * (aligned(32) ? 1 : costs.shifted_write);
+  const double dram =
+      2 * static_cast<double>(problem.batch) * ((m + n) * k + written) / costs.dram_bytes_per_cycle;
+  const double start = problem.pointer_arrays ? costs.pointers : 0;
+  return costs.launch + start + costs.alone * warp +
+         slowest_of(dram, 1.0 * blocks_per_sm * direct_warps * warp,
+                    later_waves * (costs.per_wave + start + costs.alone * warp));
+}
+
+}  // namespace tgblas
