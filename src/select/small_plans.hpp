@@ -5,7 +5,7 @@
 
 namespace tgblas {
 
-// In cycles. They come from counting instructions, and from the skinny rows, whose epilogue this is.
+// In cycles.
 struct SmallCosts {
   float launch = 2500;
   float cluster_launch = 470;
