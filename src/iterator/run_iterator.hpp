@@ -34,6 +34,18 @@ class RunIterator {
     return fragment;
   }
 
+  // For a crosswise matrix at any alignment. Slow where it has no vectors, but it takes few registers.
+  [[nodiscard]] TG_DEVICE Fragment load_chunks_in_turn(int first_k) const {
+    Fragment fragment{};
+    TG_UNROLL
+    for (int i = 0; i < row_count; ++i) {
+      const std::byte* const run = rows_[i] + 2 * first_k;
+      const bool is_vector = misalignment_of(run) == 0 && first_k + count <= depth_;
+      fragment[i] = is_vector ? isa::load_global<Run>(run) : load_part_of_chunk(run, first_k, depth_);
+    }
+    return fragment;
+  }
+
   // A run's k are `step` apart. Nothing waits for these loads until they are packed.
   [[nodiscard]] TG_DEVICE Elements load_elements(int first_k, int step = 1) const {
     Elements elements{};

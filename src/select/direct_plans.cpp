@@ -17,7 +17,8 @@ double load_cycles(const Operand& operand, int rows, int tile_k, const Problem& 
   if (operand.major == Major::congruous) return elements * costs.congruous_load;
   const bool has_vectors =
       lines_aligned(problem.pointer_arrays ? nullptr : operand.data, 2 * (operand.ld | problem.k), 2 * run);
-  return has_vectors ? elements / run * costs.vector_load : elements * costs.crosswise_load;
+  if (has_vectors) return elements / run * costs.vector_load;
+  return elements * (tile_k > 4 * run ? costs.load_in_turn : costs.crosswise_load);
 }
 
 }  // namespace
@@ -29,11 +30,17 @@ bool direct_accepts(const GemmConfig& config, const Problem& problem) {
 void add_direct_schedule(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                          const DeviceFacts& device, int sm_count) {
   constexpr std::int64_t limit = std::numeric_limits<int>::max() - direct_warps;
-  const std::int64_t in_entry = DirectTiles(kernel.config.tile, problem).in_entry();
-  if (in_entry > limit || in_entry * problem.batch > limit) return;
-  schedules.add({.cluster = {},
-                 .blocks = ceil_div(static_cast<int>(in_entry * problem.batch), direct_warps),
-                 .shares_chip = sm_count < device.sm_count});
+  for (const int strip : {1, 2, 4}) {
+    const std::int64_t in_entry = DirectTiles(kernel.config.tile, problem, strip).in_entry();
+    if (in_entry > limit || in_entry * problem.batch > limit) return;
+    if (strip > 1 &&
+        (in_entry * problem.batch < 16 * sm_count || problem.m < 2 * strip * kernel.config.tile.m))
+      return;
+    schedules.add({.cluster = {},
+                   .blocks = ceil_div(static_cast<int>(in_entry * problem.batch), direct_warps),
+                   .band = strip,
+                   .shares_chip = sm_count < device.sm_count});
+  }
 }
 
 double direct_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem, int sm_count,
@@ -45,9 +52,10 @@ double direct_cycles(const GemmConfig& config, const Schedule& schedule, const P
     return lines_aligned(problem.pointer_arrays ? nullptr : problem.c, 2 * (problem.ldc | problem.m), bytes);
   };
   const double cut_tiles = aligned(16) ? 0 : std::min(1.0, 2 * tile.m / m);
-  const double warp = costs.per_warp + load_cycles(problem.a, tile.m, tile.k, problem, costs) +
-                      load_cycles(problem.b, tile.n, tile.k, problem, costs) +
-                      tile.m * tile.n / 256.0 * (costs.per_chunk + cut_tiles * costs.cut_chunk);
+  const double per_tile = costs.per_tile + load_cycles(problem.a, tile.m, tile.k, problem, costs) +
+                          load_cycles(problem.b, tile.n, tile.k, problem, costs) +
+                          tile.m * tile.n / 256.0 * (costs.per_chunk + cut_tiles * costs.cut_chunk);
+  const double warp = costs.per_warp + schedule.band * per_tile;
   const int blocks_per_sm = ceil_div(schedule.blocks, sm_count);
   const double later_waves = std::max(0.0, 1.0 * blocks_per_sm / config.blocks_per_sm - 1);
   const double written = m * n * costs.write * (aligned(32) ? 1 : costs.shifted_write);
@@ -56,7 +64,8 @@ double direct_cycles(const GemmConfig& config, const Schedule& schedule, const P
   const double start = problem.pointer_arrays ? costs.pointers : 0;
   return costs.launch + start + costs.alone * warp +
          slowest_of(dram, 1.0 * blocks_per_sm * direct_warps * warp,
-                    later_waves * (costs.per_wave + start + costs.alone * warp));
+                    later_waves * (costs.per_wave + start + costs.alone * warp) +
+                        (later_waves + 1) * (schedule.band - 1) * costs.later_tile);
 }
 
 }  // namespace tgblas

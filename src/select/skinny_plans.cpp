@@ -72,8 +72,10 @@ class Planner {
 
   // Each cluster's sums go to scratch memory, which has room for `most_splits`.
   [[nodiscard]] Schedule in_splits(int most_splits) const {
-    // Plain multiply-adds need every warp that fits.
-    const bool fills = kernel_->config.family == Family::simt || kernel_->config.arch < 90;
+    // Plain multiply-adds need every warp that fits. So do cp.async's few stages where tiles share their
+    // operands.
+    const bool fills = kernel_->config.family == Family::simt || kernel_->config.arch < 90 ||
+                       (!is_hopper_ && tiles_ > 2 && k_tiles_ > 64 * sm_count_ / tiles_);
     int blocks = fills ? full_capacity() * sm_count_ : sm_count_;
     // Clusters shorten the second kernel, but part the blocks that would read the same operands.
     int cluster = tiles_ <= 2 ? 2 : 1;

@@ -8,12 +8,12 @@ namespace tgblas {
 // In cycles.
 struct SmallCosts {
   float launch = 2500;
-  float cluster_launch = 470;
-  float pointers = 940;
-  float per_element = 0.11;  // of a stage
-  float per_sum = 0.25;
-  float per_block = 80;
-  float latency = 900;  // of each later stage, and each later wave
+  float cluster_launch = 400;
+  float pointers = 955;
+  float per_element = 0.108;  // of a stage
+  float per_sum = 0.221;
+  float per_block = 115;
+  float latency = 699;  // of each later stage, and each later wave
 };
 
 // Whether the problem is brief enough to be worth asking these rows about.

@@ -4,6 +4,7 @@
 
 #include "control.hpp"
 #include "exact_gemm.hpp"
+#include "kernels/direct/geometry.hpp"
 #include "kernels/skinny/geometry.hpp"
 #include "select/candidates.hpp"
 
@@ -75,6 +76,19 @@ TEST_CASE("every direct row is exact at every alignment", "[direct]") {
         accepts(kernel, ExactGemm(kernel.config, {.size = {m, n, k}, .wide_output = true}).problem()));
   }
   CHECK(rows > 0);
+}
+
+TEST_CASE("a direct warp is exact on a strip of tiles that start on sectors", "[direct]") {
+  for (const Kernel& kernel : kernel_table()) {
+    if (kernel.config.form != Form::direct) continue;
+    const isa::sim::ScopedSettings chip({.arch = 90});
+    ExactGemm gemm(kernel.config, {.size = {203, 195, 3}, .beta = 1, .output_alignment = 2});
+    const DirectTiles tiles(kernel.config.tile, gemm.problem(), 2);
+    REQUIRE(tiles.boundary_bytes == 32);
+    const int blocks = ceil_div(static_cast<int>(tiles.in_entry()), direct_warps);
+    INFO(kernel.name);
+    CHECK(gemm.run(kernel, {.cluster = {}, .blocks = blocks, .band = 2}) == "exact");
+  }
 }
 
 TEST_CASE("every gemv row is exact at every alignment, in clusters too", "[gemv]") {

@@ -36,6 +36,16 @@ void for_awkward_problems(const Types& types, int ops, Visit visit) {
   for (const int side : {5, 99, 301, 701}) {
     for (const int k : {5, 31, 127, 4001}) visit(problem_of(types, side, side, k, ops));
   }
+  for (const int k : {7, 16, 32}) {
+    for (const int side : {32, 165, 4001}) visit(problem_of(types, side, 90001 / (1 + side / 100), k, ops));
+  }
+  for (const int k : {32, 64, 128}) visit(batch_of(problem_of(types, 4096, 8, k, ops), 256, true));
+  for (const int length : {5, 391, 1961, 13993}) {
+    for (const int k : {1331, 3923, 11743}) {
+      visit(problem_of(types, length, 3, k, ops));
+      visit(problem_of(types, 3, length, k, ops));
+    }
+  }
 }
 
 template <class Visit>

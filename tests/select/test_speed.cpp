@@ -32,12 +32,22 @@ TEST_CASE("each awkward kind of shape gets the plan that is made for it") {
 
 TEST_CASE("a brief call that TMA cannot address gets a small row") {
   const Preferences roomy{.workspace_bytes = 128 << 20};
-  CHECK(matches(*plan_for(problem_of(f16, 221, 535, 4), h100, roomy).kernel, "small"));
+  CHECK(matches(*plan_for(problem_of(f16, 221, 35, 77), h100, roomy).kernel, "small"));
   const Plan long_k = plan_for(problem_of(f16, 3, 58, 2523, 2), h100, roomy);
   CHECK(matches(*long_k.kernel, "small"));
   CHECK(long_k.schedule.cluster.k > 1);
   CHECK_FALSE(matches(*plan_for(problem_of(f16, 224, 536, 8), h100, roomy).kernel, "small"));
   CHECK_FALSE(matches(*plan_for(problem_of(f16, 1023, 1023, 1023), h100, roomy).kernel, "small"));
+}
+
+TEST_CASE("a stream to or from DRAM that TMA would be slow at goes through registers") {
+  const Preferences roomy{.workspace_bytes = 128 << 20};
+  CHECK(matches(*plan_for(problem_of(f16, 14466, 9650, 7, 3), h100, roomy).kernel, "direct"));
+  CHECK(matches(*plan_for(problem_of(f16, 9035, 1, 1331, 2), h100, roomy).kernel, "gemv"));
+  CHECK(matches(*plan_for(problem_of(f16, 1, 7465, 3906, 3), h100, roomy).kernel, "gemv"));
+  // Their pitches in bytes are ints.
+  CHECK_FALSE(choose(problem_of(f16, 64, 64, 8, 2, 1 << 30), h100, {.kernel = "direct"}));
+  CHECK_FALSE(choose(problem_of(f16, 64, 2, 999, 2, 1 << 30), h100, {.kernel = "gemv"}));
 }
 
 TEST_CASE("a repacking plan does not go through C in a vast number of slices") {

@@ -33,10 +33,10 @@ std::span<const KernelRow> direct_rows() {
         direct_config(input, {64, 32, 16}, 5),
         direct_config(input, {32, 32, 32}, 4)>();
     std::vector all{
-        Direct::row<with_majors(direct_config(input, {32, 64,  32}, 4), congruous, crosswise)>(),
-        Direct::row<with_majors(direct_config(input, {64, 32,  32}, 4), crosswise, crosswise)>(),
+        Direct::row<with_majors(direct_config(input, {32, 64,  32}, 3), congruous, crosswise)>(),
+        Direct::row<with_majors(direct_config(input, {64, 32,  32}, 3), crosswise, crosswise)>(),
         Direct::row<with_majors(direct_config(input, {32, 16,  32}, 7), crosswise, crosswise)>(),
-        Direct::row<with_majors(direct_config(input, {32, 16,  64}, 4), crosswise, crosswise)>(),
+        Direct::row<with_majors(direct_config(input, {32, 16,  64}, 5), crosswise, crosswise)>(),
         Direct::row<with_majors(direct_config(input, {32, 16, 128}, 3), crosswise, crosswise)>()};
     // clang-format on
     all.insert(all.end(), shallow.begin(), shallow.end());

@@ -29,6 +29,9 @@ struct DirectKernel {
 
   static constexpr int run_k = std::min(config.tile.k / 4, 8);  // Four lanes share a row.
   static constexpr int runs = config.tile.k / (4 * run_k);
+  // Registers for all of such a tile's elements would leave an SM too few warps.
+  static constexpr bool is_deep = runs > 1;
+  static_assert(!is_deep || (config.a == Major::crosswise && config.b == Major::crosswise));
   static constexpr int lane_rows = config.tile.m / 8;
   static constexpr int lane_columns = config.tile.n / 8;
   using Rows = RunIterator<run_k, lane_rows>;
@@ -61,20 +64,28 @@ struct DirectKernel {
     return sums;
   }
 
-  template <bool by_vectors, class Iterator>
-  static TG_DEVICE auto load(const Iterator& iterator, int lane) {
-    std::array<typename Iterator::Fragment, runs> fragments{};
+  // Both operands together, so that all their loads are in flight at once.
+  template <bool by_vectors>
+  static TG_DEVICE void load(FromA& a, FromB& b, const Rows& rows, const Columns& columns, int lane) {
     TG_UNROLL
     for (int run = 0; run < runs; ++run) {
       const int k = (4 * run + lane % 4) * run_k;
-      fragments[run] = by_vectors ? iterator.load_vectors(k) : iterator.packed(iterator.load_elements(k), k);
+      const auto load_run = [&](const auto& iterator, Major major) {
+        if (by_vectors && major == Major::crosswise) return iterator.load_vectors(k);
+        if constexpr (is_deep) {
+          return iterator.load_chunks_in_turn(k);
+        } else {
+          return iterator.packed(iterator.load_elements(k), k);
+        }
+      };
+      b[run] = load_run(columns, config.b);
+      a[run] = load_run(rows, config.a);
     }
-    return fragments;
   }
 
   // `first` is the lane's first chunk, and the tile's columns are `period` apart.
-  static TG_DEVICE void compute_tile(const FromA& a, const FromB& b, const OutputMatrix& c,
-                                     const Scale<float>& scale, RowColumn first, int period) {
+  static TG_DEVICE void store_products(const FromA& a, const FromB& b, const OutputMatrix& c,
+                                       const Scale<float>& scale, RowColumn first, int period) {
     constexpr int pieces_down = config.tile.m / 32;
     const auto pitch = static_cast<int>(2 * c.ld);
     TG_UNROLL
@@ -91,53 +102,62 @@ struct DirectKernel {
     }
   }
 
+  struct Entry {
+    StridedMatrix a;
+    StridedMatrix b;
+    OutputMatrix c;
+  };
+
+  static TG_DEVICE void do_tile(const Entry& entry, const Scale<float>& scale, RowColumn origin, int period,
+                                int lane) {
+    const int quad = lane / 4;
+    const Rows rows(entry.a,
+                    [&](int i) { return origin.row + i / 4 * 32 + quad / 2 * 8 + i % 4 * 2 + quad % 2; });
+    const Columns columns(entry.b, [&](int j) { return origin.column + (8 * j + quad) * period; });
+    const bool has_vectors = (config.a == Major::congruous || entry.a.has_vectors(run_k)) &&
+                             (config.b == Major::congruous || entry.b.has_vectors(run_k));
+    isa::wait_for_prior_grid();
+    isa::release_next_grid();
+
+    FromA a{};
+    FromB b{};
+    if (scale.reads_operands() && has_vectors) {
+      load<true>(a, b, rows, columns, lane);
+    } else if (scale.reads_operands()) {
+      load<false>(a, b, rows, columns, lane);
+    }
+    store_products(a, b, entry.c, scale, {origin.row + lane % 4 * 8, origin.column + quad * period}, period);
+  }
+
   static TG_DEVICE void run(const DirectArguments& arguments) {
     const PlainArguments& gemm = arguments.gemm;
     const DirectTiles& tiles = arguments.tiles;
-    const int lane = isa::thread_index() % warp_size;
-    const int quad = lane / 4;
     const int warp = isa::block_index() * direct_warps + isa::broadcast(isa::thread_index() / warp_size);
     const int layer = arguments.in_entry.quotient(warp);
     if (layer >= gemm.order.layers) return;
-    const int tile = warp - layer * tiles.down * tiles.across.tiles;
-    const int across = arguments.down.quotient(tile);
-    const int first_column = tiles.across.first_line(across, config.tile.n);
-    const int period = tiles.across.period();
+    const int strip = warp - layer * tiles.down * tiles.across.tiles;
+    const int across = arguments.down.quotient(strip);
+    const int column = tiles.across.first_line(across, config.tile.n);
 
     if (looks_up_arguments(gemm)) isa::wait_for_prior_grid();
     const Scale<float> scale(gemm.scale);
     const OutputMatrix c = output_of(gemm, layer);
     const auto [a, b] = strided_operands<config>(gemm, layer, scale.reads_operands());
-    const auto column_address = reinterpret_cast<std::uintptr_t>(c.data) + 2 * (first_column * c.ld);
+    const auto column_address = reinterpret_cast<std::uintptr_t>(c.data) + 2 * (column * c.ld);
     const auto misalignment = static_cast<int>(column_address & (tiles.boundary_bytes - 1));
-    const int first_row = (tile - across * tiles.down) * config.tile.m - misalignment / 2;
-    const Rows rows(a, [&](int i) { return first_row + i / 4 * 32 + quad / 2 * 8 + i % 4 * 2 + quad % 2; });
-    const Columns columns(b, [&](int j) { return first_column + (8 * j + quad) * period; });
-    constexpr bool a_runs_along_k = config.a == Major::crosswise;
-    constexpr bool b_runs_along_k = config.b == Major::crosswise;
-    const bool has_vectors =
-        (!a_runs_along_k || a.has_vectors(run_k)) && (!b_runs_along_k || b.has_vectors(run_k));
-    isa::wait_for_prior_grid();
-    isa::release_next_grid();
-    if (first_row >= c.extent.row) return;
-
-    // One branch for both operands, so that all their loads are in flight at once.
-    FromA from_a{};
-    FromB from_b{};
-    if (scale.reads_operands() && has_vectors) {
-      from_b = load<b_runs_along_k>(columns, lane);
-      from_a = load<a_runs_along_k>(rows, lane);
-    } else if (scale.reads_operands()) {
-      from_b = load<false>(columns, lane);
-      from_a = load<false>(rows, lane);
-    }
-    compute_tile(from_a, from_b, c, scale, {first_row + lane % 4 * 8, first_column + quad * period}, period);
+    const int first_row = (strip - across * tiles.down) * tiles.strip_rows - misalignment / 2;
+    const int end = std::min(first_row + tiles.strip_rows, c.extent.row);
+    // The lane is pinned, or all of B's addresses would be kept in registers from tile to tile.
+    TG_NO_UNROLL
+    for (int row = first_row; row < end; row += config.tile.m)
+      do_tile({a, b, c}, scale, {row, column}, tiles.across.period(),
+              isa::pinned(isa::thread_index()) & (warp_size - 1));
   }
 };
 
 inline MaybeError launch_direct(const KernelRow& row, const Problem& problem, const Schedule& schedule,
                                 isa::Stream stream) {
-  const DirectTiles tiles(row.config.tile, problem);
+  const DirectTiles tiles(row.config.tile, problem, schedule.band);
   const DirectArguments arguments{tiles, Divisor(tiles.down), Divisor(static_cast<int>(tiles.in_entry())),
                                   plain_arguments(row.config, problem, schedule)};
   return isa::launch(row.entry(),

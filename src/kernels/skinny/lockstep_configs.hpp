@@ -22,7 +22,7 @@ constexpr GemmConfig skinny_config(MmaInstruction mma, Shape tile, Shape warps, 
   return config;
 }
 
-// For what TMA cannot address. The first tile suits a short K.
+// For what TMA cannot address. The first tile suits a short K, and the last a batch of low matrices.
 template <DataType input>
 std::span<const KernelRow> skinny_sm90_16_bit_rows() {
   constexpr MmaInstruction mma{90, input, DataType::f32, {16, 8, 16}};
@@ -30,7 +30,8 @@ std::span<const KernelRow> skinny_sm90_16_bit_rows() {
   return skinny_rows<SkinnyMmaSync,
       //                 tile            warps  stages  blocks
       skinny_config(mma, {128, 16,  64}, {4, 1, 1}, 3, 3),
-      skinny_config(mma, { 64, 16, 128}, {2, 1, 4}, 4, 2)>();
+      skinny_config(mma, { 64, 16, 128}, {2, 1, 4}, 4, 2),
+      skinny_config(mma, { 32, 16, 128}, {1, 1, 4}, 4, 2)>();
   // clang-format on
 }
 
