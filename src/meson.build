@@ -18,6 +18,7 @@ backend_sources = [core_sources, kernel_table_sources, runtime_sources, files(
   'select/skinny_plans.cpp',
   'select/small_plans.cpp',
   'select/tiny_cost.cpp',
+  'select/tiny_packed_cost.cpp',
   'select/tiny_plans.cpp',
 )]
 

@@ -64,6 +64,9 @@ class ImageEpilogue {
   Scale<Value> scale_;
 };
 
+template <class Input, class Value>
+using NarrowOutputOf = std::conditional_t<sizeof(Input) == 2 && !is_complex_v<Input>, Input, Value>;
+
 // What all the matrices of C have in common. Their elements are `Narrow` or else `Value`.
 template <class Narrow, class Value>
 struct ImageOutput {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "isa.hpp"
+#include "iterator/run_ends.hpp"
 #include "iterator/staged_batch.hpp"
 
 namespace tgblas {
@@ -66,48 +67,19 @@ class BatchIterator {
 
   // Apart from load_chunks(), because this may wait for memory: ask for all chunks first.
   TG_DEVICE void load_ends() const {
-    for_each_ragged_run([&](Place run) {
-      std::array<std::uint64_t, 2 * end_widths> held{};
-      for_each_end_access(run, [&]<class Word>(Word, int index, Place at) {
-        if constexpr (has_cp_async && sizeof(Word) >= 4) {
-          isa::cp_async<bytes_of<Word>>(at.shared, at.global, bytes_of<Word>);
-        } else {
-          held[index] = isa::load_global<Word>(at.global);
-        }
-      });
-      for_each_end_access(run, [&]<class Word>(Word, int index, Place at) {
-        if constexpr (!has_cp_async || sizeof(Word) < 4)
-          isa::store_shared(at.shared, static_cast<Word>(held[index]));
-      });
-    });
+    for_each_ragged_run([&](Place run) { load_run_ends<grain, has_cp_async>(run, part_.run_bytes); });
   }
 
   TG_DEVICE void store() const {
     for_each_chunk([](Place at) { isa::store_global(at.global, isa::load_shared<Chunk>(at.shared)); });
-    for_each_ragged_run([&](Place run) {
-      for_each_end_access(run, []<class Word>(Word, int, Place at) {
-        isa::store_global(at.global, isa::load_shared<Word>(at.shared));
-      });
-    });
+    for_each_ragged_run([&](Place run) { store_run_ends<grain>(run, part_.run_bytes); });
   }
 
  private:
   static constexpr int chunk = image_chunk_bytes;
   static constexpr int pointer_bytes = bytes_of<std::byte*>;
-  static constexpr int end_widths = 4;
   using Chunk = isa::Words<chunk>;
-
-  // One byte, in both memories.
-  struct Place {
-    std::byte* global;
-    isa::SharedAddress shared;
-
-    TG_DEVICE Place operator+(unsigned bytes) const { return {global + bytes, shared + bytes}; }
-  };
-
-  static TG_DEVICE std::uint32_t phase_of(const std::byte* pointer) {
-    return reinterpret_cast<std::uintptr_t>(pointer) % chunk;
-  }
+  using Place = ImagePlace;
 
   [[nodiscard]] TG_DEVICE isa::SharedAddress pointer_slot(unsigned entry) const {
     return shared_ + batch_.pointers_offset + entry * pointer_bytes;
@@ -207,30 +179,6 @@ class BatchIterator {
       const Place start = locate_run(entry, line);
       if ((start.shared | part_.run_bytes) % chunk != 0) move(start);
     }
-  }
-
-  // Ever wider up to the first 16-byte boundary, and ever narrower from the last one on.
-  template <class Move>
-  TG_DEVICE void for_each_end_access(Place run, const Move& move) const {
-    int done = 0;
-    const auto take = [&]<class Word>(Word word, int index) {
-      if constexpr (sizeof(Word) >= grain) {
-        const bool is_wanted = index >= end_widths || ((run.shared + done) & sizeof(Word)) != 0;
-        if (is_wanted && done + bytes_of<Word> <= part_.run_bytes) {
-          move(word, index, run + done);
-          done += bytes_of<Word>;
-        }
-      }
-    };
-    take(std::uint8_t{}, 0);
-    take(std::uint16_t{}, 1);
-    take(std::uint32_t{}, 2);
-    take(std::uint64_t{}, 3);
-    done += (part_.run_bytes - done) & -chunk;
-    take(std::uint64_t{}, 4);
-    take(std::uint32_t{}, 5);
-    take(std::uint16_t{}, 6);
-    take(std::uint8_t{}, 7);
   }
 
   const StagedBatch& batch_;

@@ -60,6 +60,11 @@ constexpr bool splits_k_in_clusters(const GemmConfig& config) {
   return config.form == Form::skinny || config.form == Form::small;
 }
 
+// The tiny rows that have a pipeline.
+constexpr bool is_packed(const GemmConfig& config) {
+  return config.family == Family::tiny && config.stages > 1;
+}
+
 constexpr bool uses_tensor_cores(const GemmConfig& config) { return config.instruction != Shape{}; }
 
 // After this many products, the drift of common/drift.hpp is still below the sqrt(k) 2^-24 of a
@@ -70,9 +75,10 @@ constexpr bool sums_drift(const GemmConfig& config) {
   return config.sum == DataType::f32 && uses_tensor_cores(config);
 }
 
-// Tensor cores multiply floats as tf32.
+// Tensor cores multiply floats as tf32, unless the tiny family has widened them to doubles.
 constexpr bool rounds_to_tf32(const GemmConfig& config) {
-  return config.input == DataType::f32 && uses_tensor_cores(config) && config.form != Form::emulating;
+  return config.input == DataType::f32 && uses_tensor_cores(config) && config.form != Form::emulating &&
+         config.family != Family::tiny;
 }
 
 }  // namespace tgblas

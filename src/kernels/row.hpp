@@ -16,8 +16,8 @@ struct Schedule {
   int band = 1;              // see BlockOrder
   int splits = 1;            // of K. Each goes to a matrix of its own in the workspace; see split_k/
   bool shares_chip = false;  // with other kernels, for which SMs must be left free
-  int stages = 0;            // of a skinny hopper block
-  int portion_bytes = 0;     // of a tiny block
+  int stages = 0;            // of a skinny hopper block, or a packed tiny one
+  int portion_bytes = 0;     // of a tiny block, or of each of its stages
   int blocks_ahead = 0;      // whose operands a tiny block asks L2 for
 
   constexpr bool operator==(const Schedule&) const = default;

@@ -25,6 +25,7 @@ std::string family_name(const GemmConfig& config) {
       if (config.form == Form::fusing) return "hopper_fusing";
       return config.form == Form::gathering ? "hopper_gather" : "hopper";
     case Family::tiny:
+      if (is_packed(config)) return "tiny_packed";
       if (uses_tensor_cores(config)) return "tiny_sm" + std::to_string(config.arch);
       return config.arch == 90 ? "tiny_simt_sm90" : "tiny_simt";
   }

@@ -37,6 +37,14 @@ struct BatchImage {
   }
 };
 
+// For a matrix without gaps, with room to start at any address modulo 16.
+constexpr int packed_slot_bytes(int bytes) {
+  return (bytes + 2 * image_chunk_bytes - 2) & -image_chunk_bytes;
+}
+
+// A warp moves them with a lane each, and two more lanes look at the entries on either side.
+inline constexpr int most_packed_entries = warp_size - 2;
+
 // The least distance of `bytes` or more that equals `global_bytes` modulo 16.
 constexpr int congruent_distance(int bytes, std::int64_t global_bytes) {
   return bytes + static_cast<int>((global_bytes - bytes) & (image_chunk_bytes - 1));

@@ -62,6 +62,7 @@ double bytes_moved(const Problem& problem) {
 
 double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
                    const DeviceFacts& device, int sm_count, const TinyCosts& costs) {
+  if (is_packed(config)) return packed_cycles(config, schedule, problem, sm_count, costs.packed);
   const double blocks = schedule.blocks;
   const double bytes = bytes_moved(problem) / blocks;
   const double entries = static_cast<double>(problem.batch) / blocks;

@@ -28,8 +28,10 @@ void for_awkward_problems(const Types& types, int ops, Visit visit) {
       }
     }
   }
-  for (const int side : {2, 3, 4, 6, 9, 12, 16, 31, 32})
+  for (const int side : {2, 3, 4, 6, 9, 12, 16, 21, 31, 32})
     visit(batch_of(problem_of(types, side, side, side, ops), 20000));
+  visit(batch_of(problem_of(types, 31, 13, 21, ops), 20000));
+  visit(batch_of(problem_of(types, 15, 15, 15, ops, 1), 20000));
   visit(problem_of(types, 64, 1 << 20, 64, ops));
   visit(problem_of(types, 256, 256, 1 << 17, ops));
   visit(problem_of(types, 6144, 128, 4096, ops));

@@ -30,6 +30,20 @@ TEST_CASE("each awkward kind of shape gets the plan that is made for it") {
   CHECK(matches(*plan_for(problem_of(f32, 3, 2000000, 3), h100).kernel, "tiny"));
 }
 
+TEST_CASE("a batch without gaps gets a packed row, unless its entries are too small for a warp") {
+  const auto is_packed_for = [](const Problem& problem) {
+    return is_packed(plan_for(problem, h100).kernel->config);
+  };
+  for (const bool arrays : {false, true}) {
+    CHECK(is_packed_for(batch_of(problem_of(f32, 23, 23, 23), 3000, arrays)));
+    CHECK(is_packed_for(batch_of(problem_of(f16, 13, 13, 13), 30000, arrays)));
+    CHECK_FALSE(is_packed_for(batch_of(problem_of(f16, 4, 4, 4), 200000, arrays)));
+  }
+  Problem pedantic = batch_of(problem_of(f32, 23, 23, 23), 3000);
+  pedantic.pedantic = true;
+  CHECK(matches(*plan_for(pedantic, h100).kernel, "tiny_simt"));
+}
+
 TEST_CASE("a brief call that TMA cannot address gets a small row") {
   const Preferences roomy{.workspace_bytes = 128 << 20};
   CHECK(matches(*plan_for(problem_of(f16, 221, 535, 4), h100, roomy).kernel, "small"));

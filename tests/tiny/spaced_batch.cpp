@@ -30,6 +30,7 @@ class Matrices {
         memory_(type, static_cast<std::int64_t>(values_.size()), std::max(alignment_bytes, size_of(type))) {}
 
   [[nodiscard]] const GuardedMatrix& memory() const { return memory_; }
+  [[nodiscard]] bool has_no_gaps() const { return std::abs(stride_) == span_; }
   [[nodiscard]] std::byte* start(int entry) const {
     return memory_.data() + index(entry, {}) * size_of(type_);
   }
@@ -95,7 +96,8 @@ Number product_at(const Problem& problem, const Matrices& a, const Matrices& b, 
 std::string describe(const SpacedBatch& shape) {
   std::ostringstream text;
   text << shape.batch << " of " << shape.size.m << 'x' << shape.size.n << 'x' << shape.size.k << ", alpha "
-       << shape.alpha << ", beta " << shape.beta << (shape.pointer_arrays ? ", pointer arrays" : "")
+       << shape.alpha << ", beta " << shape.beta
+       << (shape.pointer_arrays ? shape.shuffled ? ", pointer arrays" : ", pointers in order" : "")
        << (shape.wide_output ? ", wide C" : "");
   for (const Spacing& spacing : {shape.a, shape.b, shape.c}) {
     text << ", {" << spacing.line_gap << ", " << spacing.entry_gap << ", " << spacing.direction << ", "
@@ -169,12 +171,13 @@ std::string run(const KernelRow& kernel, const Schedule& schedule, const SpacedB
 
   std::vector<int> order(batch);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::shuffle(order, random);
+  if (shape.shuffled) std::ranges::shuffle(order, random);
   std::vector<isa::sim::GlobalRange> ranges{{scalars.data(), scalars.size_bytes()}};
   std::vector<std::byte*> pointers;
   pointers.reserve(3 * order.size());
   const auto place = [&](const Matrices& matrices, DataType type, Entries& entries, bool is_used) -> void* {
-    if (is_used) matrices.allow(ranges, batch, shape.pointer_arrays, &matrices == &c);
+    const bool may_join = is_packed(kernel.config) && matrices.has_no_gaps();
+    if (is_used) matrices.allow(ranges, batch, shape.pointer_arrays && !may_join, &matrices == &c);
     if (!shape.pointer_arrays) return matrices.start(0);
     std::byte** array = pointers.data() + pointers.size();
     for (const int entry : order) pointers.push_back(matrices.start(entry) - size_of(type));

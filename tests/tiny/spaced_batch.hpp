@@ -21,7 +21,8 @@ struct SpacedBatch {
   Spacing a{};
   Spacing b{};
   Spacing c{};
-  bool pointer_arrays = false;  // which list the entries in a shuffled order
+  bool pointer_arrays = false;
+  bool shuffled = true;  // the order in which they list the entries
   int alpha = 1;
   int beta = 0;
   bool device_scalars = false;

@@ -1,28 +1,12 @@
 #include <catch2/catch_test_macros.hpp>
-#include <random>
 
 #include "../isa/twins.hpp"
-#include "control.hpp"
+#include "dice.hpp"
 #include "kernels/tiny/launch.hpp"
 #include "select/candidates.hpp"
-#include "spaced_batch.hpp"
 
 namespace tgblas::test {
 namespace {
-
-// Each on the oldest chip that has its instructions.
-template <class Visit>
-void for_each_tiny_row(Visit visit) {
-  int rows = 0;
-  for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.family != Family::tiny) continue;
-    ++rows;
-    const isa::sim::ScopedSettings chip(
-        {.arch = kernel.config.arch, .seed = static_cast<std::uint64_t>(kernel.index)});
-    visit(kernel);
-  }
-  CHECK(rows > 0);
-}
 
 void check_exact(const Kernel& kernel, const SpacedBatch& shape) {
   INFO(kernel.name << ": " << describe(shape));
@@ -34,36 +18,6 @@ void check_exact(const Kernel& kernel, const SpacedBatch& shape) {
   schedule.blocks_ahead = 1;  // Even a few blocks then look ahead.
   CHECK(run(kernel, schedule, shape) == "exact");
 }
-
-class Dice {
- public:
-  explicit Dice(int seed) : random_(seed) {}
-
-  int up_to(int most) { return 1 + static_cast<int>(random_() % most); }
-  bool one_in(int count) { return up_to(count) == 1; }
-  int among(std::initializer_list<int> values) { return values.begin()[random_() % values.size()]; }
-
-  SpacedBatch batch_of(Shape size, int batch) {
-    const auto spacing = [&](int direction) {
-      return Spacing{among({0, 0, 0, 1, 3, 8, 21}), among({0, 0, 0, 1, 8, 37}), direction, among({1, 16})};
-    };
-    return {.size = size,
-            .batch = batch,
-            .a = spacing(among({1, 1, 1, 0, -1})),
-            .b = spacing(among({1, 1, 1, 0, -1})),
-            .c = spacing(among({1, 1, -1})),
-            .pointer_arrays = one_in(3),
-            .alpha = among({1, -2}),
-            .beta = among({0, 3}),
-            .device_scalars = one_in(2),
-            .wide_output = one_in(3),
-            .conjugate_a = one_in(2),
-            .conjugate_b = one_in(2)};
-  }
-
- private:
-  std::mt19937 random_;
-};
 
 }  // namespace
 
@@ -173,6 +127,31 @@ TEST_CASE("a prefetch keeps the rules of a load") {
                          [](bool wrong) { isa::prefetch_range(data.data() + (wrong ? 8 : 16), 16); });
   isa::test::check_twins("multiple of 16 bytes", {},
                          [](bool wrong) { isa::prefetch_range(data.data(), wrong ? 24 : 32); });
+}
+
+TEST_CASE("a prefetch need not wait for the prior grid, though a load must") {
+  alignas(16) static const std::array<std::byte, 16> data{};
+  isa::test::check_twins("before wait_for_prior_grid", {.dependent = true}, [](bool wrong) {
+    isa::prefetch_range(data.data(), 16);
+    if (wrong) isa::load_global<int>(data.data());
+  });
+}
+
+TEST_CASE("a bulk copy takes whole chunks inside its operand") {
+  alignas(16) static std::array<std::byte, 64> data{};
+  const isa::sim::ScopedGlobalRanges ranges({{data.data(), data.size(), true}});
+  const auto check = [](const char* complaint, int shared_offset, int global_offset, int bytes) {
+    isa::test::check_twins(complaint, {.shared_bytes = 128}, [&](bool wrong) {
+      isa::bulk_store(data.data() + (wrong ? global_offset : 0), isa::test::shared(wrong ? shared_offset : 0),
+                      wrong ? bytes : 64);
+      isa::tma_store_commit();
+      isa::tma_store_wait<0>();
+    });
+  };
+  check("misaligned bulk_store at shared", 8, 0, 16);
+  check("misaligned bulk_store of", 0, 8, 16);
+  check("multiple of 16 bytes", 0, 0, 24);
+  check("out-of-bounds bulk_store", 0, 16, 64);
 }
 
 TEST_CASE("no tiny row reads A, B or their pointers without a product to form") {

@@ -80,6 +80,24 @@ void add_grouped_cases(const Add& add, const Edges& edges, Size size) {
                                 edges.several().on_integers().scaled(1, 1).batched(5)}));
 }
 
+// These rows take only sides of up to 32, with no gaps between columns.
+void add_packed_cases(const Add& add, const tgblas_kernel_info& row, const Types& types, Size size) {
+  const auto shape = [&](int m, int n, int k) {
+    return Case(types, Edges{row, types}.ops, m, n, k).on_integers();
+  };
+  const Case odd = shape(row.tile_m - 1, row.tile_n - 3, row.tile_k + 1).with_offsets(1, 1, 1);
+  add("batched", conjugating(odd.scaled(2, -1)).batched(9));
+  add("pointer-arrays", odd.batched(9, Form::arrays).with_gaps(1, 1, 1));
+  if (size != Size::full) return;
+  add("batched", Case(types, odd.ops(), 32, 32, 32).batched(5001));
+  add("batched", odd.scaled(-1, 2).with_device_scalars().batched(20001));
+  add("batched", shape(3, 2, 1).batched(200001).with_strides(0, 2, 7));
+  add("pointer-arrays", shape(31, 29, 27).batched(7001, Form::arrays));
+  add("pointer-arrays", shape(9, 11, 7).scaled(2, -1).batched(50001, Form::arrays).with_gaps(1, 3, 5));
+  if (row.transa == row.transb)
+    add("huge-stride", shape(32, 32, 32).batched(2).with_strides((std::int64_t{1} << 31) + 64, 1024, 1024));
+}
+
 // Sizes that overflow an int or a grid dimension. They are slow, so rows that differ only in their
 // tile take them once, with TN and with NT.
 void add_overflow_cases(const Add& add, const Edges& edges, std::set<std::string>& done) {
@@ -141,6 +159,10 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
       continue;
     }
     const std::vector<Types> outputs = types_of(row);
+    if (is_packed(row)) {
+      for (const Types& types : outputs) add_packed_cases(add, row, types, size);
+      continue;
+    }
     if (is_fusing(row)) {
       add_epilogue_cases(add, {row, outputs.front()}, size);
       continue;

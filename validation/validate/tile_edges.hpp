@@ -14,6 +14,7 @@ inline bool is_skinny(const tgblas_kernel_info& row) {
 }
 inline bool is_small(const tgblas_kernel_info& row) { return family_of(row.name) == "small"; }
 inline bool is_tiny(const tgblas_kernel_info& row) { return std::string_view(row.name).starts_with("tiny_"); }
+inline bool is_packed(const tgblas_kernel_info& row) { return family_of(row.name) == "tiny_packed"; }
 
 inline bool is_fusing(const tgblas_kernel_info& row) { return family_of(row.name) == "hopper_fusing"; }
 

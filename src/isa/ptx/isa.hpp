@@ -2,6 +2,7 @@
 // path picks one of the two.
 #pragma once
 
+#include "bulk_copy.hpp"
 #include "cluster.hpp"
 #include "convert.hpp"
 #include "cp_async.hpp"

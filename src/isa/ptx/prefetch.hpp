@@ -4,7 +4,8 @@
 
 namespace tgblas::isa {
 
-// Asks L2 for a range whose address and length are multiples of 16 bytes, and does not wait. sm_90.
+// Asks L2 for a range whose address and length are multiples of 16 bytes, and does not wait. Every store
+// goes through L2, so this may come before wait_for_prior_grid(). sm_90.
 TG_DEVICE void prefetch_range(const void* address, int bytes) {
   asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes) : "memory");
 }

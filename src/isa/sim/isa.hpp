@@ -2,6 +2,7 @@
 // says what the instructions do. Hundreds of kernels include these, so they only forward.
 #pragma once
 
+#include "bulk_copy.hpp"
 #include "cluster.hpp"
 #include "convert.hpp"
 #include "cp_async.hpp"

@@ -1,4 +1,5 @@
-// There is no cache, but a prefetch must keep the rules of a load.
+// There is no cache, but a prefetch must keep the rules of a load, except that it need not wait for the prior
+// grid.
 #pragma once
 
 namespace tgblas::isa {

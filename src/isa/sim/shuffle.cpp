@@ -19,4 +19,14 @@ std::uint32_t shuffle_xor(std::uint32_t value, int lanes) {
   return operands.taken;
 }
 
+std::uint32_t ballot(bool vote) {
+  std::uint32_t bits = vote ? 1 : 0;
+  sim::gather_warp("ballot", &bits, [](sim::Warp& warp) {
+    std::uint32_t all = 0;
+    for (int lane = 0; lane < warp_size; ++lane) all |= operands_of<std::uint32_t>(warp, lane) << lane;
+    for (int lane = 0; lane < warp_size; ++lane) operands_of<std::uint32_t>(warp, lane) = all;
+  });
+  return bits;
+}
+
 }  // namespace tgblas::isa

@@ -5,5 +5,6 @@
 namespace tgblas::isa {
 
 std::uint32_t shuffle_xor(std::uint32_t value, int lanes);
+std::uint32_t ballot(bool vote);
 
 }  // namespace tgblas::isa

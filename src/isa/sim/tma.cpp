@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "bulk_copy.hpp"
 #include "isa/roaming_map.hpp"
 #include "machine/barrier.hpp"
+#include "machine/global_memory.hpp"
 #include "machine/scheduler.hpp"
 #include "machine/shared_memory.hpp"
 #include "machine/tensor_map.hpp"
@@ -49,6 +51,19 @@ BoxCopy checked_copy(const TensorMap& map, PitchLinear at, int layer, SharedAddr
   }
   check_box(this_thread(), copy, instruction, store);
   return copy;
+}
+
+// A range is a box whose lines are single chunks, which no swizzle moves.
+BoxCopy checked_range(const char* instruction, const void* global, SharedAddress shared, int bytes,
+                      bool store) {
+  const Thread& thread = this_thread();
+  require_arch(thread, 90, instruction);
+  if (bytes <= 0 || bytes % chunk_bytes != 0)
+    fail(thread, instruction, " takes a multiple of 16 bytes, not ", bytes);
+  if (shared % chunk_bytes != 0) fail(thread, "misaligned ", instruction, " at shared address ", Hex{shared});
+  check_global_access(thread, {instruction, global, bytes, chunk_bytes, store});
+  const PitchLinear chunks{chunk_bytes, bytes / chunk_bytes};
+  return {{global, chunk_bytes, 1, chunks, chunks, chunk_bytes}, {}, shared};
 }
 
 void start_store(const BoxCopy& copy) {
@@ -110,6 +125,16 @@ void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, Shared
 
 void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, const void* matrix) {
   sim::start_store(sim::checked_copy(map, at, 0, source, true, matrix));
+}
+
+void bulk_load(SharedAddress target, const void* source, int bytes, SharedAddress barrier) {
+  const sim::Thread& thread = sim::this_thread();
+  sim::start_load(thread, sim::checked_range("bulk_load", source, target, bytes, false), *thread.block,
+                  barrier);
+}
+
+void bulk_store(void* target, SharedAddress source, int bytes) {
+  sim::start_store(sim::checked_range("bulk_store", target, source, bytes, true));
 }
 
 void tma_store_commit() {

@@ -42,6 +42,9 @@ TG_DEVICE TinyPart choose_part(bool is_last, const TinyPart& usual, const TinyPa
   return std::bit_cast<TinyPart>(words);
 }
 
+// Otherwise A and B may not exist.
+inline bool surely_reads_operands(const ScaleArguments& scale) { return scale.alpha != Complex<double>{}; }
+
 struct TinyArguments {
   TinyOperand a;
   TinyOperand b;
@@ -50,7 +53,9 @@ struct TinyArguments {
   ScaleArguments scale;
   int k = 0;
   int pieces = 1;
-  int last_number = 0;  // the number of the last piece, or else of the last block
+  int last_number = 0;        // the number of the last piece, or else of the last block
+  unsigned blocks_ahead = 0;  // whose operands a block asks L2 for
+  unsigned early_blocks = 0;  // that ask for their own while the kernel before this one ends
   TinyPart usual;
   TinyPart last;
 };

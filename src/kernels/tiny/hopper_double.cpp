@@ -1,15 +1,17 @@
-#include "kernels/tiny/double_worker.hpp"
+#include "kernels/common/unit.hpp"
+#include "kernels/tiny/gathering_worker.hpp"
+#include "kernels/tiny/kernel.hpp"
 
 namespace tgblas {
 
 std::span<const KernelRow> tiny_hopper_double_rows() {
   using enum DataType;
   // clang-format off
-  return rows_for_all_ops<Tiny<TinyDoubleWorker>,
-      //                 type blocks
-      tiny_double_config(f64, 6),
-      tiny_double_config(c32, 5),
-      tiny_double_config(c64, 5)>();
+  return rows_for_all_ops<Tiny<TinyGatheringWorker>,
+      //               input sum tile    blocks
+      gathering_config(f64, f64, {16, 16}, 6),
+      gathering_config(c32, c32, {16, 16}, 5),
+      gathering_config(c64, c64, {16, 16}, 5)>();
   // clang-format on
 }
 

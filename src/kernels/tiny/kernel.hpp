@@ -28,6 +28,7 @@ class TinyKernel {
                            group * arguments.usual.entries, piece);
     if constexpr (config.arch >= 90) {
       isa::release_next_grid();
+      if (index < arguments.early_blocks) look_ahead(arguments, index);
       isa::wait_for_prior_grid();
     }
     const Scale<Value> scale(arguments.scale);
@@ -40,7 +41,7 @@ class TinyKernel {
  private:
   using Input = TypeOf<config.input>;
   using Value = TypeOf<config.sum>;
-  using NarrowOutput = std::conditional_t<sizeof(Input) == 2 && !is_complex_v<Input>, Input, Value>;
+  using NarrowOutput = NarrowOutputOf<Input, Value>;
   static constexpr bool has_cp_async = config.arch >= 80;
 
   TG_DEVICE TinyKernel(const Arguments& arguments, const TinyPart& part, isa::SharedAddress shared,
@@ -51,6 +52,12 @@ class TinyKernel {
         b_(arguments.b.batch, part.b, shared, first_entry, piece),
         c_(arguments.c, part.c, shared, first_entry, piece) {}
 
+  static TG_DEVICE void look_ahead(const Arguments& arguments, unsigned block) {
+    if (isa::thread_index() != threads - 1) return;
+    arguments.a.ahead.prefetch(block);
+    arguments.b.ahead.prefetch(block);
+  }
+
   TG_DEVICE void load(const Scale<Value>& scale) const {
     if (arguments_.c.scattered) {
       fetch_pointers(scale.reads_operands());
@@ -59,12 +66,7 @@ class TinyKernel {
     if (scale.reads_operands()) {
       a_.load_chunks();
       b_.load_chunks();
-      if constexpr (config.arch >= 90) {
-        if (isa::thread_index() == threads - 1) {
-          arguments_.a.ahead.prefetch(isa::block_index());
-          arguments_.b.ahead.prefetch(isa::block_index());
-        }
-      }
+      if constexpr (config.arch >= 90) look_ahead(arguments_, isa::block_index() + arguments_.blocks_ahead);
     }
     if (scale.reads_c()) {
       c_.load_chunks();

@@ -8,16 +8,14 @@ namespace tgblas {
 
 // None unless the blocks' shares are one stream: of entries, of pointers to them, or of pieces.
 inline LookAhead look_ahead(const StagedBatch& batch, const BatchSpacing& global, const Portion& portion,
-                            int blocks, int distance) {
+                            int blocks) {
   const int bytes = global.scattered ? bytes_of<void*> : global.lines * global.line_bytes;
   const bool is_stream =
       global.scattered ? portion.pieces == 1
                        : global.pitch_bytes == global.line_bytes &&
                              (portion.pieces == 1 ? global.entry_bytes == bytes
                                                   : portion.pieces == blocks && batch.piece_bytes == bytes);
-  const int block_bytes = bytes * portion.entries;
-  if (!is_stream || distance == 0 || distance >= blocks - 1 || block_bytes < image_chunk_bytes) return {};
-  return {batch.data + std::int64_t{distance} * block_bytes, block_bytes, blocks - 1 - distance};
+  return is_stream ? look_ahead(batch.data, bytes * portion.entries, blocks - 1) : LookAhead{};
 }
 
 struct TinyLaunch {
@@ -43,13 +41,12 @@ inline TinyLaunch tiny_launch(const GemmConfig& config, const Problem& problem, 
     const bool crosswise = matrix.major == Major::crosswise;
     const StagedBatch batch =
         staged(index, matrix.data, rows_per_piece * (crosswise ? matrix.ld : 1) * bytes);
-    return TinyOperand{
-        .batch = batch,
-        .ahead = look_ahead(batch, images.global[index], portion, blocks, schedule.blocks_ahead),
-        .row_bytes = crosswise ? pitch : bytes,
-        .k_bytes = crosswise ? bytes : pitch,
-        .crosswise = crosswise,
-        .conjugate = matrix.conjugate};
+    return TinyOperand{.batch = batch,
+                       .ahead = look_ahead(batch, images.global[index], portion, blocks),
+                       .row_bytes = crosswise ? pitch : bytes,
+                       .k_bytes = crosswise ? bytes : pitch,
+                       .crosswise = crosswise,
+                       .conjugate = matrix.conjugate};
   };
 
   TinyArguments arguments{
@@ -61,8 +58,10 @@ inline TinyLaunch tiny_launch(const GemmConfig& config, const Problem& problem, 
       .k = static_cast<int>(problem.k),
       .pieces = portion.pieces,
       .last_number = (portion.pieces > 1 ? portion.pieces : blocks) - 1,
+      .blocks_ahead = static_cast<unsigned>(schedule.blocks_ahead),
       .usual = {},
       .last = {}};
+  if (surely_reads_operands(arguments.scale)) arguments.early_blocks = arguments.blocks_ahead;
   const auto part = [&](int entries, RowColumn extent) {
     const std::array global = spacings_of(problem, extent);
     const int tiles = tiles_in(config, extent);

@@ -28,6 +28,15 @@ void test_broadcast() {
                                  tabulate<int>(64, [](int i) { return i < 32 ? 7 : 39; }));
 }
 
+TG_KERNEL(64, 1) void vote_on_input(const TG_GRID_CONSTANT Ints args) {
+  store_global(args.out + thread_index(), ballot(load_global<int>(args.in + thread_index()) != 0));
+}
+
+void test_ballot() {
+  expect_output<vote_on_input>({.threads = 64}, tabulate<int>(64, [](int i) { return i % 5 == 0 ? 1 : 0; }),
+                               tabulate<int>(64, [](int i) { return i < 32 ? 0x42108421 : 0x10842108; }));
+}
+
 TG_KERNEL(64, 1) void pin_in_odd_lanes(const TG_GRID_CONSTANT Ints args) {
   const int thread = thread_index();
   store_global(args.out + thread, thread % 2 == 0 ? -1 : pinned(3 * thread));
@@ -132,6 +141,7 @@ void test_setmaxnreg() {
 InstructionTests thread_tests() {
   return {{"thread_index, block_index, block_count", 70, test_indices},
           {"broadcast", 70, test_broadcast},
+          {"ballot", 70, test_ballot},
           {"pinned", 70, test_pinned},
           {"elect_one", 90, test_elect_one},
           {"sync_warp", 70, test_sync_warp},

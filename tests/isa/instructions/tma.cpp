@@ -201,6 +201,25 @@ void test_roaming() {
     expect({.at = at, .layer = 1, .layer_bytes = 3 * pitch + 16, .roams = true});
 }
 
+// Three chunks go in, and the last two of them come out in a new place.
+TG_KERNEL(32, 1) void copy_in_bulk(const TG_GRID_CONSTANT InOut<int> args) {
+  if (thread_index() != 0) return;
+  const SharedAddress barrier = shared_base();
+  mbarrier_init(barrier, 1);
+  mbarrier_publish();
+  mbarrier_arrive_expecting(barrier, 48);
+  bulk_load(shared_base() + 16, args.in + 4, 48, barrier);
+  mbarrier_wait(barrier, 0);
+  bulk_store(args.out, shared_base() + 32, 32);
+  tma_store_commit();
+  tma_store_wait<0>();
+}
+
+void test_bulk_copies() {
+  expect_output<copy_in_bulk>({.shared_bytes = 64}, tabulate<int>(20, [](int i) { return 100 + i; }),
+                              tabulate<int>(8, [](int i) { return 108 + i; }));
+}
+
 }  // namespace
 
 InstructionTests tma_tests() {
@@ -215,6 +234,7 @@ InstructionTests tma_tests() {
           {"tma_store, to a later layer", 90, test_layers<expect_store>},
           {"tma_load, through a roaming map", 90, test_roaming<expect_load>},
           {"tma_store, through a roaming map", 90, test_roaming<expect_store>},
+          {"bulk_load, bulk_store", 90, test_bulk_copies},
           {"tma_load_multicast", 90, test_multicast},
           {"tma_store, 32-byte swizzle", 90, test_swizzle<expect_store, 32>},
           {"tma_store, 64-byte swizzle", 90, test_swizzle<expect_store, 64>},
