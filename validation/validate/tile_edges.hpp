@@ -16,6 +16,7 @@ inline bool is_small(const tgblas_kernel_info& row) { return family_of(row.name)
 inline bool is_direct(const tgblas_kernel_info& row) { return family_of(row.name) == "direct"; }
 inline bool is_gemv(const tgblas_kernel_info& row) { return family_of(row.name) == "gemv"; }
 inline bool is_tiny(const tgblas_kernel_info& row) { return std::string_view(row.name).starts_with("tiny_"); }
+inline bool is_packed(const tgblas_kernel_info& row) { return family_of(row.name) == "tiny_packed"; }
 
 inline bool is_fusing(const tgblas_kernel_info& row) { return family_of(row.name) == "hopper_fusing"; }
 
