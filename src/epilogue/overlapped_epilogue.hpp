@@ -36,7 +36,8 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
         rectifies_(is_real && isa::broadcast(c.fusion().activation == Activation::relu ? 1 : 0) != 0) {}
 
   // Before the tile's main loop.
-  TG_DEVICE void expect([[maybe_unused]] RowColumn tile, [[maybe_unused]] int layer) {
+  TG_DEVICE void expect([[maybe_unused]] RowColumn tile, int layer) {
+    this->expect_layer(layer);
     if constexpr (adds_bias) {
       const FusedOutput output = this->c().fused(layer);
       const RowColumn within = SumMap::origin(isa::thread_index() % warpgroup_size);
@@ -76,7 +77,8 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
     TG_UNROLL
     for (int slice = 0; slice < Slices::slices; ++slice) {
       const auto source = source_of(slice);
-      auto values = Slices::values_of(sums, slice);
+      const int middle = slice * Slices::columns + Slices::columns / 2;
+      auto values = Slices::values_of(sums, slice, Destination::may_end_at(middle) && this->c().width() == middle);
       for_each_in<typename Slices::Patch>([&](int i, int j) {
         const int row = column_major ? i : (slice * Slices::Patch::columns + j) % Biased::rows;
         values[j][i] = scale_(values[j][i], source[j][i], bias[row]);

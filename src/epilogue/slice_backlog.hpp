@@ -26,7 +26,7 @@ class SliceBacklog {
 
   TG_DEVICE SliceBacklog(Destination c, EpilogueTeam team)
       : c_(c),
-        slices_(team.thread),
+        slices_(team.thread, c.is_turned()),
         barrier_(team.barrier),
         ring_(team.staging),
         in_first_warp_(isa::broadcast(team.thread) == 0) {}
@@ -62,11 +62,13 @@ class SliceBacklog {
   }
 
  protected:
+  TG_DEVICE void expect_layer(int layer) { c_.expect(layer); }
+
   // Slices of the tile before must all have left.
   TG_DEVICE void begin(RowColumn tile, int layer) {
     c_.select(layer);
     tile_ = tile;
-    slices_left_ = std::min(Slices::slices_inside(tile, c_.matrix().extent), int{held_slices});
+    slices_left_ = std::min(slices_inside(), int{held_slices});
     by_tma_ = !scatters || c_.takes_tma();
   }
 
@@ -76,12 +78,18 @@ class SliceBacklog {
 
   // To any matrix of C's size and type.
   TG_DEVICE void send_now(const isa::TensorMap& map, int slice, const SliceWords& words) {
-    if (slice >= Slices::slices_inside(tile_, c_.matrix().extent)) return;
+    if (slice >= slices_inside()) return;
     stage(words);
     send_by_tma(map, slice);
   }
 
  private:
+  [[nodiscard]] TG_DEVICE int slices_inside() const {
+    return Slices::slices_inside(tile_, c_.matrix().extent, c_.width());
+  }
+
+  [[nodiscard]] TG_DEVICE PitchLinear origin(int slice) const { return Slices::origin(tile_, slice, c_.width()); }
+
   // The current buffer is always free.
   TG_DEVICE void stage(const SliceWords& words) const { slices_.store(ring_.stage(), words); }
 
@@ -97,7 +105,7 @@ class SliceBacklog {
     isa::fence_for_tma();
     meet();
     if (in_first_warp_ && isa::elect_one())
-      c_.template store_by_tma<Layout>(map, Slices::origin(tile_, slice), ring_.stage());
+      c_.template store_by_tma<Layout>(map, origin(slice), ring_.stage());
     ring_.advance();
   }
 
@@ -109,7 +117,7 @@ class SliceBacklog {
     const int thread = isa::pinned(isa::thread_index()) & (warpgroup_size - 1);
     const OutputMatrix c = c_.matrix();
     ScatteringTileIterator<Layout, warpgroup_size>(
-        {c.data, c.ld * Layout::element_bytes, {c.extent.row, c.extent.column}}, Slices::origin(tile_, slice),
+        {c.data, c.ld * Layout::element_bytes, {c.extent.row, c.extent.column}}, origin(slice),
         thread)
         .store(ring_.stage());
     ring_.advance();

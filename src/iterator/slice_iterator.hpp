@@ -27,6 +27,10 @@ class SliceIterator {
   using Layout = TmaLayout<column_major ? Major::congruous : Major::crosswise, bytes_of<Output>,
                            SumMap::tile_rows, columns>;
 
+  // A turned slice of 16 bits holds the same sums row by row, and so goes to the transpose.
+  using TurnedLayout = TmaLayout<Major::crosswise, bytes_of<Output>, SumMap::tile_rows, columns>;
+  static constexpr bool can_turn = is_narrow && column_major;
+
   struct Patch {
     static constexpr int rows = SumMap::rows;
     static constexpr int columns = SumMap::columns / slices;
@@ -35,15 +39,15 @@ class SliceIterator {
   };
   using Values = PatchOf<Widened<Output>, Patch>;
 
-  // How many of a tile's slices reach into a C of this extent.
-  static constexpr int slices_inside(RowColumn tile, RowColumn extent) {
-    const int inside =
-        tile.row < extent.row ? std::clamp(extent.column - tile.column, 0, int{SumMap::tile_columns}) : 0;
+  // How many slices of a tile, of which `width` columns are in use, reach into a C of this extent.
+  static constexpr int slices_inside(RowColumn tile, RowColumn extent, int width) {
+    const int inside = tile.row < extent.row ? std::clamp(extent.column - tile.column, 0, width) : 0;
     return (inside + columns - 1) / columns;
   }
 
-  static constexpr PitchLinear origin(RowColumn tile, int slice) {
-    return pitch_linear(order, {tile.row, tile.column + slice * columns});
+  // Where the width ends inside a slice, that slice is moved back to end there.
+  static constexpr PitchLinear origin(RowColumn tile, int slice, int width) {
+    return pitch_linear(order, {tile.row, tile.column + std::min(slice * columns, width - columns)});
   }
 
   // `slice` is known at compile time.
@@ -51,6 +55,17 @@ class SliceIterator {
   static TG_DEVICE Values values_of(const Accumulators& sums, int slice) {
     Values values{};
     for_each_in<Patch>([&](int i, int j) { values[j][i] = sums.at(i, slice * Patch::columns + j); });
+    return values;
+  }
+
+  // The same for a slice that may be moved back, by half its columns.
+  template <class Accumulators>
+  static TG_DEVICE Values values_of(const Accumulators& sums, int slice, bool is_moved) {
+    Values values = values_of(sums, slice);
+    for_each_in<Patch>([&](int i, int j) {
+      const auto earlier = sums.at(i, std::max(0, slice * Patch::columns - Patch::columns / 2 + j));
+      values[j][i] = is_moved ? earlier : values[j][i];
+    });
     return values;
   }
 
@@ -74,9 +89,12 @@ class SliceIterator {
     return values;
   }
 
-  TG_DEVICE explicit SliceIterator(int thread)
-      : offset_(Layout::offset(moves_matrices ? matrix_line(thread)
-                                              : pitch_linear(order, SumMap::origin(thread)))) {}
+  // A turned iterator only stores.
+  TG_DEVICE explicit SliceIterator(int thread, bool turned = false)
+      : offset_(can_turn && turned ? TurnedLayout::offset(turned_matrix_line(thread))
+                : moves_matrices   ? Layout::offset(matrix_line(thread))
+                                   : Layout::offset(pitch_linear(order, SumMap::origin(thread)))),
+        turned_(can_turn && turned) {}
 
   TG_DEVICE void store(isa::SharedAddress slice, const SliceWords& words) const {
     TG_UNROLL
@@ -85,7 +103,11 @@ class SliceIterator {
       TG_UNROLL
       for (int next = 0; next < run; ++next) part[next] = words[first + next];
       if constexpr (moves_matrices) {
-        isa::stmatrix_transposed(address(slice, first), part);
+        if (turned_) {
+          isa::stmatrix(slice + TurnedLayout::moved(offset_, {first / run * 16, 0}), part);
+        } else {
+          isa::stmatrix_transposed(address(slice, first), part);
+        }
       } else {
         isa::store_shared(address(slice, first), part);
       }
@@ -134,6 +156,12 @@ class SliceIterator {
     return {thread / warp_size * group_rows + lane / 8 % 2 * 8, lane / 16 * 8 + lane % 8};
   }
 
+  // Or 8 columns of one row.
+  static constexpr PitchLinear turned_matrix_line(int thread) {
+    const int lane = thread % warp_size;
+    return {lane / 16 * 8, thread / warp_size * group_rows + lane % 16};
+  }
+
   [[nodiscard]] TG_DEVICE isa::SharedAddress address(isa::SharedAddress slice, int word) const {
     const RowColumn at = element_at(word);
     return slice + Layout::moved(offset_, pitch_linear(order, {Patch::row_offset(at.row),
@@ -141,6 +169,7 @@ class SliceIterator {
   }
 
   int offset_;
+  bool turned_;
 };
 
 }  // namespace tgblas

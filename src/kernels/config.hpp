@@ -40,6 +40,7 @@ struct GemmConfig {
   Major a = Major::congruous;
   Major b = Major::crosswise;
   OutputOrder order = OutputOrder::column_major;
+  bool turned = false;  // runs another row's kernel on the transpose of C; see hopper/variants.hpp
 };
 
 constexpr GemmConfig with_majors(GemmConfig config, Major a, Major b) {

@@ -23,6 +23,7 @@ std::string family_name(const GemmConfig& config) {
       return "mma_sync_sm" + std::to_string(config.arch);
     case Family::hopper:
       if (config.form == Form::fusing) return "hopper_fusing";
+      if (config.turned) return "hopper_turned";
       return config.form == Form::gathering ? "hopper_gather" : "hopper";
     case Family::tiny:
       if (uses_tensor_cores(config)) return "tiny_sm" + std::to_string(config.arch);

@@ -75,10 +75,13 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
       .crowded = is_shared_by_all && operand.major == Major::congruous && rows <= 128 && !aligned(32)};
 }
 
-inline float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
-                                     int sharers, float waves) const {
-  const int line_bytes = 1 << std::countr_zero(static_cast<unsigned>(tile_rows * element_bytes_) | 128U);
-  const float effort = side.effort * (side.congruous && line_bytes < 128 ? costs_->short_lines : 1);
+inline float HopperModel::asked_rows(const Side& side, int tile_rows, bool whole_panels, float clusters,
+                                     int cluster_size, int sharers, float waves) const {
+  const bool is_ragged = side.congruous && tile_rows * element_bytes_ % 128 != 0;
+  const int line_bytes = is_ragged && !whole_panels ? 64 : 128;
+  const float effort = !is_ragged     ? side.effort
+                       : whole_panels ? std::max(side.effort, costs_->off_cache_line)
+                                      : side.effort * costs_->short_lines;
   if (side.rows < real(tile_rows)) {
     const float panels = side.rows * real(element_bytes_) / real(line_bytes);
     const float cut = side.congruous ? (round_up(panels) - panels) * real(line_bytes / element_bytes_) : 0;
@@ -87,7 +90,8 @@ inline float HopperModel::asked_rows(const Side& side, int tile_rows, float clus
   // One wave lasts as long as its slowest cluster, which is at the edge. Many waves average out.
   const float at_edge =
       side.edge_moves ? 0 : clusters - side.rows / real(std::int64_t{tile_rows} * cluster_size);
-  return real(tile_rows) * effort *
+  const int loaded_rows = is_ragged && whole_panels ? (tile_rows | (panel_columns - 1)) + 1 : tile_rows;
+  return real(loaded_rows) * effort *
          (1 / real(sharers) + at_edge / std::min(clusters, waves) * costs_->zero_fill);
 }
 
@@ -116,6 +120,7 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
   const HopperCosts& costs = *costs_;
   const GemmConfig& config = kernel.config;
   const Shape& tile = config.tile;
+  const int width = config.turned ? tile.m : tile.n;  // of a wgmma
   const bool gathers = config.form == Form::gathering;
   const float waves = round_up(deal.tiles_per_sm);
 
@@ -138,13 +143,14 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
                          (output_bytes_ > 2 && element_bytes_ == 2 && !has_wide_epilogue(config)) ||
                          (drift_would_show_ && kernel.bounds_drift);
 
+  const float rows = std::min(a_.rows, real(tile.m));
   const float columns = std::min(b_.rows, real(tile.n));
-  const float leaving = columns * ((by_elements ? costs.staged_by_elements
+  const float leaving = config.turned ? rows * columns * (is_staged ? costs.turned_floats : costs.turned_slices) : columns * ((by_elements ? costs.staged_by_elements
                                     : is_staged ? costs.staged
                                     : c_by_tma_ ? costs.sent_by_tma
                                                 : costs.scattered) +
-                                   costs.sent_per_row * std::min(a_.rows, real(tile.m)));
-  const float between = deal.between_tiles + costs.per_column * real(tile.n);
+                                   costs.sent_per_row * rows);
+  const float between = deal.between_tiles + costs.per_column * real(width);
   const float fusing = fusion_cycles(config, deal.splits > 1 ? 0 : elaborate_cycles_);
   const float per_tile =
       between + fusing + (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
@@ -153,7 +159,7 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
       std::max(0.0F, waves - 1 - (waves - deal.tiles_per_sm) * costs.last_wave_rebate) * per_tile;
 
   const float write =
-      costs.write * (tile.m % 3 == 0 ? costs.uneven_write : 1) * (c_by_tma_ ? 1 : costs.scattered_write);
+      costs.write * (std::has_single_bit(static_cast<unsigned>(tile.m)) ? 1 : costs.uneven_write) * (c_by_tma_ ? 1 : costs.scattered_write);
   const bool has_gaps = !gathers && tile.m == 64 && tile.n <= 128 && tile.k == 64;
   const float outputs = a_.rows * b_.rows;
   const float read_rows =
@@ -180,10 +186,11 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
   const float tiles_per_sm = batch_ * splits * down * across * real(cluster_size) / sms;
   const float waves = round_up(tiles_per_sm);
 
+  const bool whole_panels = has_variants(unturned(kernel.config));
   const float asked = kernel.config.form == Form::gathering
                           ? std::min(a_.rows, real(tile.m)) + std::min(b_.rows, real(tile.n))
-                          : asked_rows(a_, tile.m, down, cluster.m, cluster.n, waves) +
-                                asked_rows(b_, tile.n, across, cluster.n, cluster.m, waves);
+                          : asked_rows(a_, tile.m, whole_panels, down, cluster.m, cluster.n, waves) +
+                                asked_rows(b_, tile.n, whole_panels, across, cluster.n, cluster.m, waves);
   return cycles(kernel,
                 Deal{.sms = sms,
                      .tiles_per_sm = tiles_per_sm,
@@ -210,7 +217,7 @@ float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, i
                  asked * real(element_bytes_) * sms * costs.l2_cycles_per_byte, costs.stage_clash) +
       costs.per_stage / real(tile.k);
   const float loop = round_up(k_ / real(tile.k)) * real(tile.k) * per_k;
-  const float between = costs.per_tile + costs.per_column * columns;
+  const float between = costs.per_tile + costs.per_column * (kernel.config.turned ? rows : columns);
   const float ends =
       costs.launch + costs.per_first_element * (rows + columns) * real(tile.k) +
       costs.last_tile * costs.sent_per_row * std::min(a_.rows, rows) * std::min(b_.rows, columns);

@@ -36,6 +36,8 @@ struct HopperCosts {
   float staged = 4.72;
   float staged_by_elements = 51.7;
   float sent_per_row = 0.0482;  // more, for each row of the tile
+  float turned_slices = 0.06;   // for each element of a turned tile, in place of those
+  float turned_floats = 0.085;
   float last_tile = 1.68;       // of that shows after the last tile
 
   // What makes TMA slower.
@@ -106,7 +108,7 @@ class HopperModel {
 
   [[nodiscard]] Side side_of(const Problem& problem, const Operand& operand, std::int64_t rows,
                              bool edge_moves) const;
-  [[nodiscard]] float asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
+  [[nodiscard]] float asked_rows(const Side& side, int tile_rows, bool whole_panels, float clusters, int cluster_size,
                                  int sharers, float waves) const;
   [[nodiscard]] float adding(float splits) const;
   [[nodiscard]] float gathered_stage(const Shape& tile, float multiply) const;

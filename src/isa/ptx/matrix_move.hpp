@@ -24,7 +24,13 @@ TG_DEVICE Registers<4> ldmatrix(SharedAddress line) {
   return r;
 }
 
-// The inverse of ldmatrix<true>. sm_90.
+// The inverses of ldmatrix<false> and ldmatrix<true>. sm_90.
+TG_DEVICE void stmatrix(SharedAddress line, const Registers<4>& r) {
+  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(line), "r"(r[0]),
+               "r"(r[1]), "r"(r[2]), "r"(r[3])
+               : "memory");
+}
+
 TG_DEVICE void stmatrix_transposed(SharedAddress line, const Registers<4>& r) {
   asm volatile("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(line),
                "r"(r[0]), "r"(r[1]), "r"(r[2]), "r"(r[3])

@@ -35,13 +35,13 @@ namespace tgblas::isa {
 
 // Starts d = A B, or d += A B, for 64 rows of A and n of B, 32 bytes deep, given by matrix descriptors.
 // Congruous is what PTX calls MN-major, and only 16-bit types have it. Input float means tf32, truncated.
-// `d` is off limits until wgmma_wait() has covered the group.
-template <int n, class Input, Major major_a, Major major_b>
-TG_DEVICE void wgmma(std::array<Widened<Input>, n / 2>& d, std::uint64_t a, std::uint64_t b,
+// `d` is off limits until wgmma_wait() has covered the group. Only its first n / 2 sums take part.
+template <int n, class Input, Major major_a, Major major_b, std::size_t count>
+TG_DEVICE void wgmma(std::array<Widened<Input>, count>& d, std::uint64_t a, std::uint64_t b,
                      bool accumulate) {
   constexpr int transpose_a = major_a == Major::congruous ? 1 : 0;
   constexpr int transpose_b = major_b == Major::congruous ? 1 : 0;
-  static_assert(n <= 256 &&
+  static_assert(n <= 256 && n / 2 <= count &&
                 (sizeof(Input) == 2 ? n % 16 == 0 : n % 64 == 0 && transpose_a + transpose_b == 0));
   // clang-format off
   TG_WGMMA_16_BIT(16, 8, 9, 10, 11, 12)

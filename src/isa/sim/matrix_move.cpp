@@ -58,14 +58,15 @@ void load_lines(Warp& warp) {
 }
 
 // The lane that names a line is its writer, so each lane needs its own fence and barrier.
+template <bool transpose>
 void store_lines(Warp& warp) {
   Cluster& cluster = *warp.lanes.front().cluster;
   Lines lines;
   for (int lane = 0; lane < warp_size; ++lane) {
     for (int matrix = 0; matrix < 4; ++matrix) {
       const std::uint32_t pair = operands_of<Move>(warp, lane).registers[matrix];
-      element_of<true>(lines, lane, matrix, 0) = static_cast<std::uint16_t>(pair);
-      element_of<true>(lines, lane, matrix, 1) = static_cast<std::uint16_t>(pair >> 16);
+      element_of<transpose>(lines, lane, matrix, 0) = static_cast<std::uint16_t>(pair);
+      element_of<transpose>(lines, lane, matrix, 1) = static_cast<std::uint16_t>(pair >> 16);
     }
   }
   for (const Thread& thread : warp.lanes) {
@@ -86,10 +87,16 @@ Registers<4> sim::load_matrices(SharedAddress line, bool transpose) {
   return move.registers;
 }
 
+void stmatrix(SharedAddress line, const Registers<4>& r) {
+  require_arch(sim::this_thread(), 90, "stmatrix");
+  sim::Move move{line, r};
+  sim::gather_warp("stmatrix", &move, sim::store_lines<false>);
+}
+
 void stmatrix_transposed(SharedAddress line, const Registers<4>& r) {
   require_arch(sim::this_thread(), 90, "stmatrix");
   sim::Move move{line, r};
-  sim::gather_warp("stmatrix", &move, sim::store_lines);
+  sim::gather_warp("stmatrix", &move, sim::store_lines<true>);
 }
 
 }  // namespace tgblas::isa

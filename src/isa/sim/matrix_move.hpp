@@ -16,6 +16,7 @@ TG_DEVICE Registers<4> ldmatrix(SharedAddress line) {
   return sim::load_matrices(line, transpose);
 }
 
+void stmatrix(SharedAddress line, const Registers<4>& r);
 void stmatrix_transposed(SharedAddress line, const Registers<4>& r);
 
 }  // namespace tgblas::isa

@@ -6,6 +6,10 @@
 
 namespace tgblas::isa {
 
+void prefetch_global(const void* address) {
+  if (address == nullptr) fail(sim::this_thread(), "prefetch_global of a null pointer");
+}
+
 void prefetch_range(const void* address, int bytes) {
   sim::Thread& thread = sim::this_thread();
   require_arch(thread, 90, "prefetch_range");

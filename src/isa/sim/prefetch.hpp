@@ -3,6 +3,7 @@
 
 namespace tgblas::isa {
 
+void prefetch_global(const void* address);
 void prefetch_range(const void* address, int bytes);
 
 }  // namespace tgblas::isa

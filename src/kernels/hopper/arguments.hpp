@@ -3,6 +3,7 @@
 
 #include "kernels/common/arguments.hpp"
 #include "kernels/hopper/tile_walk.hpp"
+#include "kernels/hopper/variants.hpp"
 
 namespace tgblas {
 
@@ -17,6 +18,8 @@ struct HopperArguments {
   bool has_c_map = false;
   bool has_input_map = false;
   bool overlaps_epilogue = false;  // if beta is 0, or there is an input map
+  bool turned = false;             // see variants.hpp
+  int width = 0;                   // likewise
   int log2_input_pace = 0;         // in stages for each slice
   ClusterShape cluster;
   RowColumn last_origin;  // of any tile; see edges.hpp
@@ -25,5 +28,10 @@ struct HopperArguments {
   int loaded_bytes = 0;  // of each stage
   GemmArguments gemm;
 };
+
+template <GemmConfig config>
+constexpr int width_of(const HopperArguments& arguments) {
+  return has_variants(config) ? arguments.width : config.tile.n;
+}
 
 }  // namespace tgblas

@@ -6,17 +6,32 @@
 
 namespace tgblas {
 
+// The rows of each kernel for NN, NT, TN and TT. Those of one kernel stay together.
+template <GemmConfig... configs>
+std::span<const KernelRow> variants_for_all_ops() {
+  using enum Major;
+  static const auto rows = [] {
+    std::array<KernelRow, 4 * (count_of_variants(configs) + ...)> all{};
+    auto end = all.begin();
+    const auto add = [&](const auto&... some) { ((end = std::ranges::copy(some, end).out), ...); };
+    add(Hopper::variants<with_majors(configs, congruous, crosswise)>()...);
+    add(Hopper::variants<with_majors(configs, congruous, congruous)>()...);
+    add(Hopper::variants<with_majors(configs, crosswise, crosswise)>()...);
+    add(Hopper::variants<with_majors(configs, crosswise, congruous)>()...);
+    return all;
+  }();
+  return rows;
+}
+
 template <DataType input>
 std::span<const KernelRow> wide_rows() {
   // clang-format off
-  return rows_for_all_ops<Hopper,
+  return variants_for_all_ops<
       //                   tile        stages
       hopper_config(input, {128, 256,  64}, 4),
+      hopper_config(input, {192, 160,  64}, 4),
       hopper_config(input, {192, 128,  64}, 5),
-      hopper_config(input, {192,  96,  64}, 5),
-      hopper_config(input, {192,  64,  64}, 6),
       hopper_config(input, {128, 192,  64}, 5),
-      hopper_config(input, {128, 160,  64}, 5),
       hopper_config(input, {128, 128,  64}, 6)>();
   // clang-format on
 }
@@ -25,9 +40,9 @@ std::span<const KernelRow> wide_rows() {
 template <DataType input>
 std::span<const KernelRow> narrow_rows() {
   // clang-format off
-  return rows_for_all_ops<Hopper,
+  return variants_for_all_ops<
       //                   tile        stages
-      hopper_config(input, {128,  96,  64}, 7),
+      hopper_config(input, {192,  64,  64}, 6),
       hopper_config(input, {128,  64,  64}, 8),
       hopper_config(input, { 96,  64, 128}, 5),
       hopper_config(input, { 64, 256,  64}, 5),
@@ -58,7 +73,7 @@ constexpr GemmConfig gathering_config(DataType input, Shape tile, int stages) {
 template <DataType input>
 std::span<const KernelRow> gathering_rows() {
   // clang-format off
-  return rows_for_all_ops<Hopper,
+  return variants_for_all_ops<
       //                      tile        stages
       gathering_config(input, {128, 192, 64}, 4),
       gathering_config(input, {128, 128, 64}, 5),

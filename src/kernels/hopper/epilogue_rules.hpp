@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/alignment.hpp"
+#include "kernels/hopper/variants.hpp"
 #include "kernels/row.hpp"
 
 namespace tgblas {
@@ -16,13 +17,21 @@ constexpr bool elaborates(const GemmConfig& config) {
 // get have a second one, for f32.
 constexpr bool has_wide_epilogue(const GemmConfig& config) {
   const Shape& tile = config.tile;
-  return !elaborates(config) && tile.m >= 128 && tile.n % 128 == 0;
+  const bool has_even_panels = (tile.n + panel_columns - 1) / panel_columns % 2 == 0;
+  return !elaborates(config) && !config.turned && tile.m >= 128 && has_even_panels;
 }
 
 // A scalar on the device may be anything.
 inline bool may_read_source(const Problem& problem) {
   return problem.fusion.betas.data != nullptr || problem.scalars.on_device ||
          read_scalar(problem.scalars.beta, scalar_type(problem)) != Complex<double>{};
+}
+
+// The fast epilogue of a turned row only sends alpha times its sums, in 16 bits and by TMA.
+inline bool turned_epilogue_overlaps(const Problem& problem) {
+  if (problem.m % 8 != 0 || problem.fusion.changes_epilogue() || size_of(problem.output) != 2) return false;
+  return tma_can_address(problem.c, problem.ldc * 2, problem.batch > 1 ? problem.c_entries.stride * 2 : 0) &&
+         (problem.scalars.beta == nullptr || !may_read_source(problem));
 }
 
 // A fusing row has no other way to its matrices than TMA, one input at most, and no scalars for each row.

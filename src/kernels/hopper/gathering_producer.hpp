@@ -13,7 +13,7 @@ template <GemmConfig config>
 class GatheringProducer {
   using Resources = HopperResources<config>;
   using Stages = typename Resources::Stages;
-  using Walk = TileWalk<config.tile.m, config.tile.n>;
+  using Walk = TileWalk<config.tile.m>;
   using LayoutA = typename Resources::Warpgroup::LayoutA;
   using LayoutB = typename Resources::Warpgroup::LayoutB;
   static constexpr int warps = warpgroup_size / warp_size;
@@ -146,10 +146,10 @@ class GatheringProducer {
       const int k = tile.layer * gemm.layers.split_k + step * config.tile.k;
       int bytes = 0;
       if (tile.a_by_tma && warp_ == 0) {
-        bytes = start_tma<LayoutA>(arguments_->a, gemm.a.extent, tile.origin.row, k, tile.layer, tile.a,
+        bytes = start_tma<LayoutA>(arguments_->a, arguments_->share_of_a.lines, gemm.a.extent, tile.origin.row, k, tile.layer, tile.a,
                                    target_of_a().tile, landed);
       } else if (tile.b_by_tma && warp_ == warps - 1) {
-        bytes = start_tma<LayoutB>(arguments_->b, gemm.b.extent, tile.origin.column, k, tile.layer, tile.b,
+        bytes = start_tma<LayoutB>(arguments_->b, arguments_->share_of_b.lines, gemm.b.extent, tile.origin.column, k, tile.layer, tile.b,
                                    target_of_b().tile, landed);
       }
       isa::mbarrier_arrive_expecting(landed, bytes);
@@ -197,7 +197,7 @@ class GatheringProducer {
 
   // Gives the bytes that will land.
   template <class Layout>
-  [[nodiscard]] TG_DEVICE int start_tma(const isa::TensorMap& map, PitchLinear extent, int row, int k,
+  [[nodiscard]] TG_DEVICE int start_tma(const isa::TensorMap& map, int lines, PitchLinear extent, int row, int k,
                                         int layer, const void* entry, isa::SharedAddress tile,
                                         isa::SharedAddress landed) const {
     using Tiles = TmaTileIterator<Layout>;
@@ -208,7 +208,7 @@ class GatheringProducer {
     } else {
       Tiles(map, origin, {}, layer).copy_async(tile, landed, panels);
     }
-    return Tiles::bytes_in(Tiles::lines_for(extent.strided), panels);
+    return Tiles::bytes_in(lines, panels);
   }
 
   const HopperArguments* arguments_;

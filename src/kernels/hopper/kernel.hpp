@@ -66,9 +66,15 @@ struct HopperKernel {
       });
     } else {
       const auto store = [&](const Accumulators& finished) {
+        output.expect(walk.layer());
         output.select(walk.layer());
-        typename Resources::GeneralEpilogue(output.fused(walk.layer()), scale, team)
-            .store(finished, origin());
+        const FusedOutput c = output.fused_up_to_end_of(origin());
+        if constexpr (can_turn(config)) {
+          static_assert(Resources::TurnedEpilogue::shared_bytes <= Resources::staging_bytes);
+          if (output.is_turned())
+            return typename Resources::TurnedEpilogue(c, scale, team).store(finished, origin());
+        }
+        typename Resources::GeneralEpilogue(c, scale, team).store(finished, origin());
       };
       for (; !walk.done(); walk.advance()) {
         if constexpr (Resources::bounds_drift) {
@@ -88,6 +94,13 @@ struct HopperKernel {
     }
   }
 
+  // The kernel before may still be writing the arrays, so only L2 can be asked.
+  static TG_DEVICE void prefetch_pointers(const GemmArguments& gemm, int layer) {
+    if (!gemm.layers.pointer_arrays) return;
+    isa::prefetch_global(gemm.a.data + layer * sizeof(std::byte*));
+    isa::prefetch_global(gemm.b.data + layer * sizeof(std::byte*));
+  }
+
   // Everything before wait_for_prior_grid() can overlap the kernel before this one.
   static TG_DEVICE void run(const HopperArguments& arguments) {
     const int warp = isa::broadcast(isa::thread_index() / warp_size);
@@ -97,14 +110,17 @@ struct HopperKernel {
     if constexpr (Loop::is_in_a_hurry) base = isa::broadcast(static_cast<int>(base));
     const Stages stages(base, base + Resources::barriers_offset, arguments.cluster.size());
     if (warp == 0 && isa::elect_one()) stages.initialise(4 * Resources::consumers);
+    // Each role makes its own, since what lives on across a change of registers gets spilled.
+    const auto walk = [&] { return Walk(arguments.gemm.order, arguments.cluster, arguments.last_origin, width_of<config>(arguments)); };
     if (warp == producer_warp && isa::elect_one()) {
       if (!Resources::gathers || arguments.has_a_map) isa::prefetch_tensor_map(arguments.a);
       if (!Resources::gathers || arguments.has_b_map) isa::prefetch_tensor_map(arguments.b);
       if (arguments.has_c_map) isa::prefetch_tensor_map(arguments.c);
       if (arguments.has_input_map) isa::prefetch_tensor_map(arguments.input);
     }
-    // Each role makes its own, since what lives on across a change of registers gets spilled.
-    const auto walk = [&] { return Walk(arguments.gemm.order, arguments.cluster, arguments.last_origin); };
+    if constexpr (Resources::gathers) {
+      if (warp == 1 && isa::elect_one()) prefetch_pointers(arguments.gemm, walk().layer());
+    }
     if (arguments.cluster.size() > 1) {
       isa::sync_cluster();
     } else {

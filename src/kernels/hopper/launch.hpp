@@ -43,7 +43,7 @@ MaybeError plan_loads(const Problem& problem, Shape cluster, HopperArguments& ar
   using LayoutB = typename WarpgroupFor<config>::LayoutB;
   const GemmArguments& gemm = arguments.gemm;
   arguments.share_of_a = share_of<config, LayoutA>(problem.m, cluster.n, arguments.loaded_bytes);
-  arguments.share_of_b = share_of<config, LayoutB>(problem.n, cluster.m, arguments.loaded_bytes);
+  arguments.share_of_b = share_of<config, LayoutB>(std::min<std::int64_t>(problem.n, arguments.width), cluster.m, arguments.loaded_bytes);
   if (auto error =
           describe<LayoutA>(as_stored(config, gemm.a), gemm, gemm.layers.a_bytes, arguments.share_of_a.lines,
                             arguments.a, arguments.has_a_map, rounds_to_tf32(config)))
@@ -95,18 +95,41 @@ MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
 }
 
 template <GemmConfig config>
-MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
-                         RowColumn last, isa::Stream stream) {
-  HopperArguments arguments{.cluster = ClusterShape::of(schedule.cluster),
-                            .last_origin = last,
-                            .gemm = gemm_arguments(config, problem, schedule)};
+MaybeError plan_turned_epilogue(const Problem& problem, HopperArguments& arguments) {
+  using Resources = HopperResources<config>;
+  using Slice = typename Resources::template Slices<typename Resources::FastOutput>::TurnedLayout;
+  static_assert(Slice::panels == 1);
+  if (!turned_epilogue_overlaps(problem) || (Resources::bounds_drift && drift_would_show(problem))) return {};
+  const GemmArguments& gemm = arguments.gemm;
+  arguments.overlaps_epilogue = true;
+  return describe<Slice>(
+      {gemm.c.data, gemm.c.ld * Slice::element_bytes, pitch_linear(OutputOrder::row_major, gemm.c.extent)}, gemm,
+      gemm.layers.c_bytes, Slice::lines, arguments.c, arguments.has_c_map);
+}
 
-  if (auto error = plan_loads<config>(problem, schedule.cluster, arguments)) return error;
-  if (auto error = plan_epilogue<config, typename HopperResources<config>::FastOutput>(problem, arguments))
-    return error;
+template <GemmConfig config>
+MaybeError plan_epilogues(const Problem& problem, HopperArguments& arguments) {
+  if constexpr (can_turn(config)) {
+    if (arguments.turned) return plan_turned_epilogue<config>(problem, arguments);
+  }
   if constexpr (has_wide_epilogue(config)) {
     if (auto error = plan_epilogue<config, float>(problem, arguments)) return error;
   }
+  return plan_epilogue<config, typename HopperResources<config>::FastOutput>(problem, arguments);
+}
+
+template <GemmConfig config>
+MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
+                         RowColumn last, isa::Stream stream) {
+  const int width = has_variants(config) ? unturned(row.config).tile.n : config.tile.n;
+  HopperArguments arguments{.turned = row.config.turned,
+                            .width = width,
+                            .cluster = ClusterShape::of(schedule.cluster),
+                            .last_origin = last,
+                            .gemm = gemm_arguments(narrowed_to(config, width), problem, schedule)};
+
+  if (auto error = plan_loads<config>(problem, schedule.cluster, arguments)) return error;
+  if (auto error = plan_epilogues<config>(problem, arguments)) return error;
   return isa::launch(row.entry(),
                      {.blocks = schedule.blocks,
                       .threads = row.threads,
@@ -157,6 +180,23 @@ struct Hopper {
                   .launch = launch_straight<config>};
     if constexpr (config.order != named.order) row.launch = launch_transposed<config>;
     return row;
+  }
+
+  // The rows that one kernel serves, from the narrowest.
+  template <GemmConfig config>
+  static constexpr auto variants() {
+    constexpr int widths = count_of_widths(config);
+    std::array<KernelRow, count_of_variants(config)> rows{};
+    for (int index = 0; index < widths; ++index) {
+      KernelRow& straight = rows[index] = row<config>();
+      straight.config = narrowed_to(config, narrowest_width(config) + index * width_step);
+      if constexpr (can_turn(config)) {
+        KernelRow& turned = rows[widths + index] = straight;
+        turned.config = turn(straight.config);
+        turned.launch = launch_transposed<config>;
+      }
+    }
+    return rows;
   }
 };
 

@@ -18,7 +18,7 @@ class HopperMainLoop {
   using LayoutB = typename Warpgroup::LayoutB;
 
  public:
-  using Walk = TileWalk<config.tile.m, config.tile.n>;
+  using Walk = TileWalk<config.tile.m>;
 
   // A narrow tile's stage is over so soon that every instruction of its loop shows. The widest has
   // time to spare, but no registers.
@@ -39,7 +39,7 @@ class HopperMainLoop {
     const auto with_input = [&](const auto& body) {
       if (!has_input) return;
       HopperResources<config>::with_fast_output(arguments.gemm.c.type, [&]<class Output>(Output) {
-        body(typename HopperResources<config>::template Feed<Output>(arguments));
+        body(typename HopperResources<config>::template Feed<Output>(arguments, width_of<config>(arguments)));
       });
     };
 
@@ -68,7 +68,7 @@ class HopperMainLoop {
   }
 
   TG_DEVICE HopperMainLoop(const HopperArguments& arguments, Stages stages, int consumer)
-      : gemm_(&arguments.gemm), stages_(stages), warpgroup_(consumer) {}
+      : gemm_(&arguments.gemm), width_(width_of<config>(arguments)), stages_(stages), warpgroup_(consumer) {}
 
   [[nodiscard]] TG_DEVICE Stages& stages() { return stages_; }
 
@@ -145,7 +145,13 @@ class HopperMainLoop {
   }
   TG_DEVICE void multiply_stage(Accumulators& sums, bool is_first) {
     stages_.wait_until_full();
-    warpgroup_.multiply_async(sums, stages_.stage(), is_first);
+    if constexpr (has_variants(config)) {
+      with_width<config>(width_, [&](auto width) {
+        warpgroup_.template multiply_async<width>(sums, stages_.stage(), is_first);
+      });
+    } else {
+      warpgroup_.multiply_async(sums, stages_.stage(), is_first);
+    }
     isa::wgmma_wait<1>();
     if (!is_first) stages_.release_previous();
     if constexpr (!wgmma_can_read(config.input, config.a)) {
@@ -156,6 +162,7 @@ class HopperMainLoop {
   }
 
   const GemmArguments* gemm_;
+  int width_;
   Stages stages_;
   Warpgroup warpgroup_;
 };

@@ -102,6 +102,8 @@ struct HopperResources {
   using GeneralEpilogue = StagedEpilogue<Input, SumMap, config.order, typename Warpgroup::Sum,
                                          StagedOptions{.elaborates = elaborates(config),
                                                        .transposes = config.order == OutputOrder::row_major}>;
+  using TurnedEpilogue = StagedEpilogue<Input, SumMap, OutputOrder::row_major, typename Warpgroup::Sum,
+                                        StagedOptions{.elaborates = false, .transposes = true}>;
   static_assert(GeneralEpilogue::shared_bytes <= staging_bytes);
 };
 

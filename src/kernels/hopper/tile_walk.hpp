@@ -44,13 +44,14 @@ struct ClusterShape {
 
 // Clusters take turns through the block order. A block whose tile lies past the edge of C still
 // walks with its cluster: the others need its share of the loads.
-template <int tile_m, int tile_n>
+template <int tile_m>
 class TileWalk {
  public:
-  TG_DEVICE TileWalk(const BlockOrder& order, const ClusterShape& cluster, const RowColumn& last_origin)
+  TG_DEVICE TileWalk(const BlockOrder& order, const ClusterShape& cluster, const RowColumn& last_origin, int tile_n)
       : order_(&order),
         cluster_(&cluster),
         last_origin_(&last_origin),
+        tile_n_(tile_n),
         index_(isa::block_index() >> (cluster.log2_m + cluster.log2_n)) {
     locate();
   }
@@ -71,12 +72,13 @@ class TileWalk {
     const RowColumn place = cluster_->place(isa::cluster_rank());
     origin_ = {
         std::min(((tile.row << cluster_->log2_m) + place.row) * tile_m, int{last_origin_->row}),
-        std::min(((tile.column << cluster_->log2_n) + place.column) * tile_n, int{last_origin_->column})};
+        std::min(((tile.column << cluster_->log2_n) + place.column) * tile_n_, int{last_origin_->column})};
   }
 
   const BlockOrder* order_;
   const ClusterShape* cluster_;
   const RowColumn* last_origin_;
+  int tile_n_;
   int index_;
   RowColumn origin_;
   int layer_ = 0;

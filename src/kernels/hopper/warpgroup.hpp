@@ -3,7 +3,7 @@
 
 #include "iterator/warp_tile_iterator.hpp"
 #include "iterator/warpgroup_tile_iterator.hpp"
-#include "kernels/config.hpp"
+#include "kernels/hopper/variants.hpp"
 #include "layout/mma_sum_map.hpp"
 
 namespace tgblas {
@@ -46,21 +46,26 @@ struct WarpgroupSums {
 template <GemmConfig config>
 class HopperWarpgroup : public WarpgroupSums<config> {
   using Input = TypeOf<config.input>;
+  // TMA is slow to bring short lines, so it brings whole panels.
+  static constexpr int rows_of_b = has_variants(config) && config.b == Major::congruous
+                                       ? ceil_div(config.tile.n, panel_columns) * panel_columns
+                                       : config.tile.n;
 
  public:
   using LayoutA = TmaLayout<config.a, bytes_of<Input>, config.tile.m, config.tile.k>;
-  using LayoutB = TmaLayout<config.b, bytes_of<Input>, config.tile.n, config.tile.k>;
+  using LayoutB = TmaLayout<config.b, bytes_of<Input>, rows_of_b, config.tile.k>;
   using typename WarpgroupSums<config>::Accumulators;
   static constexpr int other_registers = 0;  // that a thread needs beside its sums
 
   TG_DEVICE explicit HopperWarpgroup(int index) : a_(index * wgmma_rows), b_(0) {}
 
   // Starts one group of wgmma. The first stage of a tile overwrites the sums, which saves clearing them.
+  template <int width = config.tile.n>
   TG_DEVICE void multiply_async(Accumulators& sums, isa::SharedAddress stage, bool first) const {
     isa::wgmma_fence();
     TG_UNROLL
     for (int step = 0; step < WarpgroupTileIterator<LayoutA>::steps; ++step) {
-      isa::wgmma<config.tile.n, Input, config.a, config.b>(
+      isa::wgmma<width, Input, config.a, config.b>(
           sums.registers, a_.load(stage, step), b_.load(stage + LayoutA::bytes, step), !first || step > 0);
     }
     isa::wgmma_commit();

@@ -13,15 +13,16 @@ struct AddArguments {
   GlobalMatrix first;
   std::int64_t split_bytes = 0;
   int splits = 0;
-  int warps = 0;
-  int strips_down = 0;
+  int warps = 0;  // of a team
+  int teams = 0;  // of a block
+  RowColumn strips;
   bool dependent = false;
   OutputMatrix c;
   ScaleArguments scale;
   FusionArguments fusion;
 };
 
-// A block finishes one strip of C. Its warps take turns through the splits, so that many loads are
+// A team finishes one strip of C. Its warps take turns through the splits, so that many loads are
 // in flight even when C is tiny, and the first then adds up the warps' sums.
 template <class Output>
 struct AddPartialSums {
@@ -70,10 +71,13 @@ struct AddPartialSums {
   }
 
   static TG_DEVICE void run(const AddArguments& arguments) {
-    const int warp = isa::thread_index() / warp_size;
+    const int team = isa::thread_index() / warp_size / arguments.warps;
+    const int warp = isa::thread_index() / warp_size - team * arguments.warps;
+    const int strip = isa::block_index() * arguments.teams + team;
     const int lane = isa::thread_index() % warp_size;
-    const RowColumn origin{isa::block_index() % arguments.strips_down * Map::contiguous,
-                           isa::block_index() / arguments.strips_down * Map::lines};
+    const RowColumn origin{strip % arguments.strips.row * Map::contiguous,
+                           strip / arguments.strips.row * Map::lines};
+    const bool has_strip = strip < arguments.strips.row * arguments.strips.column;
     if (arguments.dependent) isa::release_next_grid();
     const FusedOutput output{arguments.c, &arguments.fusion, 0};
     BiasRequest<Value> bias;
@@ -81,15 +85,15 @@ struct AddPartialSums {
       if (arguments.dependent) isa::wait_for_prior_grid();
       bias = output.request_bias<Value, ColumnVector<Value>>(origin.row + Map::start(lane).contiguous);
     }
-    Fragment sums = add_splits(arguments, origin, warp, lane);
+    Fragment sums = has_strip ? add_splits(arguments, origin, warp, lane) : Fragment{};
 
     const auto slot = [&](int of_warp, int access) {
-      return isa::shared_base() + of_warp * strip_bytes + (access * warp_size + lane) * 16;
+      return isa::shared_base() + (team * arguments.warps + of_warp) * strip_bytes + (access * warp_size + lane) * 16;
     };
     TG_UNROLL
     for (int i = 0; i < Map::accesses; ++i) isa::store_shared(slot(warp, i), packed<Value>(sums[i]));
     isa::sync_block();
-    if (warp != 0) return;
+    if (warp != 0 || !has_strip) return;
     for (int other = 1; other < arguments.warps; ++other) {
       TG_UNROLL
       for (int i = 0; i < Map::accesses; ++i)
@@ -111,21 +115,26 @@ MaybeError launch_as(const Problem& problem, void* workspace, int splits, isa::S
   const RowColumn extent{static_cast<int>(problem.m), static_cast<int>(problem.n)};
   const RowColumn strips{ceil_div(extent.row, PartialSums::strip.row),
                          ceil_div(extent.column, PartialSums::strip.column)};
+  const int warps = std::min(ceil_div(splits, 4), int{Kernel::most_warps});
+  // Thousands of blocks take longer to start than to run.
+  constexpr int enough_blocks = 512;
+  const int teams = std::clamp(strips.row * strips.column / enough_blocks, 1, std::max(1, 8 / warps));
   const AddArguments arguments{.first = {static_cast<std::byte*>(workspace),
                                          partial.ld * size_of(partial.type),
                                          {extent.row, extent.column}},
                                .split_bytes = partial.bytes(),
                                .splits = splits,
-                               .warps = std::min(ceil_div(splits, 4), int{Kernel::most_warps}),
-                               .strips_down = strips.row,
+                               .warps = warps,
+                               .teams = teams,
+                               .strips = strips,
                                .dependent = dependent,
                                .c = {static_cast<std::byte*>(problem.c), problem.ldc, extent, problem.output},
                                .scale = scale_arguments(problem),
                                .fusion = fusion_arguments(problem)};
   return isa::launch(isa::entry_of<helper<Kernel>>(),
-                     {.blocks = strips.row * strips.column,
-                      .threads = arguments.warps * warp_size,
-                      .shared_bytes = arguments.warps * Kernel::strip_bytes,
+                     {.blocks = ceil_div(strips.row * strips.column, teams),
+                      .threads = teams * warps * warp_size,
+                      .shared_bytes = teams * warps * Kernel::strip_bytes,
                       .dependent = dependent},
                      &arguments, stream);
 }
