@@ -52,13 +52,14 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
     this->begin(tile, layer);
     const auto nothing = [](int) { return typename Slices::Values{}; };
     if (Source::exists && scale_.reads_c()) {
-      finish_slices<false>(sums,
-                           [&](int slice) { return Slices::unpack(source.take(this->slices(), slice)); });
+      finish_slices<false>(
+          sums, [&](int slice) { return Slices::unpack(source.take(this->slices(), slice)); },
+          SumMap::tile_columns);
       if constexpr (SumMap::tile_columns > 192) sums = {};  // which frees their registers for the source
     } else if (!rectifies_) {
-      finish_slices<false>(sums, nothing);
+      finish_slices<false>(sums, nothing, this->c().width());
     } else if constexpr (is_real) {
-      finish_slices<true>(sums, nothing);
+      finish_slices<true>(sums, nothing, this->c().width());
     }
   }
 
@@ -72,13 +73,13 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
   };
 
   template <bool rectified, class Accumulators, class Source>
-  TG_DEVICE void finish_slices(const Accumulators& sums, const Source& source_of) {
+  TG_DEVICE void finish_slices(const Accumulators& sums, const Source& source_of, int width) {
     const auto bias = bias_.values();
     TG_UNROLL
     for (int slice = 0; slice < Slices::slices; ++slice) {
+      if (slice * Slices::columns >= Destination::least_width && slice * Slices::columns >= width) break;
       const auto source = source_of(slice);
-      const int middle = slice * Slices::columns + Slices::columns / 2;
-      auto values = Slices::values_of(sums, slice, Destination::may_end_at(middle) && this->c().width() == middle);
+      auto values = Slices::values_of(sums, slice);
       for_each_in<typename Slices::Patch>([&](int i, int j) {
         const int row = column_major ? i : (slice * Slices::Patch::columns + j) % Biased::rows;
         values[j][i] = scale_(values[j][i], source[j][i], bias[row]);

@@ -35,20 +35,10 @@ class SliceBacklog {
 
   // The last slice that is left or, if there is nothing to wait for between them, maybe all.
   TG_DEVICE void send(bool hurries) {
-    // With a short K this is most of a tile's time, and each jump costs as much as a slice's stores.
-    if (hurries && by_tma_) {
-      TG_UNROLL
-      for (int slice = 0; slice < held_slices; ++slice) {
-        stage(held_[slice]);
-        send_to_c(slice);
-        if (slice + 1 == slices_left_) break;
-      }
-      slices_left_ = 0;
-      return;
-    }
-    with_constant<held_slices>(--slices_left_, [&](auto slice) { stage(held_[slice]); });
+    if (hurries && by_tma_) return is_turned() ? send_all<true>() : send_all<false>();
+    with_constant<held_slices>(--slices_left_, [&](auto slice) { stage(words_of(slice), is_turned()); });
     if (by_tma_) {
-      send_to_c(slices_left_);
+      send_by_tma(c_.map(), origin(slices_left_, is_turned()));
     } else if constexpr (scatters) {
       scatter(slices_left_);
     }
@@ -79,19 +69,52 @@ class SliceBacklog {
   // To any matrix of C's size and type.
   TG_DEVICE void send_now(const isa::TensorMap& map, int slice, const SliceWords& words) {
     if (slice >= slices_inside()) return;
-    stage(words);
-    send_by_tma(map, slice);
+    stage(words, false);
+    send_by_tma(map, Slices::origin(tile_, slice));
   }
 
  private:
+  static constexpr bool is_narrow = Layout::element_bytes == 2;
+  static constexpr int half_slice = Slices::columns / 2;
+
+  [[nodiscard]] TG_DEVICE bool is_turned() const { return is_narrow && c_.is_turned(); }
   [[nodiscard]] TG_DEVICE int slices_inside() const {
     return Slices::slices_inside(tile_, c_.matrix().extent, c_.width());
   }
 
-  [[nodiscard]] TG_DEVICE PitchLinear origin(int slice) const { return Slices::origin(tile_, slice, c_.width()); }
+  // A slice in whose middle the tile ends is moved back to end there, and repeats half of the one before.
+  [[nodiscard]] TG_DEVICE bool is_moved(int slice) const {
+    const int middle = slice * Slices::columns + half_slice;
+    return is_narrow && middle >= Destination::least_width && middle == c_.width();
+  }
+
+  [[nodiscard]] TG_DEVICE SliceWords words_of(int slice) const {
+    return slice > 0 && is_moved(slice) ? Slices::between(held_[slice - 1], held_[slice]) : held_[slice];
+  }
+
+  // A turned slice is one box too, of another shape that only its map knows.
+  [[nodiscard]] TG_DEVICE PitchLinear origin(int slice, bool turned) const {
+    const PitchLinear at =
+        Slices::origin({tile_.row, tile_.column - (is_moved(slice) ? half_slice : 0)}, slice);
+    return turned ? PitchLinear{at.strided, at.contiguous} : at;
+  }
+
+  // With a short K this is most of a tile's time, and each jump or choice costs as much as a slice's stores.
+  template <bool turned>
+  TG_DEVICE void send_all() {
+    TG_UNROLL
+    for (int slice = 0; slice < held_slices; ++slice) {
+      stage(words_of(slice), turned);
+      send_by_tma(c_.map(), origin(slice, turned));
+      if (slice + 1 == slices_left_) break;
+    }
+    slices_left_ = 0;
+  }
 
   // The current buffer is always free.
-  TG_DEVICE void stage(const SliceWords& words) const { slices_.store(ring_.stage(), words); }
+  TG_DEVICE void stage(const SliceWords& words, bool turned) const {
+    turned ? slices_.store_turned(ring_.stage(), words) : slices_.store(ring_.stage(), words);
+  }
 
   // After this, the buffer is written and the next one is free. All wait, which saves a branch.
   TG_DEVICE void meet() const {
@@ -99,13 +122,10 @@ class SliceBacklog {
     isa::sync_group(barrier_, warpgroup_size);
   }
 
-  TG_DEVICE void send_to_c(int slice) { send_by_tma(c_.map(), slice); }
-
-  TG_DEVICE void send_by_tma(const isa::TensorMap& map, int slice) {
+  TG_DEVICE void send_by_tma(const isa::TensorMap& map, PitchLinear at) {
     isa::fence_for_tma();
     meet();
-    if (in_first_warp_ && isa::elect_one())
-      c_.template store_by_tma<Layout>(map, origin(slice), ring_.stage());
+    if (in_first_warp_ && isa::elect_one()) c_.template store_by_tma<Layout>(map, at, ring_.stage());
     ring_.advance();
   }
 
@@ -117,8 +137,7 @@ class SliceBacklog {
     const int thread = isa::pinned(isa::thread_index()) & (warpgroup_size - 1);
     const OutputMatrix c = c_.matrix();
     ScatteringTileIterator<Layout, warpgroup_size>(
-        {c.data, c.ld * Layout::element_bytes, {c.extent.row, c.extent.column}}, origin(slice),
-        thread)
+        {c.data, c.ld * Layout::element_bytes, {c.extent.row, c.extent.column}}, origin(slice, false), thread)
         .store(ring_.stage());
     ring_.advance();
   }

@@ -29,7 +29,6 @@ class SliceIterator {
 
   // A turned slice of 16 bits holds the same sums row by row, and so goes to the transpose.
   using TurnedLayout = TmaLayout<Major::crosswise, bytes_of<Output>, SumMap::tile_rows, columns>;
-  static constexpr bool can_turn = is_narrow && column_major;
 
   struct Patch {
     static constexpr int rows = SumMap::rows;
@@ -45,9 +44,8 @@ class SliceIterator {
     return (inside + columns - 1) / columns;
   }
 
-  // Where the width ends inside a slice, that slice is moved back to end there.
-  static constexpr PitchLinear origin(RowColumn tile, int slice, int width) {
-    return pitch_linear(order, {tile.row, tile.column + std::min(slice * columns, width - columns)});
+  static constexpr PitchLinear origin(RowColumn tile, int slice) {
+    return pitch_linear(order, {tile.row, tile.column + slice * columns});
   }
 
   // `slice` is known at compile time.
@@ -55,17 +53,6 @@ class SliceIterator {
   static TG_DEVICE Values values_of(const Accumulators& sums, int slice) {
     Values values{};
     for_each_in<Patch>([&](int i, int j) { values[j][i] = sums.at(i, slice * Patch::columns + j); });
-    return values;
-  }
-
-  // The same for a slice that may be moved back, by half its columns.
-  template <class Accumulators>
-  static TG_DEVICE Values values_of(const Accumulators& sums, int slice, bool is_moved) {
-    Values values = values_of(sums, slice);
-    for_each_in<Patch>([&](int i, int j) {
-      const auto earlier = sums.at(i, std::max(0, slice * Patch::columns - Patch::columns / 2 + j));
-      values[j][i] = is_moved ? earlier : values[j][i];
-    });
     return values;
   }
 
@@ -89,12 +76,29 @@ class SliceIterator {
     return values;
   }
 
-  // A turned iterator only stores.
+  // The slice of 16 bits that starts in the middle of `first`.
+  static TG_DEVICE SliceWords between(const SliceWords& first, const SliceWords& second) {
+    constexpr int half = slice_words / 2;
+    SliceWords words{};
+    TG_UNROLL
+    for (int word = 0; word < half; ++word) {
+      words[word] = first[half + word];
+      words[half + word] = second[word];
+    }
+    return words;
+  }
+
+  // A turned iterator has only store_turned().
   TG_DEVICE explicit SliceIterator(int thread, bool turned = false)
-      : offset_(can_turn && turned ? TurnedLayout::offset(turned_matrix_line(thread))
-                : moves_matrices   ? Layout::offset(matrix_line(thread))
-                                   : Layout::offset(pitch_linear(order, SumMap::origin(thread)))),
-        turned_(can_turn && turned) {}
+      : offset_(!moves_matrices ? Layout::offset(pitch_linear(order, SumMap::origin(thread)))
+                : turned        ? TurnedLayout::offset(turned_matrix_line(thread))
+                                : Layout::offset(matrix_line(thread))) {}
+
+  TG_DEVICE void store_turned(isa::SharedAddress slice, const SliceWords& words) const {
+    isa::stmatrix(slice + offset_, {words[0], words[1], words[2], words[3]});
+    isa::stmatrix(slice + TurnedLayout::moved(offset_, {columns / 2, 0}),
+                  {words[4], words[5], words[6], words[7]});
+  }
 
   TG_DEVICE void store(isa::SharedAddress slice, const SliceWords& words) const {
     TG_UNROLL
@@ -103,11 +107,7 @@ class SliceIterator {
       TG_UNROLL
       for (int next = 0; next < run; ++next) part[next] = words[first + next];
       if constexpr (moves_matrices) {
-        if (turned_) {
-          isa::stmatrix(slice + TurnedLayout::moved(offset_, {first / run * 16, 0}), part);
-        } else {
-          isa::stmatrix_transposed(address(slice, first), part);
-        }
+        isa::stmatrix_transposed(address(slice, first), part);
       } else {
         isa::store_shared(address(slice, first), part);
       }
@@ -169,7 +169,6 @@ class SliceIterator {
   }
 
   int offset_;
-  bool turned_;
 };
 
 }  // namespace tgblas

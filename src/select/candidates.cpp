@@ -162,7 +162,8 @@ void Schedules::add_tiled(const KernelRow& kernel, const Problem& problem, const
   for (const Shape cluster : {Shape{2, 1}, Shape{1, 2}, Shape{2, 2}, Shape{4, 1}, Shape{1, 4}}) {
     // A block's share of an operand is whole runs of the swizzle's eight lines.
     const bool divides = ((tile.n & (8 * cluster.m - 1)) | (tile.m & (8 * cluster.n - 1))) == 0;
-    if ((divides || has_variants(unturned(config))) && down >= cluster.m && across >= cluster.n) add_cluster(cluster);
+    if ((divides || has_variants(unturned(config))) && down >= cluster.m && across >= cluster.n)
+      add_cluster(cluster);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "kernels/hopper/variants.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
 #include "select/repack_plans.hpp"
@@ -76,7 +77,7 @@ class Search {
         return best_;
     }
     if (try_hopeful()) return best_;
-    if (!try_all(Kind::gathering)) try_all(Kind::lockstep);
+    if (!try_best_widths(Kind::gathering)) try_all(Kind::lockstep);
     if (is_forced || small_has_chance(*problem_, sm_count_)) try_all(Kind::small);
     return best_;
   }
@@ -119,7 +120,7 @@ class Search {
     return !best_ || best_->drifts || 1.06 * hope < best_->cycles;
   }
 
-  // These three tell whether their rows have a plan that does not drift.
+  // These four tell whether their rows have a plan that does not drift.
   bool try_row(const Kernel& kernel) {
     bool found = false;
     for (const Schedule& schedule :
@@ -141,33 +142,56 @@ class Search {
     return found;
   }
 
+  [[nodiscard]] bool may_split() const { return can_split(*problem_) && preferences_->workspace_bytes > 0; }
+
+  // The rows of a hopper kernel that differ only in width follow each other, and one of them is enough.
+  template <class Visit>
+  void for_best_widths(Kind kind, const Visit& visit) const {
+    const HopperModel& model = model_.hopper();
+    for (std::span rows = rows_of(kind, *problem_); !rows.empty();) {
+      const GemmConfig& widest = rows.front()->config;
+      const int widths = count_of_widths(unturned(widest));
+      if (!widest.turned || model.suits_turning())
+        visit(*rows[widths > 1 ? model.best_narrowing(widest, widths, sm_count_, may_split()) : 0]);
+      rows = rows.subspan(widths);
+    }
+  }
+
+  bool try_best_widths(Kind kind) {
+    if (!preferences_->kernel.empty()) return try_all(kind);
+    bool found = false;
+    for_best_widths(kind, [&](const Kernel& kernel) {
+      if (can_use(kernel)) found = try_row(kernel) || found;
+    });
+    return found;
+  }
+
   // The tiled hopper rows have up to twelve schedules each, so only the most hopeful few are tried.
   bool try_hopeful() {
     if (!preferences_->kernel.empty()) return try_all(Kind::hopper);
     const std::span rows = rows_of(Kind::hopper, *problem_);
     if (rows.empty() || !is_eligible(*rows.front(), *problem_, *device_, {})) return false;
-    const bool may_split = can_split(*problem_) && preferences_->workspace_bytes > 0;
 
     struct Hopeful {
       float cycles = std::numeric_limits<float>::infinity();
       const Kernel* kernel = nullptr;
     };
     std::array<Hopeful, 3> shortlist{};
-    for (const Kernel* kernel : rows) {
-      if (!sums_in_order(*kernel)) continue;
-      Hopeful entry{model_.hopper().hope(*kernel, sm_count_, may_split, fewest_splits(*kernel)), kernel};
+    for_best_widths(Kind::hopper, [&](const Kernel& kernel) {
+      if (!sums_in_order(kernel)) return;
+      Hopeful entry{model_.hopper().hope(kernel, sm_count_, may_split(), fewest_splits(kernel)), &kernel};
       for (Hopeful& listed : shortlist) {
         if (entry.cycles < listed.cycles) std::swap(entry, listed);
       }
-    }
+    });
     for (const auto& [hope, kernel] : shortlist) {
       if (kernel != nullptr && is_worth_trying(hope)) try_row(*kernel);
     }
     // A hope counts on every SM, which many splits in clusters do not fill.
     constexpr int many_splits = 8;
     if (best_ && best_->kernel->config.form != Form::skinny && best_->schedule.splits >= many_splits)
-      try_all(Kind::hopper);
-    return (best_ && !best_->drifts) || try_all(Kind::hopper);
+      try_best_widths(Kind::hopper);
+    return (best_ && !best_->drifts) || try_best_widths(Kind::hopper);
   }
 
   const Problem* problem_;

@@ -19,8 +19,9 @@ constexpr float hot_bytes = 32 * 1024;
 float real(std::int64_t value) { return static_cast<float>(value); }
 
 // Without SSE4, std::ceil is a call.
+float round_down(float value) { return real(static_cast<std::int64_t>(value)); }
 float round_up(float value) {
-  const float whole = real(static_cast<std::int64_t>(value));
+  const float whole = round_down(value);
   return whole < value ? whole + 1 : whole;
 }
 
@@ -45,6 +46,8 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
       cycles_per_multiply_add_(
           (1 + costs.heat * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)) /
           costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
+      rebate_(costs.last_wave_rebate +
+              costs.hot_rebate * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)),
       elaborate_cycles_(elaborate_cycles(problem)),
       least_dram_(batch_ *
                   ((a_.rows + b_.rows) * k_ * real(element_bytes_) +
@@ -52,7 +55,8 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
                   costs.dram_bytes_per_cycle),
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
-                              (problem.ldc | problem.m) * size_of(problem.output), 16)) {}
+                              (problem.ldc | problem.m) * size_of(problem.output), 16)),
+      suits_turning_(turned_epilogue_overlaps(problem)) {}
 
 HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& operand, std::int64_t rows,
                                        bool edge_moves) const {
@@ -80,7 +84,7 @@ inline float HopperModel::asked_rows(const Side& side, int tile_rows, bool whole
   const bool is_ragged = side.congruous && tile_rows * element_bytes_ % 128 != 0;
   const int line_bytes = is_ragged && !whole_panels ? 64 : 128;
   const float effort = !is_ragged     ? side.effort
-                       : whole_panels ? std::max(side.effort, costs_->off_cache_line)
+                       : whole_panels ? std::max(side.effort, costs_->ragged_panels)
                                       : side.effort * costs_->short_lines;
   if (side.rows < real(tile_rows)) {
     const float panels = side.rows * real(element_bytes_) / real(line_bytes);
@@ -136,30 +140,35 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
       overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_clash) +
       costs.per_stage;
   const float producing = a_.has_map && b_.has_map ? costs.streaming_tile : costs.gathering_tile;
-  const float loop = round_up(k_ / (real(tile.k) * deal.splits)) * stage + (gathers ? producing : 0);
+  const float loop =
+      round_up(k_ / (real(tile.k) * deal.splits)) * stage * deal.pace + (gathers ? producing : 0);
 
   const bool by_elements = deal.splits == 1 && !c_by_tma_ && (tile.m % 64 != 0 || output_bytes_ > 2);
-  const bool is_staged = deal.splits > 1 || by_elements ||
+  const bool is_staged = deal.splits > 1 || by_elements || (config.turned && !suits_turning_) ||
                          (output_bytes_ > 2 && element_bytes_ == 2 && !has_wide_epilogue(config)) ||
                          (drift_would_show_ && kernel.bounds_drift);
 
   const float rows = std::min(a_.rows, real(tile.m));
   const float columns = std::min(b_.rows, real(tile.n));
-  const float leaving = config.turned ? rows * columns * (is_staged ? costs.turned_floats : costs.turned_slices) : columns * ((by_elements ? costs.staged_by_elements
-                                    : is_staged ? costs.staged
-                                    : c_by_tma_ ? costs.sent_by_tma
-                                                : costs.scattered) +
-                                   costs.sent_per_row * rows);
+  const float turned = deal.splits > 1  ? costs.turned_sums
+                       : suits_turning_ ? costs.turned_slices
+                                        : costs.turned_staged;
+  const float leaving = config.turned ? rows * columns * turned
+                                      : columns * ((by_elements ? costs.staged_by_elements
+                                                    : is_staged ? costs.staged
+                                                    : c_by_tma_ ? costs.sent_by_tma
+                                                                : costs.scattered) +
+                                                   costs.sent_per_row * rows);
   const float between = deal.between_tiles + costs.per_column * real(width);
   const float fusing = fusion_cycles(config, deal.splits > 1 ? 0 : elaborate_cycles_);
   const float per_tile =
       between + fusing + (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
   const float work =
-      between + loop +
-      std::max(0.0F, waves - 1 - (waves - deal.tiles_per_sm) * costs.last_wave_rebate) * per_tile;
+      between + loop + std::max(0.0F, waves - 1 - (waves - deal.tiles_per_sm) * rebate_) * per_tile;
 
-  const float write =
-      costs.write * (std::has_single_bit(static_cast<unsigned>(tile.m)) ? 1 : costs.uneven_write) * (c_by_tma_ ? 1 : costs.scattered_write);
+  const float write = costs.write *
+                      (std::has_single_bit(static_cast<unsigned>(tile.m)) ? 1 : costs.uneven_write) *
+                      (c_by_tma_ ? 1 : costs.scattered_write);
   const bool has_gaps = !gathers && tile.m == 64 && tile.n <= 128 && tile.k == 64;
   const float outputs = a_.rows * b_.rows;
   const float read_rows =
@@ -198,9 +207,24 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
                      .asked_rows = asked * (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1) *
                                    (schedule.splits == 1 && (a_.crowded || b_.crowded) ? costs.crowded : 1),
                      .shared_rows = (across > 1 ? a_.rows : 0) + (down > 1 ? b_.rows : 0),
+                     .pace = 1 + (cluster_size > 2 ? costs.four_in_step : 0),
                      .between_tiles = costs.per_tile + (cluster.m > 1 ? costs.shared_b_tile : 0) +
                                       (cluster.n > 1 ? costs.shared_a_tile : 0),
                      .start = costs.launch + (cluster_size > 1 ? costs.cluster_launch : 0)});
+}
+
+int HopperModel::best_narrowing(const GemmConfig& widest, int widths, int sm_count, bool may_split) const {
+  const Shape& tile = widest.tile;
+  const float columns = widest.turned ? a_.rows : b_.rows;
+  const float width = real(widest.turned ? tile.m : tile.n);
+  const float down = batch_ * round_up(widest.turned ? b_.rows / real(tile.n) : a_.rows / real(tile.m));
+  const float sms = real(sm_count);
+  const float across = round_up(columns / width);
+  const float tiles = down * across;
+  const float places =
+      may_split && 2 * tiles <= sms ? sms / round_down(sms / tiles) : sms * round_up(tiles / sms);
+  const float spare = width - columns / std::max(across, round_down(places / down));
+  return std::clamp(static_cast<int>(spare) / width_step, 0, widths - 1);
 }
 
 // As if clusters halved the loads and cost nothing, and the epilogue hid behind the next tile.
@@ -224,7 +248,7 @@ float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, i
   const auto total = [&](float work) { return ends + overlapped(work, least_dram_, costs.memory_clash); };
 
   const float waves = round_up(tiles / sms);
-  const float rebate = waves > 1 ? (waves - tiles / sms) * costs.last_wave_rebate : 0;
+  const float rebate = waves > 1 ? (waves - tiles / sms) * rebate_ : 0;
   const float whole = fewest_splits == 1 ? total((waves - rebate) * (between + loop))
                                          : std::numeric_limits<float>::infinity();
   if (!may_split || real(std::max(2, fewest_splits)) * tiles > sms) return whole;

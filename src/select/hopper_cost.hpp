@@ -7,70 +7,74 @@
 namespace tgblas {
 
 struct HopperCosts {
-  float launch = 2290;
-  float cluster_launch = 14.8;
-  float per_tile = 795;        // draining the tensor cores, and finding the next tile
-  float shared_b_tile = 27.1;  // more, in a cluster that shares B
-  float shared_a_tile = 23.7;
-  float per_column = 2.07;  // of a tile, to round its sums
-  float per_stage = 102;
-  float per_first_element = 0.0572;  // the first stage's loads, which nothing hides
+  float launch = 1140;
+  float cluster_launch = 14.2;
+  float per_tile = 1450;       // draining the tensor cores, and finding the next tile
+  float shared_b_tile = 23.8;  // more, in a cluster that shares B
+  float shared_a_tile = 22.1;
+  float per_column = 2.5;  // of a tile, to round its sums
+  float per_stage = 126;
+  float per_first_element = 0.0467;  // the first stage's loads, which nothing hides
   float multiply_adds_per_cycle = 2350;
-  float narrow_wgmma = 1.01;   // of 64 columns, which reads the most shared memory for each
-  float lone_consumer = 1.13;  // leaves gaps between short stages, which only a wait for DRAM hides
-  float heat = 0.0542;         // slows those down in a long call, by lowering the clock
+  float narrow_wgmma = 0.974;  // of 64 columns, which reads the most shared memory for each
+  float lone_consumer = 1.15;  // leaves gaps between short stages, which only a wait for DRAM hides
+  float heat = 0.136;          // slows those down in a long call, by lowering the clock
 
-  float tma_cycles_per_byte = 0.00399;  // that one SM asks for
+  float tma_cycles_per_byte = 0.0054;   // that one SM asks for
   float l2_cycles_per_byte = 0.000105;  // that all ask for
   float received_cycles_per_byte = 0.00386;
   float dram_bytes_per_cycle = 2560;
-  float second_read = 0.114;        // of an operand's bytes come from DRAM again if two clusters need them
-  float simultaneous_read = 0.138;  // and if they do at the same time
-  float write = 0.63;               // a byte of C, against a byte read
-  float uneven_write = 1.53;        // times that, from tiles whose height is no power of two
+  float second_read = 0.119;        // of an operand's bytes come from DRAM again if two clusters need them
+  float simultaneous_read = 0.188;  // and if they do at the same time
+  float write = 0.375;              // a byte of C, against a byte read
+  float uneven_write = 1.32;        // times that, from tiles whose height is no power of two
   float scattered_write = 1.16;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
-  float sent_by_tma = 0.363;
+  float sent_by_tma = 0.331;
   float scattered = 16.3;
-  float staged = 4.72;
+  float staged = 4.12;
   float staged_by_elements = 51.7;
-  float sent_per_row = 0.0482;  // more, for each row of the tile
-  float turned_slices = 0.06;   // for each element of a turned tile, in place of those
-  float turned_floats = 0.085;
-  float last_tile = 1.68;       // of that shows after the last tile
+  float sent_per_row = 0.0474;   // more, for each row of the tile
+  float turned_slices = 0.0721;  // for each element of a turned tile, in place of those
+  float turned_sums = 0.0555;
+  float turned_staged = 0.3;
+  float last_tile = 2.57;  // of that shows after the last tile
 
   // What makes TMA slower.
-  float off_cache_line = 1.17;  // lines that are not on 128-byte boundaries
-  float off_sector = 1.97;      // nor on 32-byte ones
-  float short_lines = 1.47;     // of 64 bytes or fewer
-  float hot_spot = 4.47;        // a small matrix that every SM asks the same few banks of L2 for
-  float cut_panel = 1.51;       // of a congruous operand that is lower than its tile
-  float zero_fill = 0.823;      // more for each row outside the matrix
-  float both_multicast = 1.06;
-  float crowded = 1.8;  // short lines off the sectors, which every SM asks for in step unless K is split
+  float off_cache_line = 1.21;  // lines that are not on 128-byte boundaries
+  float off_sector = 2.05;      // nor on 32-byte ones
+  float short_lines = 1.88;     // of 64 bytes or fewer
+  float ragged_panels = 1.48;   // whole panels, of tiles whose width is no multiple of theirs
+  float hot_spot = 2.82;        // a small matrix that every SM asks the same few banks of L2 for
+  float cut_panel = 2.13;       // of a congruous operand that is lower than its tile
+  float zero_fill = 0.418;      // more for each row outside the matrix
+  float both_multicast = 1.04;
+  float four_in_step = 0.0163;  // more, for a stage in a cluster of four
+  float crowded = 1.29;  // short lines off the sectors, which every SM asks for in step unless K is split
 
   // Of two things that run side by side and take equally long, this much of the second shows.
-  float stage_clash = 0.229;
-  float memory_clash = 0.298;
-  float epilogue_clash = 0.604;
+  float stage_clash = 0.172;
+  float memory_clash = 0.274;
+  float epilogue_clash = 0.6;
 
-  float last_wave_rebate = 0.0883;  // A part-filled last wave gets the other SMs' power and bandwidth.
+  float last_wave_rebate = 0.0774;  // A part-filled last wave gets the other SMs' power and bandwidth.
+  float hot_rebate = 0.0927;        // more, in a long call
 
-  float gathering_launch = 1740;
-  float streaming_tile = 657;  // where TMA brings both operands
-  float streaming_stage = 185;
-  float gathering_tile = 1250;
-  float gathering_stage = 528;
-  float copied_round = 183;      // in which each of four warps takes a band
+  float gathering_launch = 2210;
+  float streaming_tile = 587;  // where TMA brings both operands
+  float streaming_stage = 164;
+  float gathering_tile = 1630;
+  float gathering_stage = 513;
+  float copied_round = 184;      // in which each of four warps takes a band
   float realigned_round = 76.7;  // more
-  float realigned_band = 120;    // takes from wgmma's turns at shared memory
+  float realigned_band = 187;    // takes from wgmma's turns at shared memory
 
   // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
-  float second_launch = 2620;
-  float partial_bytes_per_cycle = 600;
+  float second_launch = 1750;
+  float partial_bytes_per_cycle = 991;
 
-  float flat_split = 0.97;  // times the whole, where the tile that splits has one consumer and short stages
+  float flat_split = 0.994;  // times the whole, where the tile that splits has one consumer and short stages
 };
 
 class HopperModel {
@@ -79,6 +83,12 @@ class HopperModel {
 
   // `sm_count` is what the schedule's clusters can fill.
   [[nodiscard]] float cycles(const KernelRow& kernel, const Schedule& schedule, int sm_count) const;
+
+  // By how many steps a kernel's tile can be narrowed with no more waves, or no fewer splits of K.
+  [[nodiscard]] int best_narrowing(const GemmConfig& widest, int widths, int sm_count, bool may_split) const;
+
+  // Whether turned rows get their fast epilogue, without which they have no chance.
+  [[nodiscard]] bool suits_turning() const { return suits_turning_; }
 
   // About the least that any schedule of a tiled row can take, from far less work than asking about each.
   // Infinite if K cannot be split `fewest_splits` ways.
@@ -102,14 +112,15 @@ class HopperModel {
     float splits;
     float asked_rows;   // of A and B, by one block for one stage, weighted by their effort
     float shared_rows;  // of A and B, that more than one cluster reads
+    float pace;
     float between_tiles;
     float start;
   };
 
   [[nodiscard]] Side side_of(const Problem& problem, const Operand& operand, std::int64_t rows,
                              bool edge_moves) const;
-  [[nodiscard]] float asked_rows(const Side& side, int tile_rows, bool whole_panels, float clusters, int cluster_size,
-                                 int sharers, float waves) const;
+  [[nodiscard]] float asked_rows(const Side& side, int tile_rows, bool whole_panels, float clusters,
+                                 int cluster_size, int sharers, float waves) const;
   [[nodiscard]] float adding(float splits) const;
   [[nodiscard]] float gathered_stage(const Shape& tile, float multiply) const;
   [[nodiscard]] float cycles(const KernelRow& kernel, const Deal& deal) const;
@@ -122,11 +133,13 @@ class HopperModel {
   float batch_;
   float output_bytes_;
   float cycles_per_multiply_add_;
+  float rebate_;
   float elaborate_cycles_;
   float least_dram_;  // in cycles
 
   bool drift_would_show_;
   bool c_by_tma_;
+  bool suits_turning_;
 };
 
 }  // namespace tgblas

@@ -1,10 +1,12 @@
 // These walk the kernel table, so a new row is tested without new code.
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <set>
 #include <vector>
 
 #include "control.hpp"
 #include "exact_gemm.hpp"
+#include "kernels/hopper/variants.hpp"
 #include "select/candidates.hpp"
 
 namespace tgblas::test {
@@ -59,6 +61,8 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
         {.size = {m + 11, n / 2 + 3, k}, .operand_alignment = least, .output_alignment = 1, .batch = 2});
     cases.push_back({.size = {3, 9, 8}, .operand_alignment = least, .output_alignment = 4});
   }
+  // A narrowed tile must neither write its neighbour's elements, nor scale any twice.
+  if (has_variants(unturned(kernel.config))) cases.push_back({.size = {m + 24, n + 24, 8}, .beta = 3});
   if (kernel.config.form == Form::gathering) {
     cases.push_back({.size = {m, 17, k}, .batch = 3, .pointer_arrays = true});
     cases.push_back({.size = {m + 8, n + 32, k + 8}, .batch = 2, .pointer_arrays = true});
@@ -74,6 +78,13 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
     cases.push_back({.size = {5, 3, 0}, .beta = 2});
   }
   return cases;
+}
+
+// A kernel with variants has many rows, which f16 and bf16 share out.
+bool is_left_to_twin(const GemmConfig& row) {
+  const GemmConfig config = unturned(row);
+  const int turn = config.tile.n / width_step + static_cast<int>(config.a) + static_cast<int>(config.b);
+  return has_variants(config) && (turn % 2 == 0) == (config.input == DataType::f16);
 }
 
 bool takes_plain_problems(const GemmConfig& config) {
@@ -95,7 +106,9 @@ bool has_countable_accesses(const KernelRow& kernel, const ExactCase& shape) {
 void check_edges(Family family) {
   int rows = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.family != family || !takes_plain_problems(kernel.config)) continue;
+    if (kernel.config.family != family || !takes_plain_problems(kernel.config) ||
+        is_left_to_twin(kernel.config))
+      continue;
     ++rows;
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip(
@@ -127,7 +140,9 @@ TEST_CASE("every hopper row is exact at the edges of its tile", "[hopper]") { ch
 TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
   int clustered = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (kernel.config.family != Family::hopper || kernel.config.form != Form::tiled) continue;
+    if (kernel.config.family != Family::hopper || kernel.config.form != Form::tiled ||
+        is_left_to_twin(kernel.config))
+      continue;
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip({.seed = static_cast<std::uint64_t>(kernel.index)});
     const auto [m, n, k] = kernel.config.tile;
@@ -153,7 +168,7 @@ TEST_CASE("every row is exact with K split", "[splits]") {
   int split = 0;
   for (const Kernel& kernel : kernel_table()) {
     if (splits_k_in_clusters(kernel.config) || !takes_plain_problems(kernel.config) ||
-        kernel.config.family == Family::tiny)
+        kernel.config.family == Family::tiny || is_left_to_twin(kernel.config))
       continue;  // They have tests of their own.
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip(
@@ -175,6 +190,35 @@ TEST_CASE("every row is exact with K split", "[splits]") {
     }
   }
   CHECK(split > 400);
+}
+
+TEST_CASE("narrowed and turned tiles keep their partial sums apart", "[splits]") {
+  int split = 0;
+  for (const Kernel& kernel : kernel_table()) {
+    const GemmConfig& config = kernel.config;
+    if (!has_variants(unturned(config)) || config.input != DataType::f16 || config.a != Major::crosswise ||
+        config.b != Major::congruous)
+      continue;
+    const isa::sim::ScopedSettings chip({.seed = static_cast<std::uint64_t>(kernel.index)});
+    // The last tile moves back in every other row, and ends inside a sector in the rest.
+    const int past = unturned(config).tile.n / width_step % 2 == 0 ? 24 : 19;
+    ExactGemm gemm(config, {.size = {config.tile.m + past, config.tile.n + past, 8 * config.tile.k}});
+    const Schedule last = *(Schedules(kernel, gemm.problem(), oldest_chip_for(kernel), 8, 1 << 20).end() - 1);
+    INFO(kernel.name);
+    CHECK(gemm.run(kernel, last) == "exact");
+    split += last.splits > 1 ? 1 : 0;
+  }
+  CHECK(split > 30);
+}
+
+// The last block of the second kernel has teams to spare.
+TEST_CASE("the partial sums of a C with many strips are added exactly", "[splits]") {
+  const Kernel& kernel = *std::ranges::find(kernel_table(), "hopper_128x256x64_f16_nn", &Kernel::name);
+  const isa::sim::ScopedSettings chip({});
+  for (const int splits : {2, 5}) {
+    ExactGemm gemm(kernel.config, {.size = {97 + 32, 1243, splits * 64}, .alpha = 2, .beta = -1});
+    CHECK(gemm.run(kernel, {.cluster = {}, .blocks = 4, .splits = splits}) == "exact");
+  }
 }
 
 TEST_CASE("names are unique, and a pattern matches whole words", "[names]") {

@@ -30,6 +30,17 @@ TEST_CASE("each awkward kind of shape gets the plan that is made for it") {
   CHECK(matches(*plan_for(problem_of(f32, 3, 2000000, 3), h100).kernel, "tiny"));
 }
 
+TEST_CASE("a tile is narrowed or turned to fill the last wave") {
+  const Plan narrowed = plan_for(problem_of(f16, 44 * 128, 3 * 144, 4096, 2), h100);
+  CHECK(narrowed.kernel->config.tile == Shape{128, 144, 64});
+  Problem problem = problem_of(f16, 3 * 144, 44 * 128, 4096, 2);
+  CHECK(plan_for(problem, h100).kernel->config.tile == Shape{144, 128, 64});
+  // A turned tile has no fast way to read C.
+  constexpr float one = 1;
+  problem.scalars = {&one, &one};
+  CHECK_FALSE(plan_for(problem, h100).kernel->config.turned);
+}
+
 TEST_CASE("a brief call that TMA cannot address gets a small row") {
   const Preferences roomy{.workspace_bytes = 128 << 20};
   CHECK(matches(*plan_for(problem_of(f16, 221, 535, 4), h100, roomy).kernel, "small"));

@@ -24,7 +24,9 @@ bool suits_fusing_row(const Case& call) {
 
 bool suits(const Edges& edges, const Case& call) {
   if (is_fusing(edges.row)) return suits_fusing_row(call);
-  if (family_of(edges.row.name) == "hopper" && edges.element_bytes() == 2) return !is_elaborate(call.lt);
+  const std::string family = family_of(edges.row.name);
+  if ((family == "hopper" || family == "hopper_turned") && edges.element_bytes() == 2)
+    return !is_elaborate(call.lt);
   return !(is_skinny(edges.row) || is_small(edges.row)) || !call.lt.epilogue.has_mask();
 }
 

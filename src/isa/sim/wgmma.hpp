@@ -35,7 +35,8 @@ template <int n, class Input, Major major_a, Major major_b, std::size_t count>
 TG_DEVICE void wgmma(std::array<Widened<Input>, count>& d, std::uint64_t a, std::uint64_t b,
                      bool accumulate) {
   constexpr bool transposes = major_a == Major::congruous || major_b == Major::congruous;
-  static_assert(n <= 256 && n / 2 <= count && (sizeof(Input) == 2 ? n % 16 == 0 : n % 64 == 0 && !transposes));
+  static_assert(n <= 256 && n / 2 <= count &&
+                (sizeof(Input) == 2 ? n % 16 == 0 : n % 64 == 0 && !transposes));
   sim::start_wgmma({n, sim::wgmma_type<Input>, major_a, major_b, accumulate, a, b}, d.data());
 }
 

@@ -146,11 +146,11 @@ class GatheringProducer {
       const int k = tile.layer * gemm.layers.split_k + step * config.tile.k;
       int bytes = 0;
       if (tile.a_by_tma && warp_ == 0) {
-        bytes = start_tma<LayoutA>(arguments_->a, arguments_->share_of_a.lines, gemm.a.extent, tile.origin.row, k, tile.layer, tile.a,
-                                   target_of_a().tile, landed);
+        bytes = start_tma<LayoutA>(arguments_->a, arguments_->share_of_a.lines, gemm.a.extent,
+                                   tile.origin.row, k, tile.layer, tile.a, target_of_a().tile, landed);
       } else if (tile.b_by_tma && warp_ == warps - 1) {
-        bytes = start_tma<LayoutB>(arguments_->b, arguments_->share_of_b.lines, gemm.b.extent, tile.origin.column, k, tile.layer, tile.b,
-                                   target_of_b().tile, landed);
+        bytes = start_tma<LayoutB>(arguments_->b, arguments_->share_of_b.lines, gemm.b.extent,
+                                   tile.origin.column, k, tile.layer, tile.b, target_of_b().tile, landed);
       }
       isa::mbarrier_arrive_expecting(landed, bytes);
     }
@@ -197,8 +197,8 @@ class GatheringProducer {
 
   // Gives the bytes that will land.
   template <class Layout>
-  [[nodiscard]] TG_DEVICE int start_tma(const isa::TensorMap& map, int lines, PitchLinear extent, int row, int k,
-                                        int layer, const void* entry, isa::SharedAddress tile,
+  [[nodiscard]] TG_DEVICE int start_tma(const isa::TensorMap& map, int lines, PitchLinear extent, int row,
+                                        int k, int layer, const void* entry, isa::SharedAddress tile,
                                         isa::SharedAddress landed) const {
     using Tiles = TmaTileIterator<Layout>;
     const PitchLinear origin = pitch_linear(Layout::major, row, k);

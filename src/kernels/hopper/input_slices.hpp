@@ -31,7 +31,7 @@ class InputFeed {
   using Places = InputStages<Slices, consumers, stage_bytes>;
 
  public:
-  TG_DEVICE InputFeed(const HopperArguments& arguments, int width) : arguments_(&arguments), width_(width) {}
+  TG_DEVICE explicit InputFeed(const HopperArguments& arguments) : arguments_(&arguments) {}
 
   // After each stage of operands. `left` counts that one too.
   template <class Walk>
@@ -62,12 +62,11 @@ class InputFeed {
   template <class Walk>
   [[nodiscard]] TG_DEVICE auto tiles(const Walk& walk, int slice, int consumer) const {
     const RowColumn tile{walk.origin().row + consumer * Slices::Layout::rows, walk.origin().column};
-    return TmaTileIterator<typename Slices::Layout>(arguments_->input, Slices::origin(tile, slice, width_), {},
+    return TmaTileIterator<typename Slices::Layout>(arguments_->input, Slices::origin(tile, slice), {},
                                                     walk.layer());
   }
 
   const HopperArguments* arguments_;
-  int width_;
 };
 
 // A consumer's end. It takes every slice of a tile, in order.

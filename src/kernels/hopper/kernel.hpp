@@ -2,6 +2,7 @@
 // multiply them with wgmma. A block stays on its SM for many tiles, so the pipeline never drains.
 #pragma once
 
+#include "epilogue/store_turned_sums.hpp"
 #include "kernels/common/drift.hpp"
 #include "kernels/hopper/gathering_producer.hpp"
 #include "kernels/hopper/main_loop.hpp"
@@ -47,7 +48,7 @@ struct HopperKernel {
       typename Resources::template FastEpilogue<Output> epilogue(output, scale, team);
       while (!walk.done()) {
         epilogue.expect(origin(), walk.layer());
-        if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles(), &epilogue);
+        if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles, &epilogue);
         take(Output{}, epilogue);
         sums = {};  // which frees their registers as the epilogue goes along
         walk.advance();
@@ -57,9 +58,15 @@ struct HopperKernel {
                (!scale.reads_c() || arguments.has_input_map)) {
       Resources::with_fast_output(arguments.gemm.c.type, [&]<class Output>(Output) {
         typename Resources::template FastEpilogue<Output> epilogue(output, scale, team);
-        for (; !walk.done(); walk.advance()) {
+        const auto begin = [&] {
+          walk.locate();
           epilogue.expect(origin(), walk.layer());
-          loop.multiply_tiles(sums, walk, k_tiles(), &epilogue);
+          return k_tiles();
+        };
+        // What the first tile needs from memory should come while its operands do.
+        if (!walk.done()) epilogue.expect(origin(), walk.layer());
+        for (; !walk.done(); walk.step()) {
+          loop.multiply_tiles(sums, walk, begin, &epilogue);
           take(Output{}, epilogue);
         }
         epilogue.finish();
@@ -71,6 +78,8 @@ struct HopperKernel {
         const FusedOutput c = output.fused_up_to_end_of(origin());
         if constexpr (can_turn(config)) {
           static_assert(Resources::TurnedEpilogue::shared_bytes <= Resources::staging_bytes);
+          if (arguments.stores_turned_sums)
+            return store_turned_sums<typename Warpgroup::SumMap>(finished, c.c, origin(), team.thread);
           if (output.is_turned())
             return typename Resources::TurnedEpilogue(c, scale, team).store(finished, origin());
         }
@@ -82,12 +91,12 @@ struct HopperKernel {
           Accumulators totals{};
           sums = {};  // which frees their registers for the epilogue
           for (int left = scale.reads_operands() ? k_tiles() : 0; left > 0; left -= piece) {
-            loop.multiply_tiles(sums, walk, std::min(left, piece));
+            loop.multiply_tiles(sums, walk, [&] { return std::min(left, piece); });
             add_sums(totals.registers, sums.registers);
           }
           store(totals);
         } else {
-          if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles());
+          if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles);
           store(sums);
         }
       }
@@ -111,7 +120,10 @@ struct HopperKernel {
     const Stages stages(base, base + Resources::barriers_offset, arguments.cluster.size());
     if (warp == 0 && isa::elect_one()) stages.initialise(4 * Resources::consumers);
     // Each role makes its own, since what lives on across a change of registers gets spilled.
-    const auto walk = [&] { return Walk(arguments.gemm.order, arguments.cluster, arguments.last_origin, width_of<config>(arguments)); };
+    const auto walk = [&] {
+      return Walk(arguments.gemm.order, arguments.cluster, arguments.last_origin,
+                  width_of<config>(arguments));
+    };
     if (warp == producer_warp && isa::elect_one()) {
       if (!Resources::gathers || arguments.has_a_map) isa::prefetch_tensor_map(arguments.a);
       if (!Resources::gathers || arguments.has_b_map) isa::prefetch_tensor_map(arguments.b);

@@ -43,7 +43,8 @@ MaybeError plan_loads(const Problem& problem, Shape cluster, HopperArguments& ar
   using LayoutB = typename WarpgroupFor<config>::LayoutB;
   const GemmArguments& gemm = arguments.gemm;
   arguments.share_of_a = share_of<config, LayoutA>(problem.m, cluster.n, arguments.loaded_bytes);
-  arguments.share_of_b = share_of<config, LayoutB>(std::min<std::int64_t>(problem.n, arguments.width), cluster.m, arguments.loaded_bytes);
+  arguments.share_of_b = share_of<config, LayoutB>(std::min<std::int64_t>(problem.n, arguments.width),
+                                                   cluster.m, arguments.loaded_bytes);
   if (auto error =
           describe<LayoutA>(as_stored(config, gemm.a), gemm, gemm.layers.a_bytes, arguments.share_of_a.lines,
                             arguments.a, arguments.has_a_map, rounds_to_tf32(config)))
@@ -99,12 +100,13 @@ MaybeError plan_turned_epilogue(const Problem& problem, HopperArguments& argumen
   using Resources = HopperResources<config>;
   using Slice = typename Resources::template Slices<typename Resources::FastOutput>::TurnedLayout;
   static_assert(Slice::panels == 1);
+  arguments.stores_turned_sums = arguments.gemm.scale.deferred;
   if (!turned_epilogue_overlaps(problem) || (Resources::bounds_drift && drift_would_show(problem))) return {};
   const GemmArguments& gemm = arguments.gemm;
   arguments.overlaps_epilogue = true;
   return describe<Slice>(
-      {gemm.c.data, gemm.c.ld * Slice::element_bytes, pitch_linear(OutputOrder::row_major, gemm.c.extent)}, gemm,
-      gemm.layers.c_bytes, Slice::lines, arguments.c, arguments.has_c_map);
+      {gemm.c.data, gemm.c.ld * Slice::element_bytes, pitch_linear(OutputOrder::row_major, gemm.c.extent)},
+      gemm, gemm.layers.c_bytes, Slice::lines, arguments.c, arguments.has_c_map);
 }
 
 template <GemmConfig config>
@@ -182,14 +184,14 @@ struct Hopper {
     return row;
   }
 
-  // The rows that one kernel serves, from the narrowest.
+  // The rows that one kernel serves, from the widest. The turned ones follow the others.
   template <GemmConfig config>
   static constexpr auto variants() {
     constexpr int widths = count_of_widths(config);
     std::array<KernelRow, count_of_variants(config)> rows{};
     for (int index = 0; index < widths; ++index) {
       KernelRow& straight = rows[index] = row<config>();
-      straight.config = narrowed_to(config, narrowest_width(config) + index * width_step);
+      straight.config = narrowed_to(config, config.tile.n - index * width_step);
       if constexpr (can_turn(config)) {
         KernelRow& turned = rows[widths + index] = straight;
         turned.config = turn(straight.config);

@@ -39,7 +39,7 @@ class HopperMainLoop {
     const auto with_input = [&](const auto& body) {
       if (!has_input) return;
       HopperResources<config>::with_fast_output(arguments.gemm.c.type, [&]<class Output>(Output) {
-        body(typename HopperResources<config>::template Feed<Output>(arguments, width_of<config>(arguments)));
+        body(typename HopperResources<config>::template Feed<Output>(arguments));
       });
     };
 
@@ -73,19 +73,23 @@ class HopperMainLoop {
   [[nodiscard]] TG_DEVICE Stages& stages() { return stages_; }
 
   // One stage's wgmma is always queued behind the one that runs. The tile before, if there is a
-  // `backlog`, leaves in between.
-  template <class Backlog = void>
-  TG_DEVICE void multiply_tiles(Accumulators& sums, const Walk& /*walk*/, int k_tiles,
+  // `backlog`, leaves in between. `begin` gives the number of stages. The first of them is under way by then,
+  // which hides whatever else it does.
+  template <class Begin, class Backlog = void>
+  TG_DEVICE void multiply_tiles(Accumulators& sums, const Walk& /*walk*/, const Begin& begin,
                                 Backlog* backlog = nullptr)
     requires(config.form != Form::emulating)
   {
-    constexpr bool has_bare_loop = !std::is_void_v<Backlog> && is_in_a_hurry;
+    constexpr bool has_backlog = !std::is_void_v<Backlog>;
+    constexpr bool has_bare_loop = has_backlog && is_in_a_hurry;
     isa::pin_sums(sums.registers);
     int tile = 0;
+    int k_tiles = has_backlog ? 0 : begin();
     TG_NO_UNROLL
     do {
       multiply_stage(sums, tile++ == 0);
-      if constexpr (!std::is_void_v<Backlog>) {
+      if constexpr (has_backlog) {
+        if (tile == 1) k_tiles = begin();
         send_some(*backlog, k_tiles - tile);
         if (has_bare_loop && !backlog->has_slices()) break;
       }
@@ -101,10 +105,12 @@ class HopperMainLoop {
 
   // Each stage's sums are added to the tile's by ordinary additions. Meanwhile the tensor cores work for the
   // block's other consumer.
-  template <class Backlog = void>
-  TG_DEVICE void multiply_tiles(Accumulators& sums, const Walk& walk, int k_tiles, Backlog* backlog = nullptr)
+  template <class Begin, class Backlog = void>
+  TG_DEVICE void multiply_tiles(Accumulators& sums, const Walk& walk, const Begin& begin,
+                                Backlog* backlog = nullptr)
     requires(config.form == Form::emulating)
   {
+    const int k_tiles = begin();
     sums = {};
     Accumulators piece{};
     TG_NO_UNROLL

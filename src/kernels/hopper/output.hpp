@@ -13,9 +13,7 @@ class HopperOutput {
  public:
   // With pointer arrays, TMA may reach one entry and not the next.
   static constexpr bool mixes_stores = takes_pointer_arrays;
-
-  // Whether a tile can be so wide.
-  static constexpr bool may_end_at(int width) { return width >= narrowest_width(config) && width % width_step == 0; }
+  static constexpr int least_width = narrowest_width(config);
 
   TG_DEVICE explicit HopperOutput(const HopperArguments& arguments) : arguments_(&arguments) {}
 
@@ -74,8 +72,6 @@ class HopperOutput {
 
   template <class Layout>
   TG_DEVICE void store_by_tma(const isa::TensorMap& map, PitchLinear origin, isa::SharedAddress slice) const {
-    // A turned slice is one box too, of another shape that only its map knows.
-    if (is_turned()) origin = {origin.strided, origin.contiguous};
     if (is_an_entry()) {
       TmaTileIterator<Layout, const void*>(map, origin, {}, data_).store_async(slice);
     } else {

@@ -47,7 +47,8 @@ struct ClusterShape {
 template <int tile_m>
 class TileWalk {
  public:
-  TG_DEVICE TileWalk(const BlockOrder& order, const ClusterShape& cluster, const RowColumn& last_origin, int tile_n)
+  TG_DEVICE TileWalk(const BlockOrder& order, const ClusterShape& cluster, const RowColumn& last_origin,
+                     int tile_n)
       : order_(&order),
         cluster_(&cluster),
         last_origin_(&last_origin),
@@ -61,11 +62,13 @@ class TileWalk {
   [[nodiscard]] TG_DEVICE int layer() const { return layer_; }
 
   TG_DEVICE void advance() {
-    index_ += isa::block_count() >> (cluster_->log2_m + cluster_->log2_n);
+    step();
     if (!done()) locate();
   }
 
- private:
+  // The two halves of advance(). The second is a long chain of instructions that wait for each other.
+  TG_DEVICE void step() { index_ += isa::block_count() >> (cluster_->log2_m + cluster_->log2_n); }
+
   TG_DEVICE void locate() {
     layer_ = order_->layer(index_);
     const RowColumn tile = order_->tile(index_);
@@ -75,6 +78,7 @@ class TileWalk {
         std::min(((tile.column << cluster_->log2_n) + place.column) * tile_n_, int{last_origin_->column})};
   }
 
+ private:
   const BlockOrder* order_;
   const ClusterShape* cluster_;
   const RowColumn* last_origin_;

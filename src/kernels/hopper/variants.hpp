@@ -12,11 +12,13 @@ inline constexpr int panel_columns = 64;  // of 16 bits, in a line of 128 bytes
 
 constexpr bool has_variants(const GemmConfig& kernel) {
   return kernel.family == Family::hopper && (kernel.form == Form::tiled || kernel.form == Form::gathering) &&
-         size_of(kernel.input) == 2 && kernel.tile.n > panel_columns && kernel.tile.k == 64;
+         size_of(kernel.input) == 2 && kernel.tile.m >= 128 && kernel.tile.n > panel_columns;
 }
 
 // Only TMA stores a turned tile, and a gathering kernel cannot count on that.
-constexpr bool can_turn(const GemmConfig& kernel) { return has_variants(kernel) && kernel.form == Form::tiled; }
+constexpr bool can_turn(const GemmConfig& kernel) {
+  return has_variants(kernel) && kernel.form == Form::tiled;
+}
 
 // The widths are those that end in the kernel's last panel.
 constexpr int narrowest_width(const GemmConfig& kernel) {

@@ -65,8 +65,8 @@ class HopperWarpgroup : public WarpgroupSums<config> {
     isa::wgmma_fence();
     TG_UNROLL
     for (int step = 0; step < WarpgroupTileIterator<LayoutA>::steps; ++step) {
-      isa::wgmma<width, Input, config.a, config.b>(
-          sums.registers, a_.load(stage, step), b_.load(stage + LayoutA::bytes, step), !first || step > 0);
+      isa::wgmma<width, Input, config.a, config.b>(sums.registers, a_.load(stage, step),
+                                                   b_.load(stage + LayoutA::bytes, step), !first || step > 0);
     }
     isa::wgmma_commit();
   }

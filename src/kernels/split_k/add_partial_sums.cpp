@@ -88,7 +88,8 @@ struct AddPartialSums {
     Fragment sums = has_strip ? add_splits(arguments, origin, warp, lane) : Fragment{};
 
     const auto slot = [&](int of_warp, int access) {
-      return isa::shared_base() + (team * arguments.warps + of_warp) * strip_bytes + (access * warp_size + lane) * 16;
+      return isa::shared_base() + (team * arguments.warps + of_warp) * strip_bytes +
+             (access * warp_size + lane) * 16;
     };
     TG_UNROLL
     for (int i = 0; i < Map::accesses; ++i) isa::store_shared(slot(warp, i), packed<Value>(sums[i]));

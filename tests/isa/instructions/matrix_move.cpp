@@ -43,15 +43,23 @@ void test_ldmatrix() {
   expect_output<load_matrices<transpose>>({.shared_bytes = bytes}, indices(), register_contents(transpose));
 }
 
-TG_KERNEL(32, 1) void store_matrices(const TG_GRID_CONSTANT Elements args) {
-  stmatrix_transposed(shared_base() + line_named_by(thread_index()) * 16,
-                      load_global<Words<16>>(args.in + thread_index() * 8));
+template <bool transpose>
+TG_KERNEL(32, 1)
+void store_matrices(const TG_GRID_CONSTANT Elements args) {
+  const SharedAddress line = shared_base() + line_named_by(thread_index()) * 16;
+  const auto registers = load_global<Words<16>>(args.in + thread_index() * 8);
+  if constexpr (transpose) {
+    stmatrix_transposed(line, registers);
+  } else {
+    stmatrix(line, registers);
+  }
   sync_block();
   copy_from_shared(args.out, bytes, 32);
 }
 
+template <bool transpose>
 void test_stmatrix() {
-  expect_output<store_matrices>({.shared_bytes = bytes}, register_contents(true), indices());
+  expect_output<store_matrices<transpose>>({.shared_bytes = bytes}, register_contents(transpose), indices());
 }
 
 }  // namespace
@@ -59,7 +67,8 @@ void test_stmatrix() {
 InstructionTests matrix_move_tests() {
   return {{"ldmatrix", 75, test_ldmatrix<false>},
           {"ldmatrix transposed", 75, test_ldmatrix<true>},
-          {"stmatrix_transposed", 90, test_stmatrix}};
+          {"stmatrix", 90, test_stmatrix<false>},
+          {"stmatrix_transposed", 90, test_stmatrix<true>}};
 }
 
 }  // namespace tgblas::isa::test
