@@ -117,7 +117,7 @@ class Search {
   }
 
   [[nodiscard]] bool is_worth_trying(double hope) const {
-    return !best_ || best_->drifts || 1.06 * hope < best_->cycles;
+    return !best_ || best_->drifts || 1.1 * hope < best_->cycles;
   }
 
   // These four tell whether their rows have a plan that does not drift.
@@ -148,10 +148,11 @@ class Search {
   template <class Visit>
   void for_best_widths(Kind kind, const Visit& visit) const {
     const HopperModel& model = model_.hopper();
+    const bool is_brief = kind == Kind::hopper && model.is_brief(sm_count_);
     for (std::span rows = rows_of(kind, *problem_); !rows.empty();) {
       const GemmConfig& widest = rows.front()->config;
       const int widths = count_of_widths(unturned(widest));
-      if (!widest.turned || model.suits_turning())
+      if ((widths == 1 || !is_brief) && (!widest.turned || model.suits_turning()))
         visit(*rows[widths > 1 ? model.best_narrowing(widest, widths, sm_count_, may_split()) : 0]);
       rows = rows.subspan(widths);
     }

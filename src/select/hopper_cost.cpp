@@ -14,6 +14,7 @@ namespace {
 
 constexpr float long_call = 2e10;  // multiply-adds
 constexpr int band_rows = 32;
+constexpr int slice_columns = 32;
 constexpr float hot_bytes = 32 * 1024;
 
 float real(std::int64_t value) { return static_cast<float>(value); }
@@ -24,6 +25,9 @@ float round_up(float value) {
   const float whole = round_down(value);
   return whole < value ? whole + 1 : whole;
 }
+
+// `unit` is a power of two.
+int in_whole(int count, int unit) { return (count + unit - 1) & -unit; }
 
 // The time of two things that run side by side: the longer, and more as they come closer, since
 // they then hold each other up.
@@ -94,9 +98,13 @@ inline float HopperModel::asked_rows(const Side& side, int tile_rows, bool whole
   // One wave lasts as long as its slowest cluster, which is at the edge. Many waves average out.
   const float at_edge =
       side.edge_moves ? 0 : clusters - side.rows / real(std::int64_t{tile_rows} * cluster_size);
-  const int loaded_rows = is_ragged && whole_panels ? (tile_rows | (panel_columns - 1)) + 1 : tile_rows;
+  const int loaded_rows = is_ragged && whole_panels ? in_whole(tile_rows, panel_columns) : tile_rows;
   return real(loaded_rows) * effort *
          (1 / real(sharers) + at_edge / std::min(clusters, waves) * costs_->zero_fill);
+}
+
+inline float HopperModel::received_rows(const Side& side, int tile_rows) {
+  return std::min(side.rows, real(side.congruous ? in_whole(tile_rows, panel_columns) : tile_rows));
 }
 
 float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
@@ -129,11 +137,10 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
   const float waves = round_up(deal.tiles_per_sm);
 
   const float stage_elements = real(std::int64_t{tile.m + tile.n} * tile.k * element_bytes_ / 2);
-  const float received_rows = std::min(a_.rows, real(tile.m)) + std::min(b_.rows, real(tile.n));
   const float load =
       real(tile.k * element_bytes_) *
       std::max(deal.asked_rows * std::max(costs.tma_cycles_per_byte, deal.sms * costs.l2_cycles_per_byte),
-               received_rows * costs.received_cycles_per_byte);
+               (received_rows(a_, tile.m) + received_rows(b_, tile.n)) * costs.received_cycles_per_byte);
   const float multiply = real(std::int64_t{tile.m} * tile.n * tile.k) * cycles_per_multiply_add_ *
                          (tile.n == 64 && tile.m % 64 == 0 ? costs.narrow_wgmma : 1);
   const float stage =
@@ -148,8 +155,8 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
                          (output_bytes_ > 2 && element_bytes_ == 2 && !has_wide_epilogue(config)) ||
                          (drift_would_show_ && kernel.bounds_drift);
 
-  const float rows = std::min(a_.rows, real(tile.m));
-  const float columns = std::min(b_.rows, real(tile.n));
+  const float rows = std::min(a_.rows, real(in_whole(tile.m, slice_columns)));
+  const float columns = std::min(b_.rows, real(in_whole(tile.n, slice_columns)));
   const float turned = deal.splits > 1  ? costs.turned_sums
                        : suits_turning_ ? costs.turned_slices
                                         : costs.turned_staged;
@@ -159,7 +166,8 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
                                                     : c_by_tma_ ? costs.sent_by_tma
                                                                 : costs.scattered) +
                                                    costs.sent_per_row * rows);
-  const float between = deal.between_tiles + costs.per_column * real(width);
+  const float between = deal.between_tiles + costs.per_column * real(in_whole(width, slice_columns)) +
+                        (width % panel_columns != 0 ? costs.narrowed_tile : 0);
   const float fusing = fusion_cycles(config, deal.splits > 1 ? 0 : elaborate_cycles_);
   const float per_tile =
       between + fusing + (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
@@ -213,6 +221,12 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
                      .start = costs.launch + (cluster_size > 1 ? costs.cluster_launch : 0)});
 }
 
+bool HopperModel::is_brief(int sm_count) const {
+  constexpr float side = 64;
+  constexpr float longest_k = 2048;
+  return k_ <= longest_k && batch_ * round_up(a_.rows / side) * round_up(b_.rows / side) <= real(sm_count);
+}
+
 int HopperModel::best_narrowing(const GemmConfig& widest, int widths, int sm_count, bool may_split) const {
   const Shape& tile = widest.tile;
   const float columns = widest.turned ? a_.rows : b_.rows;
@@ -227,7 +241,7 @@ int HopperModel::best_narrowing(const GemmConfig& widest, int widths, int sm_cou
   return std::clamp(static_cast<int>(spare) / width_step, 0, widths - 1);
 }
 
-// As if clusters halved the loads and cost nothing, and the epilogue hid behind the next tile.
+// As if clusters halved the loads and cost nothing, and C had the fastest way out.
 float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits) const {
   const HopperCosts& costs = *costs_;
   const Shape& tile = kernel.config.tile;
@@ -235,22 +249,27 @@ float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, i
   const float columns = real(tile.n);
   const float tiles = batch_ * round_up(a_.rows / rows) * round_up(b_.rows / columns);
   const float sms = real(sm_count);
-  const float asked = (std::min(a_.rows, rows) * a_.effort + std::min(b_.rows, columns) * b_.effort) / 2;
+  const float asked = (received_rows(a_, tile.m) * a_.effort + received_rows(b_, tile.n) * b_.effort) / 2;
   const float per_k =
       overlapped(rows * columns * cycles_per_multiply_add_,
                  asked * real(element_bytes_) * sms * costs.l2_cycles_per_byte, costs.stage_clash) +
       costs.per_stage / real(tile.k);
   const float loop = round_up(k_ / real(tile.k)) * real(tile.k) * per_k;
-  const float between = costs.per_tile + costs.per_column * (kernel.config.turned ? rows : columns);
+  const bool turned = kernel.config.turned;
+  const float leaving = (turned ? costs.turned_slices : costs.sent_per_row) * std::min(a_.rows, rows) *
+                        std::min(b_.rows, columns);
+  const float between = costs.per_tile + costs.per_column * (turned ? rows : columns);
   const float ends =
-      costs.launch + costs.per_first_element * (rows + columns) * real(tile.k) +
-      costs.last_tile * costs.sent_per_row * std::min(a_.rows, rows) * std::min(b_.rows, columns);
+      costs.launch + costs.per_first_element * (rows + columns) * real(tile.k) + costs.last_tile * leaving;
   const auto total = [&](float work) { return ends + overlapped(work, least_dram_, costs.memory_clash); };
 
   const float waves = round_up(tiles / sms);
   const float rebate = waves > 1 ? (waves - tiles / sms) * rebate_ : 0;
-  const float whole = fewest_splits == 1 ? total((waves - rebate) * (between + loop))
-                                         : std::numeric_limits<float>::infinity();
+  const float whole =
+      fewest_splits == 1
+          ? total(between + loop +
+                  (waves - 1 - rebate) * (between + overlapped(loop, leaving, costs.epilogue_clash)))
+          : std::numeric_limits<float>::infinity();
   if (!may_split || real(std::max(2, fewest_splits)) * tiles > sms) return whole;
   const float splits = real(static_cast<int>(
       std::min(sms / tiles, std::max(1.0F, k_ / real(std::int64_t{fewest_k_tiles_in_split} * tile.k)))));

@@ -7,74 +7,75 @@
 namespace tgblas {
 
 struct HopperCosts {
-  float launch = 1140;
-  float cluster_launch = 14.2;
-  float per_tile = 1450;       // draining the tensor cores, and finding the next tile
-  float shared_b_tile = 23.8;  // more, in a cluster that shares B
-  float shared_a_tile = 22.1;
-  float per_column = 2.5;  // of a tile, to round its sums
+  float launch = 1240;
+  float cluster_launch = 14;
+  float per_tile = 1160;       // draining the tensor cores, and finding the next tile
+  float shared_b_tile = 24.7;  // more, in a cluster that shares B
+  float shared_a_tile = 21.5;
+  float per_column = 2.03;     // of a tile, to round its sums
+  float narrowed_tile = 97.2;  // more, for the jumps to a width that is not the widest
   float per_stage = 126;
-  float per_first_element = 0.0467;  // the first stage's loads, which nothing hides
+  float per_first_element = 0.0414;  // the first stage's loads, which nothing hides
   float multiply_adds_per_cycle = 2350;
-  float narrow_wgmma = 0.974;  // of 64 columns, which reads the most shared memory for each
-  float lone_consumer = 1.15;  // leaves gaps between short stages, which only a wait for DRAM hides
-  float heat = 0.136;          // slows those down in a long call, by lowering the clock
+  float narrow_wgmma = 1.03;   // of 64 columns, which reads the most shared memory for each
+  float lone_consumer = 1.16;  // leaves gaps between short stages, which only a wait for DRAM hides
+  float heat = 0.0597;         // slows those down in a long call, by lowering the clock
 
-  float tma_cycles_per_byte = 0.0054;   // that one SM asks for
+  float tma_cycles_per_byte = 0.00324;  // that one SM asks for
   float l2_cycles_per_byte = 0.000105;  // that all ask for
-  float received_cycles_per_byte = 0.00386;
-  float dram_bytes_per_cycle = 2560;
-  float second_read = 0.119;        // of an operand's bytes come from DRAM again if two clusters need them
-  float simultaneous_read = 0.188;  // and if they do at the same time
-  float write = 0.375;              // a byte of C, against a byte read
-  float uneven_write = 1.32;        // times that, from tiles whose height is no power of two
+  float received_cycles_per_byte = 0.00333;
+  float dram_bytes_per_cycle = 2620;
+  float second_read = 0.11;         // of an operand's bytes come from DRAM again if two clusters need them
+  float simultaneous_read = 0.162;  // and if they do at the same time
+  float write = 0.525;              // a byte of C, against a byte read
+  float uneven_write = 1.29;        // times that, from tiles whose height is no power of two
   float scattered_write = 1.16;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
-  float sent_by_tma = 0.331;
-  float scattered = 16.3;
-  float staged = 4.12;
+  float sent_by_tma = 0.334;
+  float scattered = 20.7;
+  float staged = 3.93;
   float staged_by_elements = 51.7;
-  float sent_per_row = 0.0474;   // more, for each row of the tile
-  float turned_slices = 0.0721;  // for each element of a turned tile, in place of those
-  float turned_sums = 0.0555;
+  float sent_per_row = 0.0489;   // more, for each row of the tile
+  float turned_slices = 0.0747;  // for each element of a turned tile, in place of those
+  float turned_sums = 0.0631;
   float turned_staged = 0.3;
-  float last_tile = 2.57;  // of that shows after the last tile
+  float last_tile = 2.4;  // of that shows after the last tile
 
   // What makes TMA slower.
-  float off_cache_line = 1.21;  // lines that are not on 128-byte boundaries
-  float off_sector = 2.05;      // nor on 32-byte ones
-  float short_lines = 1.88;     // of 64 bytes or fewer
-  float ragged_panels = 1.48;   // whole panels, of tiles whose width is no multiple of theirs
-  float hot_spot = 2.82;        // a small matrix that every SM asks the same few banks of L2 for
-  float cut_panel = 2.13;       // of a congruous operand that is lower than its tile
-  float zero_fill = 0.418;      // more for each row outside the matrix
-  float both_multicast = 1.04;
-  float four_in_step = 0.0163;  // more, for a stage in a cluster of four
-  float crowded = 1.29;  // short lines off the sectors, which every SM asks for in step unless K is split
+  float off_cache_line = 1.14;  // lines that are not on 128-byte boundaries
+  float off_sector = 2.09;      // nor on 32-byte ones
+  float short_lines = 1.95;     // of 64 bytes or fewer
+  float ragged_panels = 1.5;    // whole panels, of tiles whose width is no multiple of theirs
+  float hot_spot = 4.47;        // a small matrix that every SM asks the same few banks of L2 for
+  float cut_panel = 2.2;        // of a congruous operand that is lower than its tile
+  float zero_fill = 0.492;      // more for each row outside the matrix
+  float both_multicast = 1.01;
+  float four_in_step = 0.0153;  // more, for a stage in a cluster of four
+  float crowded = 1.8;  // short lines off the sectors, which every SM asks for in step unless K is split
 
   // Of two things that run side by side and take equally long, this much of the second shows.
-  float stage_clash = 0.172;
-  float memory_clash = 0.274;
-  float epilogue_clash = 0.6;
+  float stage_clash = 0.168;
+  float memory_clash = 0.256;
+  float epilogue_clash = 0.651;
 
-  float last_wave_rebate = 0.0774;  // A part-filled last wave gets the other SMs' power and bandwidth.
-  float hot_rebate = 0.0927;        // more, in a long call
+  float last_wave_rebate = 0.0826;  // A part-filled last wave gets the other SMs' power and bandwidth.
+  float hot_rebate = 0.0983;        // more, in a long call
 
-  float gathering_launch = 2210;
-  float streaming_tile = 587;  // where TMA brings both operands
-  float streaming_stage = 164;
-  float gathering_tile = 1630;
-  float gathering_stage = 513;
-  float copied_round = 184;      // in which each of four warps takes a band
-  float realigned_round = 76.7;  // more
-  float realigned_band = 187;    // takes from wgmma's turns at shared memory
+  float gathering_launch = 2510;
+  float streaming_tile = 738;  // where TMA brings both operands
+  float streaming_stage = 173;
+  float gathering_tile = 1650;
+  float gathering_stage = 580;
+  float copied_round = 194;      // in which each of four warps takes a band
+  float realigned_round = 77.6;  // more
+  float realigned_band = 176;    // takes from wgmma's turns at shared memory
 
   // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
-  float second_launch = 1750;
-  float partial_bytes_per_cycle = 991;
+  float second_launch = 1790;
+  float partial_bytes_per_cycle = 1020;
 
-  float flat_split = 0.994;  // times the whole, where the tile that splits has one consumer and short stages
+  float flat_split = 1.01;  // times the whole, where the tile that splits has one consumer and short stages
 };
 
 class HopperModel {
@@ -86,6 +87,10 @@ class HopperModel {
 
   // By how many steps a kernel's tile can be narrowed with no more waves, or no fewer splits of K.
   [[nodiscard]] int best_narrowing(const GemmConfig& widest, int widths, int sm_count, bool may_split) const;
+
+  // Whether the smallest tiles cover C in one wave, and K is too short to split. Large ones then have no
+  // chance.
+  [[nodiscard]] bool is_brief(int sm_count) const;
 
   // Whether turned rows get their fast epilogue, without which they have no chance.
   [[nodiscard]] bool suits_turning() const { return suits_turning_; }
@@ -121,6 +126,7 @@ class HopperModel {
                              bool edge_moves) const;
   [[nodiscard]] float asked_rows(const Side& side, int tile_rows, bool whole_panels, float clusters,
                                  int cluster_size, int sharers, float waves) const;
+  [[nodiscard]] static float received_rows(const Side& side, int tile_rows);
   [[nodiscard]] float adding(float splits) const;
   [[nodiscard]] float gathered_stage(const Shape& tile, float multiply) const;
   [[nodiscard]] float cycles(const KernelRow& kernel, const Deal& deal) const;

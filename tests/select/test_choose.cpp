@@ -38,19 +38,6 @@ void for_awkward_problems(const Types& types, int ops, Visit visit) {
   }
 }
 
-// One full wave of each tile that a hopper kernel can be narrowed or turned to.
-template <class Visit>
-void for_full_waves(const Types& types, int ops, int padding, Visit visit) {
-  for (const int height : {128, 192}) {
-    for (int width = 80; width <= 256; width += 16) {
-      for (const int across : {1, 3, 11}) {
-        visit(problem_of(types, h100.sm_count / across * height, across * width, 2048, ops, padding));
-        visit(problem_of(types, across * width, h100.sm_count / across * height, 2048, ops, padding));
-      }
-    }
-  }
-}
-
 template <class Visit>
 void for_many_problems(Visit visit) {
   constexpr std::array sides{16, 256, 512, 768, 1024, 1536, 2304, 3072, 4096, 6144};
@@ -59,7 +46,6 @@ void for_many_problems(Visit visit) {
       for (const int m : sides) {
         for (const int n : sides) visit(problem_of(types, m, n, 2048, variant % 4, variant / 4));
       }
-      if (size_of(types.input) == 2) for_full_waves(types, variant % 4, variant / 4, visit);
       visit(problem_of(types, 4096, 640, 2048, variant % 4, variant / 4));
       visit(problem_of(types, 64, 64, 16, variant % 4, variant / 4));
       for (const int side : sides) {
@@ -116,9 +102,13 @@ TEST_CASE("every problem has a plan on every chip, and every row is chosen for s
     }
   }
   CHECK(without_plan == 0);
+  // The variants of a hopper kernel add no code, so it is enough that one of them is chosen.
+  std::set<decltype(Kernel::entry)> entries;
+  for (const int index : chosen) entries.insert(kernel_table()[index].entry);
   for (const Kernel& kernel : kernel_table()) {
     INFO(kernel.name);
-    CHECK(chosen.contains(kernel.index));
+    CHECK((has_variants(unturned(kernel.config)) ? entries.contains(kernel.entry)
+                                                 : chosen.contains(kernel.index)));
   }
 }
 

@@ -19,9 +19,8 @@ struct HopperArguments {
   bool has_input_map = false;
   bool overlaps_epilogue = false;  // if beta is 0, or there is an input map
   bool turned = false;             // see variants.hpp
-  bool stores_turned_sums = false;
-  int width = 0;            // likewise
-  int log2_input_pace = 0;  // in stages for each slice
+  int width = 0;                   // likewise
+  int log2_input_pace = 0;         // in stages for each slice
   ClusterShape cluster;
   RowColumn last_origin;  // of any tile; see edges.hpp
   TileShare share_of_a{};

@@ -14,7 +14,7 @@ constexpr bool elaborates(const GemmConfig& config) {
 }
 
 // The fast epilogue of a row for 16 bits writes C in the input's type. The tiles that large problems
-// get have a second one, for f32.
+// get have a second one, for f32: those of the kernels that are 128 or 256 wide, unless they are turned.
 constexpr bool has_wide_epilogue(const GemmConfig& config) {
   const Shape& tile = config.tile;
   const bool has_even_panels = (tile.n + panel_columns - 1) / panel_columns % 2 == 0;

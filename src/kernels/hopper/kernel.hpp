@@ -64,7 +64,7 @@ struct HopperKernel {
           return k_tiles();
         };
         // What the first tile needs from memory should come while its operands do.
-        if (!walk.done()) epilogue.expect(origin(), walk.layer());
+        if (Loop::begins_late && !walk.done()) epilogue.expect(origin(), walk.layer());
         for (; !walk.done(); walk.step()) {
           loop.multiply_tiles(sums, walk, begin, &epilogue);
           take(Output{}, epilogue);
@@ -78,7 +78,7 @@ struct HopperKernel {
         const FusedOutput c = output.fused_up_to_end_of(origin());
         if constexpr (can_turn(config)) {
           static_assert(Resources::TurnedEpilogue::shared_bytes <= Resources::staging_bytes);
-          if (arguments.stores_turned_sums)
+          if (output.is_turned() && arguments.gemm.scale.deferred)
             return store_turned_sums<typename Warpgroup::SumMap>(finished, c.c, origin(), team.thread);
           if (output.is_turned())
             return typename Resources::TurnedEpilogue(c, scale, team).store(finished, origin());

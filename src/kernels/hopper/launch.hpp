@@ -100,7 +100,6 @@ MaybeError plan_turned_epilogue(const Problem& problem, HopperArguments& argumen
   using Resources = HopperResources<config>;
   using Slice = typename Resources::template Slices<typename Resources::FastOutput>::TurnedLayout;
   static_assert(Slice::panels == 1);
-  arguments.stores_turned_sums = arguments.gemm.scale.deferred;
   if (!turned_epilogue_overlaps(problem) || (Resources::bounds_drift && drift_would_show(problem))) return {};
   const GemmArguments& gemm = arguments.gemm;
   arguments.overlaps_epilogue = true;

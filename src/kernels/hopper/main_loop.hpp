@@ -24,6 +24,10 @@ class HopperMainLoop {
   // time to spare, but no registers.
   static constexpr bool is_in_a_hurry = config.tile.n < 256;
 
+  // A tile can be prepared behind its first wgmma. Only a gathering block gains more from that than its first
+  // tile loses, which is otherwise prepared while its operands come.
+  static constexpr bool begins_late = config.form == Form::gathering;
+
   static TG_DEVICE void produce(const HopperArguments& arguments, Stages stages, Walk walk) {
     const Sharers sharers_of_a =
         arguments.cluster.sharers_of_a(isa::cluster_rank(), arguments.share_of_a.lines);
@@ -73,8 +77,7 @@ class HopperMainLoop {
   [[nodiscard]] TG_DEVICE Stages& stages() { return stages_; }
 
   // One stage's wgmma is always queued behind the one that runs. The tile before, if there is a
-  // `backlog`, leaves in between. `begin` gives the number of stages. The first of them is under way by then,
-  // which hides whatever else it does.
+  // `backlog`, leaves in between. `begin` prepares the tile, and gives its number of stages.
   template <class Begin, class Backlog = void>
   TG_DEVICE void multiply_tiles(Accumulators& sums, const Walk& /*walk*/, const Begin& begin,
                                 Backlog* backlog = nullptr)
@@ -84,12 +87,12 @@ class HopperMainLoop {
     constexpr bool has_bare_loop = has_backlog && is_in_a_hurry;
     isa::pin_sums(sums.registers);
     int tile = 0;
-    int k_tiles = has_backlog ? 0 : begin();
+    int k_tiles = has_backlog && begins_late ? 0 : begin();
     TG_NO_UNROLL
     do {
       multiply_stage(sums, tile++ == 0);
       if constexpr (has_backlog) {
-        if (tile == 1) k_tiles = begin();
+        if (begins_late && tile == 1) k_tiles = begin();
         send_some(*backlog, k_tiles - tile);
         if (has_bare_loop && !backlog->has_slices()) break;
       }

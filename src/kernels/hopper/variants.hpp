@@ -10,9 +10,14 @@ namespace tgblas {
 inline constexpr int width_step = 16;
 inline constexpr int panel_columns = 64;  // of 16 bits, in a line of 128 bytes
 
+// The choices cost a little in every tile. The smallest kernels and the widest gathering ones would lose more
+// by that than they gain.
 constexpr bool has_variants(const GemmConfig& kernel) {
-  return kernel.family == Family::hopper && (kernel.form == Form::tiled || kernel.form == Form::gathering) &&
-         size_of(kernel.input) == 2 && kernel.tile.m >= 128 && kernel.tile.n > panel_columns;
+  const Shape& tile = kernel.tile;
+  if (kernel.family != Family::hopper || size_of(kernel.input) != 2 || tile.m < 128 ||
+      tile.n <= panel_columns)
+    return false;
+  return kernel.form == Form::tiled || (kernel.form == Form::gathering && tile.n <= 2 * panel_columns);
 }
 
 // Only TMA stores a turned tile, and a gathering kernel cannot count on that.
