@@ -36,7 +36,8 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
         rectifies_(is_real && isa::broadcast(c.fusion().activation == Activation::relu ? 1 : 0) != 0) {}
 
   // Before the tile's main loop.
-  TG_DEVICE void expect([[maybe_unused]] RowColumn tile, [[maybe_unused]] int layer) {
+  TG_DEVICE void expect([[maybe_unused]] RowColumn tile, int layer) {
+    this->expect_layer(layer);
     if constexpr (adds_bias) {
       const FusedOutput output = this->c().fused(layer);
       const RowColumn within = SumMap::origin(isa::thread_index() % warpgroup_size);
@@ -51,13 +52,14 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
     this->begin(tile, layer);
     const auto nothing = [](int) { return typename Slices::Values{}; };
     if (Source::exists && scale_.reads_c()) {
-      finish_slices<false>(sums,
-                           [&](int slice) { return Slices::unpack(source.take(this->slices(), slice)); });
+      finish_slices<false>(
+          sums, [&](int slice) { return Slices::unpack(source.take(this->slices(), slice)); },
+          SumMap::tile_columns);
       if constexpr (SumMap::tile_columns > 192) sums = {};  // which frees their registers for the source
     } else if (!rectifies_) {
-      finish_slices<false>(sums, nothing);
+      finish_slices<false>(sums, nothing, this->c().width());
     } else if constexpr (is_real) {
-      finish_slices<true>(sums, nothing);
+      finish_slices<true>(sums, nothing, this->c().width());
     }
   }
 
@@ -71,10 +73,11 @@ class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, ord
   };
 
   template <bool rectified, class Accumulators, class Source>
-  TG_DEVICE void finish_slices(const Accumulators& sums, const Source& source_of) {
+  TG_DEVICE void finish_slices(const Accumulators& sums, const Source& source_of, int width) {
     const auto bias = bias_.values();
     TG_UNROLL
     for (int slice = 0; slice < Slices::slices; ++slice) {
+      if (slice * Slices::columns >= Destination::least_width && slice * Slices::columns >= width) break;
       const auto source = source_of(slice);
       auto values = Slices::values_of(sums, slice);
       for_each_in<typename Slices::Patch>([&](int i, int j) {

@@ -27,6 +27,9 @@ class SliceIterator {
   using Layout = TmaLayout<column_major ? Major::congruous : Major::crosswise, bytes_of<Output>,
                            SumMap::tile_rows, columns>;
 
+  // A turned slice of 16 bits holds the same sums row by row, and so goes to the transpose.
+  using TurnedLayout = TmaLayout<Major::crosswise, bytes_of<Output>, SumMap::tile_rows, columns>;
+
   struct Patch {
     static constexpr int rows = SumMap::rows;
     static constexpr int columns = SumMap::columns / slices;
@@ -35,10 +38,9 @@ class SliceIterator {
   };
   using Values = PatchOf<Widened<Output>, Patch>;
 
-  // How many of a tile's slices reach into a C of this extent.
-  static constexpr int slices_inside(RowColumn tile, RowColumn extent) {
-    const int inside =
-        tile.row < extent.row ? std::clamp(extent.column - tile.column, 0, int{SumMap::tile_columns}) : 0;
+  // How many slices of a tile, of which `width` columns are in use, reach into a C of this extent.
+  static constexpr int slices_inside(RowColumn tile, RowColumn extent, int width) {
+    const int inside = tile.row < extent.row ? std::clamp(extent.column - tile.column, 0, width) : 0;
     return (inside + columns - 1) / columns;
   }
 
@@ -74,9 +76,29 @@ class SliceIterator {
     return values;
   }
 
-  TG_DEVICE explicit SliceIterator(int thread)
-      : offset_(Layout::offset(moves_matrices ? matrix_line(thread)
-                                              : pitch_linear(order, SumMap::origin(thread)))) {}
+  // The slice of 16 bits that starts in the middle of `first`.
+  static TG_DEVICE SliceWords between(const SliceWords& first, const SliceWords& second) {
+    constexpr int half = slice_words / 2;
+    SliceWords words{};
+    TG_UNROLL
+    for (int word = 0; word < half; ++word) {
+      words[word] = first[half + word];
+      words[half + word] = second[word];
+    }
+    return words;
+  }
+
+  // A turned iterator has only store_turned().
+  TG_DEVICE explicit SliceIterator(int thread, bool turned = false)
+      : offset_(!moves_matrices ? Layout::offset(pitch_linear(order, SumMap::origin(thread)))
+                : turned        ? TurnedLayout::offset(turned_matrix_line(thread))
+                                : Layout::offset(matrix_line(thread))) {}
+
+  TG_DEVICE void store_turned(isa::SharedAddress slice, const SliceWords& words) const {
+    isa::stmatrix(slice + offset_, {words[0], words[1], words[2], words[3]});
+    isa::stmatrix(slice + TurnedLayout::moved(offset_, {columns / 2, 0}),
+                  {words[4], words[5], words[6], words[7]});
+  }
 
   TG_DEVICE void store(isa::SharedAddress slice, const SliceWords& words) const {
     TG_UNROLL
@@ -132,6 +154,12 @@ class SliceIterator {
   static constexpr PitchLinear matrix_line(int thread) {
     const int lane = thread % warp_size;
     return {thread / warp_size * group_rows + lane / 8 % 2 * 8, lane / 16 * 8 + lane % 8};
+  }
+
+  // Or 8 columns of one row.
+  static constexpr PitchLinear turned_matrix_line(int thread) {
+    const int lane = thread % warp_size;
+    return {lane / 16 * 8, thread / warp_size * group_rows + lane % 16};
   }
 
   [[nodiscard]] TG_DEVICE isa::SharedAddress address(isa::SharedAddress slice, int word) const {

@@ -14,15 +14,20 @@ namespace {
 
 constexpr float long_call = 2e10;  // multiply-adds
 constexpr int band_rows = 32;
+constexpr int slice_columns = 32;
 constexpr float hot_bytes = 32 * 1024;
 
 float real(std::int64_t value) { return static_cast<float>(value); }
 
 // Without SSE4, std::ceil is a call.
+float round_down(float value) { return real(static_cast<std::int64_t>(value)); }
 float round_up(float value) {
-  const float whole = real(static_cast<std::int64_t>(value));
+  const float whole = round_down(value);
   return whole < value ? whole + 1 : whole;
 }
+
+// `unit` is a power of two.
+int in_whole(int count, int unit) { return (count + unit - 1) & -unit; }
 
 // The time of two things that run side by side: the longer, and more as they come closer, since
 // they then hold each other up.
@@ -45,6 +50,8 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
       cycles_per_multiply_add_(
           (1 + costs.heat * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)) /
           costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
+      rebate_(costs.last_wave_rebate +
+              costs.hot_rebate * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)),
       elaborate_cycles_(elaborate_cycles(problem)),
       least_dram_(batch_ *
                   ((a_.rows + b_.rows) * k_ * real(element_bytes_) +
@@ -52,7 +59,8 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
                   costs.dram_bytes_per_cycle),
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
-                              (problem.ldc | problem.m) * size_of(problem.output), 16)) {}
+                              (problem.ldc | problem.m) * size_of(problem.output), 16)),
+      suits_turning_(turned_epilogue_overlaps(problem)) {}
 
 HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& operand, std::int64_t rows,
                                        bool edge_moves) const {
@@ -75,10 +83,13 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
       .crowded = is_shared_by_all && operand.major == Major::congruous && rows <= 128 && !aligned(32)};
 }
 
-inline float HopperModel::asked_rows(const Side& side, int tile_rows, float clusters, int cluster_size,
-                                     int sharers, float waves) const {
-  const int line_bytes = 1 << std::countr_zero(static_cast<unsigned>(tile_rows * element_bytes_) | 128U);
-  const float effort = side.effort * (side.congruous && line_bytes < 128 ? costs_->short_lines : 1);
+inline float HopperModel::asked_rows(const Side& side, int tile_rows, bool whole_panels, float clusters,
+                                     int cluster_size, int sharers, float waves) const {
+  const bool is_ragged = side.congruous && tile_rows * element_bytes_ % 128 != 0;
+  const int line_bytes = is_ragged && !whole_panels ? 64 : 128;
+  const float effort = !is_ragged     ? side.effort
+                       : whole_panels ? std::max(side.effort, costs_->ragged_panels)
+                                      : side.effort * costs_->short_lines;
   if (side.rows < real(tile_rows)) {
     const float panels = side.rows * real(element_bytes_) / real(line_bytes);
     const float cut = side.congruous ? (round_up(panels) - panels) * real(line_bytes / element_bytes_) : 0;
@@ -87,8 +98,13 @@ inline float HopperModel::asked_rows(const Side& side, int tile_rows, float clus
   // One wave lasts as long as its slowest cluster, which is at the edge. Many waves average out.
   const float at_edge =
       side.edge_moves ? 0 : clusters - side.rows / real(std::int64_t{tile_rows} * cluster_size);
-  return real(tile_rows) * effort *
+  const int loaded_rows = is_ragged && whole_panels ? in_whole(tile_rows, panel_columns) : tile_rows;
+  return real(loaded_rows) * effort *
          (1 / real(sharers) + at_edge / std::min(clusters, waves) * costs_->zero_fill);
+}
+
+inline float HopperModel::received_rows(const Side& side, int tile_rows) {
+  return std::min(side.rows, real(side.congruous ? in_whole(tile_rows, panel_columns) : tile_rows));
 }
 
 float HopperModel::gathered_stage(const Shape& tile, float multiply) const {
@@ -116,44 +132,51 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
   const HopperCosts& costs = *costs_;
   const GemmConfig& config = kernel.config;
   const Shape& tile = config.tile;
+  const int width = config.turned ? tile.m : tile.n;  // of a wgmma
   const bool gathers = config.form == Form::gathering;
   const float waves = round_up(deal.tiles_per_sm);
 
   const float stage_elements = real(std::int64_t{tile.m + tile.n} * tile.k * element_bytes_ / 2);
-  const float received_rows = std::min(a_.rows, real(tile.m)) + std::min(b_.rows, real(tile.n));
   const float load =
       real(tile.k * element_bytes_) *
       std::max(deal.asked_rows * std::max(costs.tma_cycles_per_byte, deal.sms * costs.l2_cycles_per_byte),
-               received_rows * costs.received_cycles_per_byte);
+               (received_rows(a_, tile.m) + received_rows(b_, tile.n)) * costs.received_cycles_per_byte);
   const float multiply = real(std::int64_t{tile.m} * tile.n * tile.k) * cycles_per_multiply_add_ *
                          (tile.n == 64 && tile.m % 64 == 0 ? costs.narrow_wgmma : 1);
   const float stage =
       overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_clash) +
       costs.per_stage;
   const float producing = a_.has_map && b_.has_map ? costs.streaming_tile : costs.gathering_tile;
-  const float loop = round_up(k_ / (real(tile.k) * deal.splits)) * stage + (gathers ? producing : 0);
+  const float loop =
+      round_up(k_ / (real(tile.k) * deal.splits)) * stage * deal.pace + (gathers ? producing : 0);
 
   const bool by_elements = deal.splits == 1 && !c_by_tma_ && (tile.m % 64 != 0 || output_bytes_ > 2);
-  const bool is_staged = deal.splits > 1 || by_elements ||
+  const bool is_staged = deal.splits > 1 || by_elements || (config.turned && !suits_turning_) ||
                          (output_bytes_ > 2 && element_bytes_ == 2 && !has_wide_epilogue(config)) ||
                          (drift_would_show_ && kernel.bounds_drift);
 
-  const float columns = std::min(b_.rows, real(tile.n));
-  const float leaving = columns * ((by_elements ? costs.staged_by_elements
-                                    : is_staged ? costs.staged
-                                    : c_by_tma_ ? costs.sent_by_tma
-                                                : costs.scattered) +
-                                   costs.sent_per_row * std::min(a_.rows, real(tile.m)));
-  const float between = deal.between_tiles + costs.per_column * real(tile.n);
+  const float rows = std::min(a_.rows, real(in_whole(tile.m, slice_columns)));
+  const float columns = std::min(b_.rows, real(in_whole(tile.n, slice_columns)));
+  const float turned = deal.splits > 1  ? costs.turned_sums
+                       : suits_turning_ ? costs.turned_slices
+                                        : costs.turned_staged;
+  const float leaving = config.turned ? rows * columns * turned
+                                      : columns * ((by_elements ? costs.staged_by_elements
+                                                    : is_staged ? costs.staged
+                                                    : c_by_tma_ ? costs.sent_by_tma
+                                                                : costs.scattered) +
+                                                   costs.sent_per_row * rows);
+  const float between = deal.between_tiles + costs.per_column * real(in_whole(width, slice_columns)) +
+                        (width % panel_columns != 0 ? costs.narrowed_tile : 0);
   const float fusing = fusion_cycles(config, deal.splits > 1 ? 0 : elaborate_cycles_);
   const float per_tile =
       between + fusing + (is_staged ? loop + leaving : overlapped(loop, leaving, costs.epilogue_clash));
   const float work =
-      between + loop +
-      std::max(0.0F, waves - 1 - (waves - deal.tiles_per_sm) * costs.last_wave_rebate) * per_tile;
+      between + loop + std::max(0.0F, waves - 1 - (waves - deal.tiles_per_sm) * rebate_) * per_tile;
 
-  const float write =
-      costs.write * (tile.m % 3 == 0 ? costs.uneven_write : 1) * (c_by_tma_ ? 1 : costs.scattered_write);
+  const float write = costs.write *
+                      (std::has_single_bit(static_cast<unsigned>(tile.m)) ? 1 : costs.uneven_write) *
+                      (c_by_tma_ ? 1 : costs.scattered_write);
   const bool has_gaps = !gathers && tile.m == 64 && tile.n <= 128 && tile.k == 64;
   const float outputs = a_.rows * b_.rows;
   const float read_rows =
@@ -180,10 +203,11 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
   const float tiles_per_sm = batch_ * splits * down * across * real(cluster_size) / sms;
   const float waves = round_up(tiles_per_sm);
 
+  const bool whole_panels = has_variants(unturned(kernel.config));
   const float asked = kernel.config.form == Form::gathering
                           ? std::min(a_.rows, real(tile.m)) + std::min(b_.rows, real(tile.n))
-                          : asked_rows(a_, tile.m, down, cluster.m, cluster.n, waves) +
-                                asked_rows(b_, tile.n, across, cluster.n, cluster.m, waves);
+                          : asked_rows(a_, tile.m, whole_panels, down, cluster.m, cluster.n, waves) +
+                                asked_rows(b_, tile.n, whole_panels, across, cluster.n, cluster.m, waves);
   return cycles(kernel,
                 Deal{.sms = sms,
                      .tiles_per_sm = tiles_per_sm,
@@ -191,12 +215,33 @@ float HopperModel::cycles(const KernelRow& kernel, const Schedule& schedule, int
                      .asked_rows = asked * (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1) *
                                    (schedule.splits == 1 && (a_.crowded || b_.crowded) ? costs.crowded : 1),
                      .shared_rows = (across > 1 ? a_.rows : 0) + (down > 1 ? b_.rows : 0),
+                     .pace = 1 + (cluster_size > 2 ? costs.four_in_step : 0),
                      .between_tiles = costs.per_tile + (cluster.m > 1 ? costs.shared_b_tile : 0) +
                                       (cluster.n > 1 ? costs.shared_a_tile : 0),
                      .start = costs.launch + (cluster_size > 1 ? costs.cluster_launch : 0)});
 }
 
-// As if clusters halved the loads and cost nothing, and the epilogue hid behind the next tile.
+bool HopperModel::is_brief(int sm_count) const {
+  constexpr float side = 64;
+  constexpr float longest_k = 2048;
+  return k_ <= longest_k && batch_ * round_up(a_.rows / side) * round_up(b_.rows / side) <= real(sm_count);
+}
+
+int HopperModel::best_narrowing(const GemmConfig& widest, int widths, int sm_count, bool may_split) const {
+  const Shape& tile = widest.tile;
+  const float columns = widest.turned ? a_.rows : b_.rows;
+  const float width = real(widest.turned ? tile.m : tile.n);
+  const float down = batch_ * round_up(widest.turned ? b_.rows / real(tile.n) : a_.rows / real(tile.m));
+  const float sms = real(sm_count);
+  const float across = round_up(columns / width);
+  const float tiles = down * across;
+  const float places =
+      may_split && 2 * tiles <= sms ? sms / round_down(sms / tiles) : sms * round_up(tiles / sms);
+  const float spare = width - columns / std::max(across, round_down(places / down));
+  return std::clamp(static_cast<int>(spare) / width_step, 0, widths - 1);
+}
+
+// As if clusters halved the loads and cost nothing, and C had the fastest way out.
 float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, int fewest_splits) const {
   const HopperCosts& costs = *costs_;
   const Shape& tile = kernel.config.tile;
@@ -204,22 +249,27 @@ float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, i
   const float columns = real(tile.n);
   const float tiles = batch_ * round_up(a_.rows / rows) * round_up(b_.rows / columns);
   const float sms = real(sm_count);
-  const float asked = (std::min(a_.rows, rows) * a_.effort + std::min(b_.rows, columns) * b_.effort) / 2;
+  const float asked = (received_rows(a_, tile.m) * a_.effort + received_rows(b_, tile.n) * b_.effort) / 2;
   const float per_k =
       overlapped(rows * columns * cycles_per_multiply_add_,
                  asked * real(element_bytes_) * sms * costs.l2_cycles_per_byte, costs.stage_clash) +
       costs.per_stage / real(tile.k);
   const float loop = round_up(k_ / real(tile.k)) * real(tile.k) * per_k;
-  const float between = costs.per_tile + costs.per_column * columns;
+  const bool turned = kernel.config.turned;
+  const float leaving = (turned ? costs.turned_slices : costs.sent_per_row) * std::min(a_.rows, rows) *
+                        std::min(b_.rows, columns);
+  const float between = costs.per_tile + costs.per_column * (turned ? rows : columns);
   const float ends =
-      costs.launch + costs.per_first_element * (rows + columns) * real(tile.k) +
-      costs.last_tile * costs.sent_per_row * std::min(a_.rows, rows) * std::min(b_.rows, columns);
+      costs.launch + costs.per_first_element * (rows + columns) * real(tile.k) + costs.last_tile * leaving;
   const auto total = [&](float work) { return ends + overlapped(work, least_dram_, costs.memory_clash); };
 
   const float waves = round_up(tiles / sms);
-  const float rebate = waves > 1 ? (waves - tiles / sms) * costs.last_wave_rebate : 0;
-  const float whole = fewest_splits == 1 ? total((waves - rebate) * (between + loop))
-                                         : std::numeric_limits<float>::infinity();
+  const float rebate = waves > 1 ? (waves - tiles / sms) * rebate_ : 0;
+  const float whole =
+      fewest_splits == 1
+          ? total(between + loop +
+                  (waves - 1 - rebate) * (between + overlapped(loop, leaving, costs.epilogue_clash)))
+          : std::numeric_limits<float>::infinity();
   if (!may_split || real(std::max(2, fewest_splits)) * tiles > sms) return whole;
   const float splits = real(static_cast<int>(
       std::min(sms / tiles, std::max(1.0F, k_ / real(std::int64_t{fewest_k_tiles_in_split} * tile.k)))));

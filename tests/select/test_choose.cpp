@@ -114,9 +114,13 @@ TEST_CASE("every problem has a plan on every chip, and every row is chosen for s
     }
   }
   CHECK(without_plan == 0);
+  // The variants of a hopper kernel add no code, so it is enough that one of them is chosen.
+  std::set<decltype(Kernel::entry)> entries;
+  for (const int index : chosen) entries.insert(kernel_table()[index].entry);
   for (const Kernel& kernel : kernel_table()) {
     INFO(kernel.name);
-    CHECK(chosen.contains(kernel.index));
+    CHECK((has_variants(unturned(kernel.config)) ? entries.contains(kernel.entry)
+                                                 : chosen.contains(kernel.index)));
   }
 }
 

@@ -2,6 +2,7 @@
 // multiply them with wgmma. A block stays on its SM for many tiles, so the pipeline never drains.
 #pragma once
 
+#include "epilogue/store_turned_sums.hpp"
 #include "kernels/common/drift.hpp"
 #include "kernels/hopper/gathering_producer.hpp"
 #include "kernels/hopper/main_loop.hpp"
@@ -47,7 +48,7 @@ struct HopperKernel {
       typename Resources::template FastEpilogue<Output> epilogue(output, scale, team);
       while (!walk.done()) {
         epilogue.expect(origin(), walk.layer());
-        if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles(), &epilogue);
+        if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles, &epilogue);
         take(Output{}, epilogue);
         sums = {};  // which frees their registers as the epilogue goes along
         walk.advance();
@@ -57,18 +58,32 @@ struct HopperKernel {
                (!scale.reads_c() || arguments.has_input_map)) {
       Resources::with_fast_output(arguments.gemm.c.type, [&]<class Output>(Output) {
         typename Resources::template FastEpilogue<Output> epilogue(output, scale, team);
-        for (; !walk.done(); walk.advance()) {
+        const auto begin = [&] {
+          walk.locate();
           epilogue.expect(origin(), walk.layer());
-          loop.multiply_tiles(sums, walk, k_tiles(), &epilogue);
+          return k_tiles();
+        };
+        // What the first tile needs from memory should come while its operands do.
+        if (Loop::begins_late && !walk.done()) epilogue.expect(origin(), walk.layer());
+        for (; !walk.done(); walk.step()) {
+          loop.multiply_tiles(sums, walk, begin, &epilogue);
           take(Output{}, epilogue);
         }
         epilogue.finish();
       });
     } else {
       const auto store = [&](const Accumulators& finished) {
+        output.expect(walk.layer());
         output.select(walk.layer());
-        typename Resources::GeneralEpilogue(output.fused(walk.layer()), scale, team)
-            .store(finished, origin());
+        const FusedOutput c = output.fused_up_to_end_of(origin());
+        if constexpr (can_turn(config)) {
+          static_assert(Resources::TurnedEpilogue::shared_bytes <= Resources::staging_bytes);
+          if (output.is_turned() && arguments.gemm.scale.deferred)
+            return store_turned_sums<typename Warpgroup::SumMap>(finished, c.c, origin(), team.thread);
+          if (output.is_turned())
+            return typename Resources::TurnedEpilogue(c, scale, team).store(finished, origin());
+        }
+        typename Resources::GeneralEpilogue(c, scale, team).store(finished, origin());
       };
       for (; !walk.done(); walk.advance()) {
         if constexpr (Resources::bounds_drift) {
@@ -76,16 +91,23 @@ struct HopperKernel {
           Accumulators totals{};
           sums = {};  // which frees their registers for the epilogue
           for (int left = scale.reads_operands() ? k_tiles() : 0; left > 0; left -= piece) {
-            loop.multiply_tiles(sums, walk, std::min(left, piece));
+            loop.multiply_tiles(sums, walk, [&] { return std::min(left, piece); });
             add_sums(totals.registers, sums.registers);
           }
           store(totals);
         } else {
-          if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles());
+          if (scale.reads_operands()) loop.multiply_tiles(sums, walk, k_tiles);
           store(sums);
         }
       }
     }
+  }
+
+  // The kernel before may still be writing the arrays, so only L2 can be asked.
+  static TG_DEVICE void prefetch_pointers(const GemmArguments& gemm, int layer) {
+    if (!gemm.layers.pointer_arrays) return;
+    isa::prefetch_global(gemm.a.data + layer * sizeof(std::byte*));
+    isa::prefetch_global(gemm.b.data + layer * sizeof(std::byte*));
   }
 
   // Everything before wait_for_prior_grid() can overlap the kernel before this one.
@@ -97,14 +119,20 @@ struct HopperKernel {
     if constexpr (Loop::is_in_a_hurry) base = isa::broadcast(static_cast<int>(base));
     const Stages stages(base, base + Resources::barriers_offset, arguments.cluster.size());
     if (warp == 0 && isa::elect_one()) stages.initialise(4 * Resources::consumers);
+    // Each role makes its own, since what lives on across a change of registers gets spilled.
+    const auto walk = [&] {
+      return Walk(arguments.gemm.order, arguments.cluster, arguments.last_origin,
+                  width_of<config>(arguments));
+    };
     if (warp == producer_warp && isa::elect_one()) {
       if (!Resources::gathers || arguments.has_a_map) isa::prefetch_tensor_map(arguments.a);
       if (!Resources::gathers || arguments.has_b_map) isa::prefetch_tensor_map(arguments.b);
       if (arguments.has_c_map) isa::prefetch_tensor_map(arguments.c);
       if (arguments.has_input_map) isa::prefetch_tensor_map(arguments.input);
     }
-    // Each role makes its own, since what lives on across a change of registers gets spilled.
-    const auto walk = [&] { return Walk(arguments.gemm.order, arguments.cluster, arguments.last_origin); };
+    if constexpr (Resources::gathers) {
+      if (warp == 1 && isa::elect_one()) prefetch_pointers(arguments.gemm, walk().layer());
+    }
     if (arguments.cluster.size() > 1) {
       isa::sync_cluster();
     } else {

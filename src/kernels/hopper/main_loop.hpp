@@ -18,11 +18,15 @@ class HopperMainLoop {
   using LayoutB = typename Warpgroup::LayoutB;
 
  public:
-  using Walk = TileWalk<config.tile.m, config.tile.n>;
+  using Walk = TileWalk<config.tile.m>;
 
   // A narrow tile's stage is over so soon that every instruction of its loop shows. The widest has
   // time to spare, but no registers.
   static constexpr bool is_in_a_hurry = config.tile.n < 256;
+
+  // A tile can be prepared behind its first wgmma. Only a gathering block gains more from that than its first
+  // tile loses, which is otherwise prepared while its operands come.
+  static constexpr bool begins_late = config.form == Form::gathering;
 
   static TG_DEVICE void produce(const HopperArguments& arguments, Stages stages, Walk walk) {
     const Sharers sharers_of_a =
@@ -68,24 +72,27 @@ class HopperMainLoop {
   }
 
   TG_DEVICE HopperMainLoop(const HopperArguments& arguments, Stages stages, int consumer)
-      : gemm_(&arguments.gemm), stages_(stages), warpgroup_(consumer) {}
+      : gemm_(&arguments.gemm), width_(width_of<config>(arguments)), stages_(stages), warpgroup_(consumer) {}
 
   [[nodiscard]] TG_DEVICE Stages& stages() { return stages_; }
 
   // One stage's wgmma is always queued behind the one that runs. The tile before, if there is a
-  // `backlog`, leaves in between.
-  template <class Backlog = void>
-  TG_DEVICE void multiply_tiles(Accumulators& sums, const Walk& /*walk*/, int k_tiles,
+  // `backlog`, leaves in between. `begin` prepares the tile, and gives its number of stages.
+  template <class Begin, class Backlog = void>
+  TG_DEVICE void multiply_tiles(Accumulators& sums, const Walk& /*walk*/, const Begin& begin,
                                 Backlog* backlog = nullptr)
     requires(config.form != Form::emulating)
   {
-    constexpr bool has_bare_loop = !std::is_void_v<Backlog> && is_in_a_hurry;
+    constexpr bool has_backlog = !std::is_void_v<Backlog>;
+    constexpr bool has_bare_loop = has_backlog && is_in_a_hurry;
     isa::pin_sums(sums.registers);
     int tile = 0;
+    int k_tiles = has_backlog && begins_late ? 0 : begin();
     TG_NO_UNROLL
     do {
       multiply_stage(sums, tile++ == 0);
-      if constexpr (!std::is_void_v<Backlog>) {
+      if constexpr (has_backlog) {
+        if (begins_late && tile == 1) k_tiles = begin();
         send_some(*backlog, k_tiles - tile);
         if (has_bare_loop && !backlog->has_slices()) break;
       }
@@ -101,10 +108,12 @@ class HopperMainLoop {
 
   // Each stage's sums are added to the tile's by ordinary additions. Meanwhile the tensor cores work for the
   // block's other consumer.
-  template <class Backlog = void>
-  TG_DEVICE void multiply_tiles(Accumulators& sums, const Walk& walk, int k_tiles, Backlog* backlog = nullptr)
+  template <class Begin, class Backlog = void>
+  TG_DEVICE void multiply_tiles(Accumulators& sums, const Walk& walk, const Begin& begin,
+                                Backlog* backlog = nullptr)
     requires(config.form == Form::emulating)
   {
+    const int k_tiles = begin();
     sums = {};
     Accumulators piece{};
     TG_NO_UNROLL
@@ -145,7 +154,13 @@ class HopperMainLoop {
   }
   TG_DEVICE void multiply_stage(Accumulators& sums, bool is_first) {
     stages_.wait_until_full();
-    warpgroup_.multiply_async(sums, stages_.stage(), is_first);
+    if constexpr (has_variants(config)) {
+      with_width<config>(width_, [&](auto width) {
+        warpgroup_.template multiply_async<width>(sums, stages_.stage(), is_first);
+      });
+    } else {
+      warpgroup_.multiply_async(sums, stages_.stage(), is_first);
+    }
     isa::wgmma_wait<1>();
     if (!is_first) stages_.release_previous();
     if constexpr (!wgmma_can_read(config.input, config.a)) {
@@ -156,6 +171,7 @@ class HopperMainLoop {
   }
 
   const GemmArguments* gemm_;
+  int width_;
   Stages stages_;
   Warpgroup warpgroup_;
 };

@@ -13,13 +13,25 @@ class HopperOutput {
  public:
   // With pointer arrays, TMA may reach one entry and not the next.
   static constexpr bool mixes_stores = takes_pointer_arrays;
+  static constexpr int least_width = narrowest_width(config);
 
   TG_DEVICE explicit HopperOutput(const HopperArguments& arguments) : arguments_(&arguments) {}
 
+  // An entry's pointer is long in coming, so it is asked for while the tile before still leaves.
+  TG_DEVICE void expect([[maybe_unused]] int layer) {
+    if constexpr (takes_pointer_arrays) {
+      const GemmArguments& gemm = arguments_->gemm;
+      if (is_an_entry()) next_entry_ = isa::load_global<std::byte*>(gemm.c.data + layer * sizeof(std::byte*));
+    }
+  }
+
+  // The layer that was expected.
   TG_DEVICE void select(int layer) {
     layer_ = layer;
-
-    if constexpr (takes_pointer_arrays) data_ = output_of(arguments_->gemm, layer).data;
+    if constexpr (takes_pointer_arrays) {
+      const GemmArguments& gemm = arguments_->gemm;
+      data_ = is_an_entry() ? next_entry_ + gemm.layers.c_bytes : gemm.c.data + layer * gemm.layers.c_bytes;
+    }
   }
 
   [[nodiscard]] TG_DEVICE OutputMatrix matrix() const {
@@ -30,6 +42,8 @@ class HopperOutput {
     return c;
   }
 
+  [[nodiscard]] TG_DEVICE int width() const { return width_of<config>(*arguments_); }
+  [[nodiscard]] TG_DEVICE bool is_turned() const { return can_turn(config) && arguments_->turned; }
   [[nodiscard]] TG_DEVICE int layer() const { return layer_; }
   [[nodiscard]] TG_DEVICE const FusionArguments& fusion() const { return arguments_->gemm.fusion; }
   [[nodiscard]] TG_DEVICE const isa::TensorMap& map() const { return arguments_->c; }
@@ -41,6 +55,15 @@ class HopperOutput {
     OutputMatrix c = matrix();
     if constexpr (config.order == OutputOrder::row_major) c.extent = {c.extent.column, c.extent.row};
     return {c, &fusion(), layer};
+  }
+
+  // The same, cut off where a narrowed tile ends.
+  [[nodiscard]] TG_DEVICE FusedOutput fused_up_to_end_of(RowColumn tile) const {
+    FusedOutput output = fused(layer_);
+    RowColumn& extent = output.c.extent;
+    if constexpr (has_variants(config)) extent.column = std::min(extent.column, tile.column + width());
+    if (is_turned()) extent = {extent.column, extent.row};
+    return output;
   }
 
   [[nodiscard]] TG_DEVICE bool takes_tma() const {
@@ -66,6 +89,7 @@ class HopperOutput {
   int layer_ = 0;
 
   std::byte* data_ = nullptr;
+  std::byte* next_entry_ = nullptr;
 };
 
 }  // namespace tgblas

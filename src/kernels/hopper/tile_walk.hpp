@@ -44,13 +44,15 @@ struct ClusterShape {
 
 // Clusters take turns through the block order. A block whose tile lies past the edge of C still
 // walks with its cluster: the others need its share of the loads.
-template <int tile_m, int tile_n>
+template <int tile_m>
 class TileWalk {
  public:
-  TG_DEVICE TileWalk(const BlockOrder& order, const ClusterShape& cluster, const RowColumn& last_origin)
+  TG_DEVICE TileWalk(const BlockOrder& order, const ClusterShape& cluster, const RowColumn& last_origin,
+                     int tile_n)
       : order_(&order),
         cluster_(&cluster),
         last_origin_(&last_origin),
+        tile_n_(tile_n),
         index_(isa::block_index() >> (cluster.log2_m + cluster.log2_n)) {
     locate();
   }
@@ -60,23 +62,27 @@ class TileWalk {
   [[nodiscard]] TG_DEVICE int layer() const { return layer_; }
 
   TG_DEVICE void advance() {
-    index_ += isa::block_count() >> (cluster_->log2_m + cluster_->log2_n);
+    step();
     if (!done()) locate();
   }
 
- private:
+  // The two halves of advance(). The second is a long chain of instructions that wait for each other.
+  TG_DEVICE void step() { index_ += isa::block_count() >> (cluster_->log2_m + cluster_->log2_n); }
+
   TG_DEVICE void locate() {
     layer_ = order_->layer(index_);
     const RowColumn tile = order_->tile(index_);
     const RowColumn place = cluster_->place(isa::cluster_rank());
     origin_ = {
         std::min(((tile.row << cluster_->log2_m) + place.row) * tile_m, int{last_origin_->row}),
-        std::min(((tile.column << cluster_->log2_n) + place.column) * tile_n, int{last_origin_->column})};
+        std::min(((tile.column << cluster_->log2_n) + place.column) * tile_n_, int{last_origin_->column})};
   }
 
+ private:
   const BlockOrder* order_;
   const ClusterShape* cluster_;
   const RowColumn* last_origin_;
+  int tile_n_;
   int index_;
   RowColumn origin_;
   int layer_ = 0;
