@@ -1,4 +1,4 @@
-// A tile of doubles, swizzled in 16-byte units as TMA would, -> the operands of mma.sync.
+// A tile, swizzled in 16-byte units as TMA would, -> the operands of mma.sync on doubles.
 #pragma once
 
 #include "isa.hpp"
@@ -8,17 +8,17 @@ namespace tgblas {
 
 // At each step, the four lanes of a row take four k. Which four does not matter while A and B agree, so
 // they are picked to keep the lanes of one load in different banks, whichever way the tile lies.
-// An element is a double, or a complex one.
+// An element has 8 bytes, as a double or a complex float does, or 16.
 template <class Layout, int row_warps>
 class DoubleWarpTileIterator {
-  static constexpr bool is_complex = Layout::element_bytes == 16;
+  static constexpr bool is_wide = Layout::element_bytes == 16;
   static constexpr int run = bank_row_bytes / Layout::element_bytes;  // The k of a run are XORed.
   static_assert(Layout::line_bytes == bank_row_bytes);
 
   static constexpr int k_of_lane(int lane) {
-    return is_complex ? lane % 4 * 2 : lane % 2 * 3 + lane / 2 % 2 * 12;
+    return is_wide ? lane % 4 * 2 : lane % 2 * 3 + lane / 2 % 2 * 12;
   }
-  static constexpr int k_of_step(int step) { return is_complex ? step % 2 : step % 2 + step / 2 % 2 * 4; }
+  static constexpr int k_of_step(int step) { return is_wide ? step % 2 : step % 2 + step / 2 % 2 * 4; }
 
  public:
   static constexpr int halves = Layout::rows / (8 * row_warps);

@@ -27,6 +27,9 @@ struct TileShare {
 // A Layer is the number of a matrix in its map or, in a roaming map, its address.
 template <class Layout, class Layer = int>
 class TmaTileIterator {
+  // TMA's widest element has 8 bytes, so a complex double counts as two.
+  static constexpr int pieces = ceil_div(Layout::element_bytes, 8);
+
  public:
   // TMA is slow to fill lines with zeros, so a crosswise tile needs only as many as it has `rows`.
   // Whatever its other lines hold reaches only sums that are never stored.
@@ -53,9 +56,9 @@ class TmaTileIterator {
                              std::int64_t layer_bytes = 0, bool rounds_to_tf32 = false) {
     return isa::encode_tensor_map({.data = matrix.data,
                                    .pitch_bytes = matrix.pitch_bytes,
-                                   .element_bytes = Layout::element_bytes,
-                                   .extent = matrix.extent,
-                                   .box = {Layout::line_elements, box_lines},
+                                   .element_bytes = Layout::element_bytes / pieces,
+                                   .extent = {matrix.extent.contiguous * pieces, matrix.extent.strided},
+                                   .box = {Layout::line_elements * pieces, box_lines},
                                    .swizzle_bytes = Layout::line_bytes,
                                    .layers = layers,
                                    .layer_bytes = layer_bytes,
@@ -110,7 +113,7 @@ class TmaTileIterator {
   }
 
   [[nodiscard]] TG_DEVICE PitchLinear box_origin(int panel) const {
-    return {at_.contiguous + panel * Layout::line_elements, at_.strided + first_line_};
+    return {(at_.contiguous + panel * Layout::line_elements) * pieces, at_.strided + first_line_};
   }
 
   const isa::TensorMap* map_;

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 
 #include "core/alignment.hpp"
+#include "kernels/common/tma_fed_config.hpp"
 #include "kernels/hopper/epilogue_rules.hpp"
-#include "kernels/simt/tma_fed_config.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/skinny_plans.hpp"
 #include "select/small_plans.hpp"
@@ -23,7 +24,8 @@ bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
   if (rounds_to_tf32(config) && problem.compute != Compute::tf32) return false;
   const bool truncates_sums =
       uses_tensor_cores(config) && (config.sum == DataType::f32 || config.sum == DataType::f16);
-  return !(problem.pedantic && truncates_sums);
+  const bool widens_floats = is_double_mma(config) && config.input == DataType::c32;
+  return !(problem.pedantic && (truncates_sums || widens_floats));
 }
 
 // A skinny block's share of C need not be whole bytes of a mask.
@@ -49,8 +51,11 @@ bool suits_hopper(const GemmConfig& config, const Problem& problem) {
          addressable(problem.b);
 }
 
-// These add in an order of their own, and need no tensor map where there is no product.
+// These add in an order of their own, and need no tensor map where there is no product. A complex double is
+// two of TMA's elements.
 bool suits_tma_fed(const GemmConfig& config, const Problem& problem) {
+  if (config.input == DataType::c64 && std::max({problem.m, problem.n, problem.k}) > int_limit / 4)
+    return false;
   return !problem.batch_invariant && (problem.k == 0 || suits_hopper(config, problem));
 }
 
@@ -66,6 +71,27 @@ std::int64_t most_splits_for(const Shape& tile, const Problem& problem, std::int
 int band_for(const Shape& tile, int running_blocks) {
   return static_cast<int>(
       std::sqrt(static_cast<float>(running_blocks * tile.n) / static_cast<float>(tile.m)));
+}
+
+// A tile of doubles takes so long that a second pass over C costs less than SMs left idle in the last round
+// of blocks. So K may be split a few ways even where the tiles fill the chip.
+void add_balancing_splits(Schedules& schedules, const KernelRow& kernel, const Problem& problem, int sm_count,
+                          std::int64_t workspace_bytes) {
+  constexpr int few = 8;
+  constexpr int even_rounds = 16;  // after so many, the last one hardly counts
+  if (schedules.begin() == schedules.end()) return;
+  const Schedule whole = *schedules.begin();
+  const int filling = std::prev(schedules.end())->splits;
+  const int k_tiles = ceil_div(static_cast<int>(problem.k), kernel.config.tile.k);
+  for (int splits = 2; splits <= few && whole.blocks <= even_rounds * sm_count / splits; ++splits) {
+    if (splits > most_splits_for(kernel.config.tile, problem, workspace_bytes)) break;
+    const bool leaves_one_empty = ceil_div(k_tiles, ceil_div(k_tiles, splits)) < splits;
+    if (splits == filling || leaves_one_empty) continue;
+    Schedule schedule = whole;
+    schedule.blocks *= splits;
+    schedule.splits = splits;
+    schedules.add(schedule);
+  }
 }
 
 }  // namespace
@@ -122,6 +148,7 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
     add_small_schedules(*this, kernel, problem, device, sm_count);
   } else {
     add_tiled(kernel, problem, device, sm_count, workspace_bytes);
+    if (is_double_mma(kernel.config)) add_balancing_splits(*this, kernel, problem, sm_count, workspace_bytes);
   }
 }
 

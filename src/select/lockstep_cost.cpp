@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/alignment.hpp"
-#include "kernels/simt/tma_fed_config.hpp"
+#include "kernels/common/tma_fed_config.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
 
@@ -11,13 +11,13 @@ namespace tgblas {
 namespace {
 
 // Real multiply-adds that one SM does in a cycle with this kernel's instruction, from NVIDIA's data sheets.
-// Those for sm_90's doubles and plain floats are measured.
+// Those for sm_90's plain floats are measured.
 double peak_rate(const GemmConfig& config, int arch) {
   const bool data_centre = arch == 70 || arch == 80 || arch == 90;
   if (config.input == DataType::f64 || config.input == DataType::c64) {
     if (!data_centre) return 2;
     if (config.family == Family::simt) return arch == 90 ? 64 : 32;
-    return config.instruction.m == 16 ? 140 : 64;
+    return 64;
   }
   if (config.family == Family::simt && arch == 90 && config.sum != DataType::i32)
     return config.warps.k > 1 ? 80 : 108;
@@ -33,9 +33,9 @@ constexpr double l2_bytes_per_cycle = 32;
 constexpr double dram_bytes_per_cycle = 17;
 
 // A split K adds a second launch, and the partial sums' trip to L2 and back.
-double adding_cycles(const Schedule& schedule, const Problem& problem) {
+double adding_cycles(const Schedule& schedule, const Problem& problem, double bytes_per_cycle = 700) {
   if (schedule.splits == 1) return 0;
-  return 4000 + static_cast<double>(schedule.splits * PartialSums(problem).bytes()) / 700;
+  return 4000 + static_cast<double>(schedule.splits * PartialSums(problem).bytes()) / bytes_per_cycle;
 }
 
 double dram_cycles(const Problem& problem, const DeviceFacts& device) {
@@ -54,7 +54,7 @@ double tma_fed_cycles(const KernelRow& kernel, const Schedule& schedule, const P
 
   const int resident = resident_blocks(kernel, device);
   const double k_tiles = std::ceil(static_cast<double>(problem.k) / tile.k / schedule.splits);
-  const double products = (is_complex(config.input) ? 4.0 : 1.0) * tile.m * tile.n * tile.k * k_tiles;
+  const double products = k_tiles * tile.m * tile.n * tile.k;
   const double rate = 119 * (1 - 4.0 * (tile.m + tile.n) / (tile.m * tile.n));  // The rest goes to loads.
   const double ends =
       1500 + 1.0 * tile.m * tile.n * (size_of(config.sum) + config.warps.k) / l2_bytes_per_cycle;
@@ -68,11 +68,40 @@ double tma_fed_cycles(const KernelRow& kernel, const Schedule& schedule, const P
   return 2500 + std::max(work, dram_cycles(problem, device)) + adding_cycles(schedule, problem);
 }
 
+// The time that such a row's loop takes, over that of its tensor cores alone.
+double double_mma_slowness(const GemmConfig& config, const Problem& problem) {
+  if (config.needs_alignment) return is_tma_fed(config) ? 1.02 : 1.06;
+  const auto is_aligned = [&](const Operand& operand) {
+    return lines_aligned(operand.data, operand.ld * size_of(config.input), 16);
+  };
+  return is_aligned(problem.a) && is_aligned(problem.b) ? 1.08 : 1.15;
+}
+
+// Fitted to an H200. The tensor cores are the limit, so what counts is the SM with the most blocks.
+double double_mma_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
+                         const DeviceFacts& device, int sm_count) {
+  const GemmConfig& config = kernel.config;
+  const Shape& tile = config.tile;
+  const int resident = resident_blocks(kernel, device);
+  const int blocks_per_sm = ceil_div(schedule.blocks, sm_count);
+
+  const double k_tiles = std::ceil(static_cast<double>(problem.k) / tile.k / schedule.splits);
+  const double products = k_tiles * tile.m * tile.n * tile.k * (is_complex(config.input) ? 4 : 1);
+  const double loop = products / 128 * double_mma_slowness(config, problem);
+  const double ends = 1.0 * tile.m * tile.n * size_of(config.sum) / (6 * resident);
+  // A block on its own has none to hide its waits. The lockstep row for f64 loses more in its last round.
+  const bool ends_unevenly = blocks_per_sm > resident && config.input == DataType::f64 && !is_tma_fed(config);
+  const double idle = blocks_per_sm == 1 ? 0.2 : ends_unevenly ? 0.4 : 0.1;
+  const double work = blocks_per_sm * (loop + ends) + idle * loop;
+  return 4500 + std::max(work, dram_cycles(problem, device)) + adding_cycles(schedule, problem, 2200);
+}
+
 }  // namespace
 
 // Blocks that share an SM take turns at its units, and hide each other's waits.
 double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,
                        const DeviceFacts& device, int sm_count) {
+  if (is_double_mma(kernel.config)) return double_mma_cycles(kernel, schedule, problem, device, sm_count);
   if (is_tma_fed(kernel.config)) return tma_fed_cycles(kernel, schedule, problem, device, sm_count);
   constexpr double memory_latency = 600;
   constexpr double step_latency = 40;

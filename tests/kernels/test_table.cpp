@@ -166,10 +166,10 @@ TEST_CASE("every row is exact with K split", "[splits]") {
           ExactCase{
               .size = {8, 8, 8 * k}, .alpha = 0, .beta = 2, .device_scalars = true, .wide_output = true}}) {
       INFO(kernel.name << ": " << describe(shape));
-      ExactGemm gemm(kernel.config, shape);
-      for (const Schedule& schedule : Schedules(kernel, gemm.problem(), device, 64, 1 << 20)) {
+      for (const Schedule& schedule :
+           Schedules(kernel, ExactGemm(kernel.config, shape).problem(), device, 64, 1 << 20)) {
         if (schedule.splits == 1) continue;
-        CHECK(gemm.run(kernel, schedule) == "exact");
+        CHECK(ExactGemm(kernel.config, shape).run(kernel, schedule) == "exact");
         ++split;
       }
     }

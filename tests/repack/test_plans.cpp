@@ -4,7 +4,7 @@
 
 #include "../kernels/exact_gemm.hpp"
 #include "control.hpp"
-#include "kernels/simt/tma_fed_config.hpp"
+#include "kernels/common/tma_fed_config.hpp"
 #include "runtime/context.hpp"
 #include "select/repack_plans.hpp"
 
@@ -120,7 +120,7 @@ TEST_CASE("every type that has an aligned-only row can be repacked for it") {
   CHECK_FALSE(seen.empty());
 }
 
-TEST_CASE("floats are repacked for the simt rows that TMA feeds") {
+TEST_CASE("floats are repacked for the rows that TMA feeds") {
   const isa::sim::ScopedSettings chip({.arch = 90});
   const DataType type = GENERATE(DataType::f32, DataType::c32);
   // A complex alpha is not zero for lack of a real part.

@@ -33,6 +33,12 @@ TG_DEVICE std::uint32_t permute_bytes(std::uint32_t low, std::uint32_t high, std
   return __byte_perm(low, high, selector);
 }
 
+// One XOR, where a negation would take a turn at the units for doubles. Spelled with a 64-bit XOR, it makes
+// ptxas copy the result on its way to an mma.
+TG_DEVICE double negated_if(bool negates, double value) {
+  return __hiloint2double(__double2hiint(value) ^ (negates ? INT32_MIN : 0), __double2loint(value));
+}
+
 // a * b + c, rounded once. Integers wrap around.
 TG_DEVICE float multiply_add(float a, float b, float c) { return __fmaf_rn(a, b, c); }
 TG_DEVICE double multiply_add(double a, double b, double c) { return __fma_rn(a, b, c); }

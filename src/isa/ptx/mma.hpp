@@ -29,7 +29,7 @@ namespace tgblas::isa {
 // Input float means tf32. Integer sums wrap around. The forms are:
 //   sm_75: m16n8k8 Half > float or Half;  m8n8k16 int8
 //   sm_80: m16n8k16 Half > float or Half, BFloat16 > float;  m16n8k8 tf32;  m16n8k32 int8;  m8n8k4 double
-//   sm_90: m16n8k4 and m16n8k8 double
+//   sm_90: m16n8k4, m16n8k8 and m16n8k16 double
 template <int m, int k, class Input, class Sum>
 TG_DEVICE void mma(SumRegisters<Sum, m / 4>& d, const OperandRegisters<Input, m, k>& a,
                    const OperandRegisters<Input, 8, k>& b) {
@@ -75,6 +75,15 @@ TG_DEVICE void mma(SumRegisters<Sum, m / 4>& d, const OperandRegisters<Input, m,
         "{%0, %1, %2, %3};"
         : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
         : "d"(rows[0]), "d"(rows[1]), "d"(rows[2]), "d"(rows[3]), "d"(column[0]), "d"(column[1]));
+  } else if constexpr (m == 16 && k == 16 && std::is_same_v<Input, double>) {
+    const auto rows = detail::same_bits<std::array<double, 8>>(a);
+    const auto column = detail::same_bits<std::array<double, 4>>(b);
+    asm volatile(
+        "mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, "
+        "{%4, %5, %6, %7, %8, %9, %10, %11}, {%12, %13, %14, %15}, {%0, %1, %2, %3};"
+        : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
+        : "d"(rows[0]), "d"(rows[1]), "d"(rows[2]), "d"(rows[3]), "d"(rows[4]), "d"(rows[5]), "d"(rows[6]),
+          "d"(rows[7]), "d"(column[0]), "d"(column[1]), "d"(column[2]), "d"(column[3]));
   } else {
     static_assert(m == 8 && k == 4 && std::is_same_v<Input, double>, "no such mma.sync");
     asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"

@@ -22,6 +22,7 @@ TG_DEVICE std::uint32_t round_pair(float low, float high) {
 
 std::uint32_t round_to_tf32(std::uint32_t bits);
 std::uint32_t permute_bytes(std::uint32_t low, std::uint32_t high, std::uint32_t selector);
+TG_DEVICE double negated_if(bool negates, double value) { return negates ? -value : value; }
 
 TG_DEVICE float multiply_add(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 TG_DEVICE double multiply_add(double a, double b, double c) { return __builtin_fma(a, b, c); }

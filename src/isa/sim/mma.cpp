@@ -129,6 +129,7 @@ template void multiply_fragments<16, 32, std::int8_t, std::int32_t>(void*, const
 template void multiply_fragments<8, 4, double, double>(void*, const void*, const void*);
 template void multiply_fragments<16, 4, double, double>(void*, const void*, const void*);
 template void multiply_fragments<16, 8, double, double>(void*, const void*, const void*);
+template void multiply_fragments<16, 16, double, double>(void*, const void*, const void*);
 template void multiply_quad_pairs<float>(Major, Major, void*, const void*, const void*);
 template void multiply_quad_pairs<Half>(Major, Major, void*, const void*, const void*);
 

@@ -80,6 +80,7 @@ struct LockstepLoop {
       }
     }
     if constexpr (bounds_drift) add_sums(sums.registers, earlier.registers);
+    if constexpr (is_complex_v<Input> && uses_tensor_cores(config)) warp.finish(sums);
   }
 };
 

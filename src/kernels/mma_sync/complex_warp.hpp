@@ -1,37 +1,48 @@
-// Complex doubles on Hopper's tensor cores: four real products make one complex one.
+// Complex numbers on Hopper's tensor cores for doubles. Floats are widened as they leave shared memory, and
+// their sums are rounded once, at the end.
+//
+// A complex product is a real 2 x 2 matrix times a vector:
+//
+//   | real      |   | a.real       -a.imaginary |   | b.real      |
+//   | imaginary | = | a.imaginary   a.real      | x | b.imaginary |
+//
+// A lane's first four registers of the instruction's A are such a matrix, column by column, and its first two
+// of B such a vector. So elements stay in the registers that they were loaded into, and only the second
+// column is made. An instruction of 16 x 8 x 2k real products then does 8 x 8 x k complex ones.
 #pragma once
 
+#include <bit>
+
 #include "iterator/double_warp_tile_iterator.hpp"
-#include "kernels/common/lockstep_launch.hpp"
+#include "kernels/config.hpp"
 
 namespace tgblas {
 
 template <GemmConfig config>
 class ComplexMmaWarp {
-  static constexpr std::uint32_t sign_bit = 0x80000000;
+  using Value = TypeOf<config.input>;
+  static constexpr int mma_k = config.instruction.k;
+  static constexpr int depth = mma_k / 8;  // a lane's elements along K in one instruction
 
  public:
-  using LayoutA = TmaLayout<config.a, 16, config.tile.m, config.tile.k>;
-  using LayoutB = TmaLayout<config.b, 16, config.tile.n, config.tile.k>;
+  using LayoutA = TmaLayout<config.a, bytes_of<Value>, config.tile.m, config.tile.k>;
+  using LayoutB = TmaLayout<config.b, bytes_of<Value>, config.tile.n, config.tile.k>;
   using IteratorA = DoubleWarpTileIterator<LayoutA, config.warps.m>;
   using IteratorB = DoubleWarpTileIterator<LayoutB, config.warps.n>;
   using SumMap = MmaSumMap<config.tile, config.warps>;
-  static constexpr int steps = IteratorA::steps;
+  static constexpr int steps = IteratorA::steps / depth;
 
   struct Fragments {
-    typename IteratorA::Fragment a;
-    typename IteratorB::Fragment b;
+    std::array<typename IteratorA::Fragment, depth> a;
+    std::array<typename IteratorB::Fragment, depth> b;
   };
 
+  // An instruction gives a lane the real parts of two columns, and then their imaginary parts.
   struct Accumulators {
-    using Part =
-        std::array<std::array<isa::SumRegisters<double, 4>, IteratorB::halves>, IteratorA::halves / 2>;
-    Part real;
-    Part imaginary;
+    std::array<std::array<isa::SumRegisters<double, 4>, IteratorB::halves>, IteratorA::halves> registers;
 
-    [[nodiscard]] TG_DEVICE Complex<double> at(int i, int j) const {
-      const int index = i % 2 * 2 + j % 2;
-      return {real[i / 2][j / 2][index], imaginary[i / 2][j / 2][index]};
+    [[nodiscard]] TG_DEVICE Value at(int i, int j) const {
+      return narrowed<Value>({registers[i][j / 2][j % 2], registers[i][j / 2][2 + j % 2]});
     }
   };
 
@@ -39,55 +50,71 @@ class ComplexMmaWarp {
       : a_(SumMap::warp_of(thread).m, thread % warp_size),
         b_(SumMap::warp_of(thread).n, thread % warp_size) {}
 
-  // cp.async copies tiles as they are, so conjugation waits until they are in registers.
+  // Negating the second column conjugates b. And conj(a) b is conj(a conj(b)), which finish() completes.
   TG_DEVICE void conjugate(bool a, bool b) {
-    flip_a_ = a ? sign_bit : 0;
-    flip_b_ = b ? sign_bit : 0;
+    negates_column_ = a != b;
+    conjugates_sums_ = a;
   }
 
   [[nodiscard]] TG_DEVICE Fragments load(isa::SharedAddress stage, int step) const {
-    return {a_.load(stage, step), b_.load(stage + LayoutA::bytes, step)};
+    Fragments fragments{};
+    TG_UNROLL
+    for (int k = 0; k < depth; ++k) {
+      fragments.a[k] = a_.load(stage, step * depth + k);
+      fragments.b[k] = b_.load(stage + LayoutA::bytes, step * depth + k);
+    }
+    return fragments;
   }
 
   TG_DEVICE void multiply(Accumulators& sums, const Fragments& fragments) const {
+    std::array<Vectors, IteratorB::halves> b{};
     TG_UNROLL
-    for (int i = 0; i < IteratorA::halves / 2; ++i) {
-      const isa::Words<16>& upper = fragments.a[2 * i];
-      const isa::Words<16>& lower = fragments.a[2 * i + 1];
-      const isa::Registers<4> a_real{upper[0], upper[1], lower[0], lower[1]};
-      const isa::Registers<4> a_imaginary{upper[2], upper[3] ^ flip_a_, lower[2], lower[3] ^ flip_a_};
+    for (int j = 0; j < IteratorB::halves; ++j) {
       TG_UNROLL
-      for (int j = 0; j < IteratorB::halves; ++j) {
-        const isa::Words<16>& b = fragments.b[j];
-        mma(sums.real[i][j], a_real, {b[0], b[1]});
-        mma(sums.imaginary[i][j], a_real, {b[2], b[3] ^ flip_b_});
-      }
+      for (int k = 0; k < depth; ++k) b[j][k] = widened(fragments.b[k][j]);
+    }
+    TG_UNROLL
+    for (int i = 0; i < IteratorA::halves; ++i) {
+      Matrices a{};
       TG_UNROLL
-      for (int j = 0; j < IteratorB::halves; ++j) {
-        const isa::Words<16>& b = fragments.b[j];
-        mma(sums.real[i][j], a_imaginary, {b[2], b[3] ^ flip_b_ ^ sign_bit});
-        mma(sums.imaginary[i][j], a_imaginary, {b[0], b[1]});
-      }
+      for (int k = 0; k < depth; ++k) a[k] = matrix_of(widened(fragments.a[k][i]));
+      TG_UNROLL
+      for (int j = 0; j < IteratorB::halves; ++j) mma(sums.registers[i][j], a, b[j]);
+    }
+  }
+
+  TG_DEVICE void finish(Accumulators& sums) const {
+    if (!conjugates_sums_) return;
+    TG_UNROLL
+    for (int i = 0; i < IteratorA::halves * IteratorB::halves; ++i) {
+      auto& four = sums.registers[i / IteratorB::halves][i % IteratorB::halves];
+      four = {four[0], four[1], -four[2], -four[3]};
     }
   }
 
  private:
-  static TG_DEVICE void mma(isa::SumRegisters<double, 4>& sums, const isa::Registers<4>& a,
-                            const isa::Registers<2>& b) {
-    isa::mma<16, 4, double, double>(sums, a, b);
+  using Matrices = std::array<std::array<double, 4>, depth>;
+  using Vectors = std::array<Complex<double>, depth>;
+
+  static TG_DEVICE Complex<double> widened(const isa::Words<bytes_of<Value>>& element) {
+    const auto value = std::bit_cast<Value>(element);
+    return {value.real, value.imaginary};
+  }
+
+  [[nodiscard]] TG_DEVICE std::array<double, 4> matrix_of(Complex<double> a) const {
+    return {a.real, a.imaginary, isa::negated_if(!negates_column_, a.imaginary),
+            isa::negated_if(negates_column_, a.real)};
+  }
+
+  static TG_DEVICE void mma(isa::SumRegisters<double, 4>& sums, const Matrices& a, const Vectors& b) {
+    isa::mma<16, mma_k, double, double>(sums, std::bit_cast<isa::OperandRegisters<double, 16, mma_k>>(a),
+                                        std::bit_cast<isa::OperandRegisters<double, 8, mma_k>>(b));
   }
 
   IteratorA a_;
   IteratorB b_;
-  std::uint32_t flip_a_ = 0;
-  std::uint32_t flip_b_ = 0;
-};
-
-struct ComplexMma {
-  template <GemmConfig config>
-  static constexpr KernelRow row() {
-    return lockstep_row<config, ComplexMmaWarp<config>>();
-  }
+  bool negates_column_ = false;
+  bool conjugates_sums_ = false;
 };
 
 }  // namespace tgblas

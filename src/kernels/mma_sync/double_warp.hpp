@@ -2,7 +2,7 @@
 #pragma once
 
 #include "iterator/double_warp_tile_iterator.hpp"
-#include "kernels/common/lockstep_launch.hpp"
+#include "kernels/config.hpp"
 
 namespace tgblas {
 
@@ -64,13 +64,6 @@ class DoubleMmaWarp {
  private:
   IteratorA a_;
   IteratorB b_;
-};
-
-struct DoubleMma {
-  template <GemmConfig config>
-  static constexpr KernelRow row() {
-    return lockstep_row<config, DoubleMmaWarp<config>>();
-  }
 };
 
 }  // namespace tgblas

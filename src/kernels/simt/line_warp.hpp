@@ -2,8 +2,8 @@
 #pragma once
 
 #include "iterator/line_warp_tile_iterator.hpp"
+#include "kernels/common/tma_fed_launch.hpp"
 #include "kernels/simt/product_order.hpp"
-#include "kernels/simt/tma_fed_kernel.hpp"
 #include "layout/simt_sum_map.hpp"
 
 namespace tgblas {
@@ -23,19 +23,14 @@ class SimtLineWarp {
       SimtSumMap<config.tile, config.warps, vector, row_vector_of<LayoutA>, row_vector_of<LayoutB>>;
   using IteratorA = LineWarpTileIterator<LayoutA, Value, SumMap::row_span>;
   using IteratorB = LineWarpTileIterator<LayoutB, Value, SumMap::column_span>;
+  using Order = ProductOrder<config, SumMap::rows, SumMap::columns, vector>;
 
   struct Accumulators {
     std::array<std::array<Value, SumMap::rows>, SumMap::columns> columns;
 
     // Adding zero moves a sum. Otherwise ptxas keeps them in the registers from which the epilogue stores
     // vectors, and each then shares a bank with its element of A.
-    [[nodiscard]] TG_DEVICE Value at(int i, int j) const {
-      if constexpr (is_complex_v<Value>) {
-        return {columns[j][i].real + 0.0F, columns[j][i].imaginary + 0.0F};
-      } else {
-        return columns[j][i] + 0.0F;
-      }
-    }
+    [[nodiscard]] TG_DEVICE Value at(int i, int j) const { return columns[j][i] + 0.0F; }
   };
 
   TG_DEVICE explicit SimtLineWarp(int thread)
@@ -43,35 +38,8 @@ class SimtLineWarp {
         b_(SumMap::origin(thread).column),
         first_k_(config.warps.k > 1 ? isa::broadcast(SumMap::k_slice(thread)) * k_in_run : 0) {}
 
-  // conj(a) conj(b) is conj(a b), and a conj(b) is conj(conj(a) b). So the loop needs only two forms.
-  TG_DEVICE void conjugate(bool a, bool b) {
-    conjugates_a_ = a != b;
-    conjugates_sums_ = b;
-  }
-
-  TG_DEVICE void multiply_stage(Accumulators& sums, isa::SharedAddress stage) const {
-    if constexpr (is_complex_v<Value>) {
-      if (conjugates_a_) return multiply_runs<true>(sums, stage);
-    }
-    multiply_runs<false>(sums, stage);
-  }
-
-  TG_DEVICE void finish(Accumulators& sums) const {
-    if constexpr (is_complex_v<Value>) {
-      TG_UNROLL
-      for (int i = 0; i < SumMap::rows * SumMap::columns; ++i) {
-        Value& sum = sums.columns[i / SumMap::rows][i % SumMap::rows];
-        sum = conjugates_sums_ ? conjugated(sum) : sum;
-      }
-    }
-  }
-
- private:
-  using Order = ProductOrder<config, SumMap::rows, SumMap::columns, vector>;
-
   // Warps that slice K take turns, a run at a time.
-  template <bool conjugates_a>
-  TG_DEVICE void multiply_runs(Accumulators& sums, isa::SharedAddress stage) const {
+  TG_DEVICE void multiply_stage(Accumulators& sums, isa::SharedAddress stage) const {
     constexpr int steps = k_in_run / vector;
     constexpr unsigned stride = k_in_run * config.warps.k;
     constexpr bool a_is_ahead = Order::loads_ahead && !Order::sweeps_b;
@@ -88,31 +56,21 @@ class SimtLineWarp {
         const unsigned next_k = step + 1 < steps ? k : (k + stride) % config.tile.k;
         if constexpr (a_is_ahead) next_a = a_.load(stage, next_k, (step + 1) % steps);
         if constexpr (b_is_ahead) next_b = b_.load(stage + LayoutA::bytes, next_k, (step + 1) % steps);
-        multiply_step<conjugates_a>(sums, a, b);
+        multiply_step(sums, a, b);
       }
     }
   }
 
-  // A complex sweep goes forth with b's real part, and back with its imaginary part.
-  template <bool conjugates_a>
+ private:
   static TG_DEVICE void multiply_step(Accumulators& sums, const typename IteratorA::Fragment& a,
                                       const typename IteratorB::Fragment& b) {
-    constexpr int passes = is_complex_v<Value> ? 2 : 1;
     TG_UNROLL
-    for (int pass = 0; pass < Order::sweeps * passes; ++pass) {
+    for (int sweep = 0; sweep < Order::sweeps; ++sweep) {
       TG_UNROLL
       for (int turn = 0; turn < Order::length; ++turn) {
-        const auto [i, j, k] = Order::at(pass / passes, turn, pass % 2 == 1);
+        const auto [i, j, k] = Order::at(sweep, turn);
         Value& sum = sums.columns[j][i];
-        if constexpr (is_complex_v<Value>) {
-          const Value x{a[k][i].real, conjugates_a ? -a[k][i].imaginary : a[k][i].imaginary};
-          const bool forth = pass % 2 == 0;
-          const auto y = forth ? b[k][j].real : b[k][j].imaginary;
-          sum.real = isa::multiply_add(forth ? x.real : -x.imaginary, y, sum.real);
-          sum.imaginary = isa::multiply_add(forth ? x.imaginary : x.real, y, sum.imaginary);
-        } else {
-          sum = isa::multiply_add(a[k][i], b[k][j], sum);
-        }
+        sum = isa::multiply_add(a[k][i], b[k][j], sum);
       }
     }
   }
@@ -120,8 +78,6 @@ class SimtLineWarp {
   IteratorA a_;
   IteratorB b_;
   unsigned first_k_;
-  bool conjugates_a_ = false;
-  bool conjugates_sums_ = false;
 };
 
 struct SimtLines {

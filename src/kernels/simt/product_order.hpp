@@ -12,15 +12,13 @@ namespace tgblas {
 // Of a thread's `rows` x `columns` sums, `depth` k at a time. Which order suits which ops was measured.
 template <GemmConfig config, int rows, int columns, int depth>
 struct ProductOrder {
-  static constexpr bool is_real = !is_complex(config.input);
-  static constexpr bool is_mixed = is_real && config.a != config.b;
+  static constexpr bool is_mixed = config.a != config.b;
 
   // A sweep runs through a congruous operand, whose neighbours lie in even and odd registers by turns.
   static constexpr bool sweeps_b = is_mixed && config.b == Major::congruous;
 
   // If there is none, it gets that by taking two k in turn.
-  static constexpr bool alternates_k =
-      is_real && config.a == Major::crosswise && config.b == Major::crosswise;
+  static constexpr bool alternates_k = config.a == Major::crosswise && config.b == Major::crosswise;
 
   // A large tile loads the swept operand one step ahead, and uses each load of the other up at once.
   static constexpr bool loads_ahead = is_mixed && rows * columns > 64;
@@ -30,8 +28,8 @@ struct ProductOrder {
   static constexpr int sweeps = kept * depth;
 
   // The row, the column and the k of one product.
-  static constexpr Shape at(int sweep, int turn, bool goes_back) {
-    const int along = goes_back ? length - 1 - turn : turn;
+  static constexpr Shape at(int sweep, int turn) {
+    const int along = sweep % 2 == 1 ? length - 1 - turn : turn;
     int across = sweep % kept;
     int k = sweep / kept;
     if (loads_ahead) {

@@ -92,6 +92,16 @@ void test_permute_bytes() {
                                         {0x33221100, 0xc4d5e6f7, 0xd511c400, 0xf7f73322});
 }
 
+TG_KERNEL(32, 1) void negate_odd_ones(const TG_GRID_CONSTANT InOut<double> args) {
+  const double value = negated_if(block_index() % 2 == 1, load_global<double>(args.in + block_index()));
+  if (thread_index() == 0) store_global(args.out + block_index(), value);
+}
+
+void test_negated_if() {
+  expect_output<negate_odd_ones, double>({.blocks = 4}, {0.1, 0.1, -3, -0x1p-1074},
+                                         {0.1, -0.1, -3, 0x1p-1074});
+}
+
 template <class T>
 TG_KERNEL(32, 1)
 void multiply_add_once(const TG_GRID_CONSTANT InOut<T> args) {
@@ -118,7 +128,7 @@ InstructionTests convert_tests() {
           {"round_pair f16", 70, test_round_to_half},  {"round_pair bf16", 70, test_round_to_bfloat16},
           {"round_to_tf32", 80, test_round_to_tf32},   {"permute_bytes", 70, test_permute_bytes},
           {"multiply_add f32", 70, test_fused<float>}, {"multiply_add f64", 70, test_fused<double>},
-          {"multiply_add i32", 70, test_wrapping}};
+          {"multiply_add i32", 70, test_wrapping},     {"negated_if", 70, test_negated_if}};
 }
 
 }  // namespace tgblas::isa::test

@@ -129,6 +129,11 @@ void test_m16n8k8_f64() {
   expect_mma<16, 8, double, double>(1, {{0, 0}, {8, 0}, {0, 4}, {8, 4}}, {{0, 0}, {0, 4}});
 }
 
+void test_m16n8k16_f64() {
+  expect_mma<16, 16, double, double>(1, {{0, 0}, {8, 0}, {0, 4}, {8, 4}, {0, 8}, {8, 8}, {0, 12}, {8, 12}},
+                                     {{0, 0}, {0, 4}, {0, 8}, {0, 12}});
+}
+
 // With every element of an operand the same, every sum is `expected`.
 template <int m, int k, class Input, class Sum>
 void expect_uniform(Input a, Input b, Sum c, Sum expected) {
@@ -190,7 +195,8 @@ InstructionTests mma_tests() {
           {"mma m16n8k32 i8 wraps around", 80, test_i32_wraps},
           {"mma m8n8k4 f64", 80, test_f64},
           {"mma m16n8k4 f64", 90, test_m16n8k4_f64},
-          {"mma m16n8k8 f64", 90, test_m16n8k8_f64}};
+          {"mma m16n8k8 f64", 90, test_m16n8k8_f64},
+          {"mma m16n8k16 f64", 90, test_m16n8k16_f64}};
 }
 
 }  // namespace tgblas::isa::test
