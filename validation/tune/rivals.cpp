@@ -10,8 +10,12 @@ namespace tgblas::validation {
 namespace {
 
 // Times the best estimate among kernels of the same kind, and among all.
-constexpr double slowest_of_its_kind = 1.5;
+constexpr double slowest_of_its_kind = 1.7;
 constexpr double slowest_of_all = 2.5;
+
+// Of the best estimates. Hundreds of tiled hopper plans are close to each other.
+constexpr int most_of_a_row = 3;
+constexpr int most_of_a_kind = 21;
 
 DataType type_of(Element element, bool complex) {
   switch (element) {
@@ -93,6 +97,9 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
   std::vector<TimedPlan> plans;
   std::map<std::pair<Family, tgblas::Form>, double> best_of_kind;
   for (const Kernel& kernel : kernel_table()) {
+    if (kernel.config.arch < 90 &&
+        (kernel.config.form == tgblas::Form::skinny || kernel.config.family == Family::tiny))
+      continue;  // sm_90 has its own.
     if (kernel.config.grouped || !accepts(kernel, problem) || !runs_on(kernel, device)) continue;
     for (const Schedule& schedule :
          Schedules(kernel, problem, device, device.sm_count, sweep_scratch_bytes)) {
@@ -107,11 +114,14 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
     if (config.form == tgblas::Form::gathering &&
         best_of_kind.contains({Family::hopper, tgblas::Form::tiled}))
       return true;
-    return rival.plan.cycles > std::min((config.family == Family::tiny || config.form >= tgblas::Form::direct
-                                             ? 2.5
-                                             : slowest_of_its_kind) *
-                                            best_of_kind[kind_of(rival.plan)],
-                                        slowest_of_all * chosen.cycles);
+    return rival.plan.cycles >
+           std::min(slowest_of_its_kind * best_of_kind[kind_of(rival.plan)], slowest_of_all * chosen.cycles);
+  });
+  std::ranges::stable_sort(plans, {}, [](const TimedPlan& rival) { return rival.plan.cycles; });
+  std::map<const Kernel*, int> of_row;
+  std::map<std::pair<Family, tgblas::Form>, int> of_kind;
+  std::erase_if(plans, [&](const TimedPlan& rival) {
+    return ++of_row[rival.plan.kernel] > most_of_a_row || ++of_kind[kind_of(rival.plan)] > most_of_a_kind;
   });
   if (const std::optional<Plan> repacking = choose_repacking(problem, device, preferences))
     plans.push_back({*repacking, true});
