@@ -41,6 +41,15 @@ void for_awkward_problems(const Types& types, int ops, Visit visit) {
   for (const int k : {7, 16, 32}) {
     for (const int side : {32, 165, 4001}) visit(problem_of(types, side, 90001 / (1 + side / 100), k, ops));
   }
+  for (const int k : {15, 31}) {
+    for (const int side : {151, 651}) {
+      Problem fused = problem_of(types, side, side, k, ops);
+      fused.fusion.activation = Activation::relu;
+      if (size_of(types.input) == 2 && !is_complex(types.input)) visit(fused);
+    }
+  }
+  visit(batch_of(problem_of(types, 32, 8, 4096, ops), 800, true));
+  visit(batch_of(problem_of(types, 8, 32, 4096, ops), 800, true));
   for (const int k : {32, 64, 128}) visit(batch_of(problem_of(types, 4096, 8, k, ops), 256, true));
   for (const int length : {5, 391, 1961, 13993}) {
     for (const int k : {1331, 3923, 11743}) {

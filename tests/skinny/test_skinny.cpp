@@ -15,7 +15,7 @@ template <class Visit>
 void for_skinny_rows(Visit visit) {
   int rows = 0;
   for (const Kernel& kernel : kernel_table()) {
-    if (!splits_k_in_clusters(kernel.config)) continue;
+    if (kernel.config.form != Form::skinny && kernel.config.form != Form::small) continue;
     ++rows;
     const isa::sim::ScopedSettings chip(
         {.arch = kernel.config.arch, .seed = static_cast<std::uint64_t>(kernel.index)});
