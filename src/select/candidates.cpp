@@ -26,7 +26,7 @@ bool is_precise_enough(const GemmConfig& config, const Problem& problem) {
   if (rounds_to_tf32(config) && problem.compute != Compute::tf32) return false;
   const bool truncates_sums =
       uses_tensor_cores(config) && (config.sum == DataType::f32 || config.sum == DataType::f16);
-  const bool widens_floats = is_double_mma(config) && config.input == DataType::c32;
+  const bool widens_floats = uses_tensor_cores(config) && config.input == DataType::c32;
   return !(problem.pedantic && (truncates_sums || widens_floats));
 }
 
@@ -126,7 +126,8 @@ bool accepts(const KernelRow& kernel, const Problem& problem) {
 }
 
 bool counts_in_ints(const Problem& problem) {
-  const std::int64_t longest_ld = std::max({std::abs(problem.a.ld), std::abs(problem.b.ld), problem.ldc});
+  const std::int64_t longest_ld =
+      std::max({std::abs(problem.a.ld), std::abs(problem.b.ld), std::abs(problem.ldc)});
   return longest_ld <= int_limit / size_of(problem.output) &&
          std::max({problem.m, problem.n, problem.k}) <= int_limit - 4096;
 }

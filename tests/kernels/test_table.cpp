@@ -61,6 +61,8 @@ std::vector<ExactCase> edge_cases(const KernelRow& kernel) {
         {.size = {m + 11, n / 2 + 3, k}, .operand_alignment = least, .output_alignment = 1, .batch = 2});
     cases.push_back({.size = {3, 9, 8}, .operand_alignment = least, .output_alignment = 4});
   }
+  // TMA would write the whole chunk that a column ends in.
+  if (kernel.config.turned) cases.push_back({.size = {m + 1, n + 8, k}});
   // A narrowed tile must neither write its neighbour's elements, nor scale any twice.
   if (has_variants(unturned(kernel.config))) cases.push_back({.size = {m + 24, n + 24, 8}, .beta = 3});
   if (kernel.config.form == Form::gathering) {

@@ -42,6 +42,9 @@ TEST_CASE("a batch without gaps gets a packed row, unless its entries are too sm
   Problem pedantic = batch_of(problem_of(f32, 23, 23, 23), 3000);
   pedantic.pedantic = true;
   CHECK(matches(*plan_for(pedantic, h100).kernel, "tiny_simt"));
+  pedantic.input = pedantic.output = DataType::c32;
+  pedantic.compute = Compute::c32;
+  CHECK(matches(*plan_for(pedantic, h100).kernel, "tiny_simt"));
 }
 
 TEST_CASE("a tile is narrowed or turned to fill the last wave") {
@@ -73,6 +76,9 @@ TEST_CASE("a stream to or from DRAM that TMA would be slow at goes through regis
   // Their pitches in bytes are ints.
   CHECK_FALSE(choose(problem_of(f16, 64, 64, 8, 2, 1 << 30), h100, {.kernel = "direct"}));
   CHECK_FALSE(choose(problem_of(f16, 64, 2, 999, 2, 1 << 30), h100, {.kernel = "gemv"}));
+  Problem backwards = problem_of(f16, 1, 64, 8, 2);
+  backwards.ldc = -(1 << 30) - 1;
+  for (const char* family : {"direct", "gemv"}) CHECK_FALSE(choose(backwards, h100, {.kernel = family}));
 }
 
 TEST_CASE("a repacking plan does not go through C in a vast number of slices") {

@@ -96,10 +96,11 @@ MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
 }
 
 template <GemmConfig config>
-MaybeError plan_turned_epilogue(const Problem& problem, HopperArguments& arguments) {
+MaybeError plan_turned_epilogue(Problem problem, HopperArguments& arguments) {
   using Resources = HopperResources<config>;
   using Slice = typename Resources::template Slices<typename Resources::FastOutput>::TurnedLayout;
   static_assert(Slice::panels == 1);
+  std::swap(problem.m, problem.n);  // back to C's own sides
   if (!turned_epilogue_overlaps(problem) || (Resources::bounds_drift && drift_would_show(problem))) return {};
   const GemmArguments& gemm = arguments.gemm;
   arguments.overlaps_epilogue = true;
