@@ -61,9 +61,10 @@ double direct_cycles(const GemmConfig& config, const Schedule& schedule, const P
   const double written = m * n * costs.write * (aligned(32) ? 1 : costs.shifted_write);
   const double dram =
       2 * static_cast<double>(problem.batch) * ((m + n) * k + written) / costs.dram_bytes_per_cycle;
+  const double in_sm = 1.0 * blocks_per_sm * direct_warps * warp;
   const double start = problem.pointer_arrays ? costs.pointers : 0;
-  return costs.launch + start + costs.alone * warp +
-         slowest_of(dram, 1.0 * blocks_per_sm * direct_warps * warp,
+  return costs.launch + start + costs.alone * warp + costs.unhidden * in_sm +
+         slowest_of(dram, in_sm,
                     later_waves * (costs.per_wave + start + costs.alone * warp) +
                         (later_waves + 1) * (schedule.band - 1) * costs.later_tile);
 }

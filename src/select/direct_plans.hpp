@@ -7,22 +7,23 @@ namespace tgblas {
 
 // In cycles. Those from `per_warp` on are an SM's, for one warp or one of its instructions.
 struct DirectCosts {
-  float launch = 1290;
-  float pointers = 1250;
-  float per_wave = 3390;
-  float later_tile = 1500;  // of a warp's strip, for which it waits again
-  float dram_bytes_per_cycle = 2160;
-  float write = 0.781;         // a byte of C, against a byte read
-  float shifted_write = 1.36;  // times that, if C's columns are off the sectors
-  float per_warp = 12.9;
-  float per_tile = 8;
-  float vector_load = 7.98;
-  float congruous_load = 3.72;
-  float crosswise_load = 2.89;
-  float load_in_turn = 12;  // of a deep tile
-  float per_chunk = 14.8;
-  float cut_chunk = 13.6;  // more, in a tile at the top or the bottom
-  float alone = 4.01;      // times all these for a warp that nothing hides
+  float launch = 843;
+  float pointers = 2620;
+  float per_wave = 2660;
+  float later_tile = 1380;  // of a warp's strip, for which it waits again
+  float dram_bytes_per_cycle = 2330;
+  float write = 0.834;         // a byte of C, against a byte read
+  float shifted_write = 1.07;  // times that, if C's columns are off the sectors
+  float per_warp = 7.3;
+  float per_tile = 6.7;
+  float vector_load = 7.55;
+  float congruous_load = 2.92;
+  float crosswise_load = 3.11;
+  float load_in_turn = 11.4;  // of a deep tile
+  float per_chunk = 15.9;
+  float cut_chunk = 8.38;   // more, in a tile at the top or the bottom
+  float alone = 5.9;        // times all these for a warp that nothing hides
+  float unhidden = 0.0857;  // of them shows even where something else is slower
 };
 
 bool direct_accepts(const GemmConfig& config, const Problem& problem);

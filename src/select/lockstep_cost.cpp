@@ -70,7 +70,10 @@ double tma_fed_cycles(const KernelRow& kernel, const Schedule& schedule, const P
 
 // The time that such a row's loop takes, over that of its tensor cores alone.
 double double_mma_slowness(const GemmConfig& config, const Problem& problem) {
-  if (config.needs_alignment) return is_tma_fed(config) ? 1.02 : 1.06;
+  // TMA is slow to fill most of a tile with zeros.
+  const bool is_mostly_outside = 2 * problem.m < config.tile.m && 2 * problem.n < config.tile.n;
+  if (is_tma_fed(config)) return is_mostly_outside ? 1.5 : 1.02;
+  if (config.needs_alignment) return 1.06;
   const auto is_aligned = [&](const Operand& operand) {
     return lines_aligned(operand.data, operand.ld * size_of(config.input), 16);
   };
@@ -110,16 +113,18 @@ double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const 
   const Shape& tile = config.tile;
   const int element_bytes = size_of(config.input);
 
-  const auto load_cycles = [&](const Operand& operand, int rows) {
+  const auto load_cycles = [&](const Operand& operand, std::int64_t side, int tile_rows) {
+    const double rows =
+        static_cast<double>(side) / static_cast<double>(ceil_div<std::int64_t>(side, tile_rows));
     const std::int64_t pitch = operand.ld * element_bytes;
     const int pieces = lines_aligned(operand.data, pitch, 16)  ? 1
                        : lines_aligned(operand.data, pitch, 4) ? 2
                                                                : 8 / element_bytes;
-    return 1.0 * rows * tile.k * element_bytes * pieces / (config.arch == 90 ? 48 : l2_bytes_per_cycle);
+    return rows * tile.k * element_bytes * pieces / (config.arch == 90 ? 48 : l2_bytes_per_cycle);
   };
   const double real_products = is_complex(config.input) ? 4 : 1;
   const double multiply = real_products * tile.m * tile.n * tile.k / peak_rate(config, device.arch);
-  const double load = load_cycles(problem.a, tile.m) + load_cycles(problem.b, tile.n);
+  const double load = load_cycles(problem.a, problem.m, tile.m) + load_cycles(problem.b, problem.n, tile.n);
   const double fragments = 1.0 * (tile.m * config.warps.n + tile.n * config.warps.m) * tile.k *
                            element_bytes / shared_bytes_per_cycle;
   const double busy = std::max(multiply, load) + 0.2 * (load + fragments);

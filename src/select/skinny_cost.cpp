@@ -51,11 +51,13 @@ class SkinnyCost {
     const double finish = epilogue();
     const double refills = waves_ * refilling();
     const double later_waves = (waves_ - 1) * (costs_->per_wave + start + costs_->crowded_epilogue * finish);
-    return costs_->launch + (schedule_->cluster.k > 1 ? costs_->cluster_launch : 0) +
-           (is_crowded_ ? costs_->crowded_launch : 0) + start +
-           slowest_of(in_dram(), in_l2, in_hot_banks(), in_sm, refills + later_waves) +
-           costs_->unhidden_refills * refills + multiply * k_tiles_ * costs_->unhidden_multiplying + finish +
-           second_kernel();
+    const double whole = costs_->launch + (schedule_->cluster.k > 1 ? costs_->cluster_launch : 0) +
+                         (is_crowded_ ? costs_->crowded_launch : 0) + start +
+                         slowest_of(in_dram(), in_l2, in_hot_banks(), in_sm, refills + later_waves) +
+                         costs_->unhidden_refills * refills +
+                         multiply * k_tiles_ * costs_->unhidden_multiplying + finish + second_kernel();
+    if (!is_hopper()) return whole;
+    return whole * (tile.n >= 64 ? costs_->widest_tile : 1) * (columns_ > tile.n ? costs_->side_by_side : 1);
   }
 
  private:

@@ -51,27 +51,25 @@ struct RowSums {
     for (int i = 0; i < thread_rows; ++i) sums[i] += piece[i];
   }
 
-  // As long as its shares are whole and aligned, a thread has two of them on their way.
+  // Backwards, because L2 still holds what the GEMM touched last. Once its shares are whole and aligned, a
+  // thread has two of them on their way.
   static TG_DEVICE Sums add_along(const GlobalMatrix& matrix, int row, int first, int step) {
-    const auto tiles = [&](std::int64_t at) {
-      return Tiles(matrix, pitch_linear(major, row, static_cast<int>(at)), 0);
-    };
+    const auto tiles = [&](int at) { return Tiles(matrix, pitch_linear(major, row, at), 0); };
     const int depth = depth_of(matrix.extent);
-    const int last_whole = depth - depth_of(share);
     Sums sums{};
-    std::int64_t at = first;
-    if (tiles(at).is_interior()) {
-      auto next = tiles(at).load_widely();
-      TG_NO_UNROLL
-      for (at += step; at <= last_whole; at += step) {
-        const auto current = next;
-        next = tiles(at).load_widely();
-        add(sums, current);
-      }
-      add(sums, next);
-    }
+    if (first >= depth) return sums;
+    int at = first + (depth - 1 - first) / step * step;
     TG_NO_UNROLL
-    for (; at < depth; at += step) add(sums, tiles(at).load());
+    for (; at >= first && !tiles(at).is_interior(); at -= step) add(sums, tiles(at).load());
+    if (at < first) return sums;
+    auto next = tiles(at).load_widely();
+    TG_NO_UNROLL
+    for (at -= step; at >= first; at -= step) {
+      const auto current = next;
+      next = tiles(at).load_widely();
+      add(sums, current);
+    }
+    add(sums, next);
     return sums;
   }
 
