@@ -57,6 +57,8 @@ Settled enqueue(const Problem& problem, const HandleState& state, const Fallback
   if (const Settled settled = fallback.find_context(context)) return settled;
   const DeviceFacts& device = context->device();
   const Preferences preferences = preferences_of(state);
+  // Other ops mean other rows, which neither of these modes may be given.
+  if (!work->batch_invariant && preferences.kernel.empty()) straighten_vectors(*work);
   const Provision provision =
       provide(*context, *work, preferences,
               {.workspace = state.workspace.data, .cap = settings().scratch_cap(), .stream = state.stream});

@@ -208,6 +208,18 @@ std::optional<Problem> normalise(Problem problem) {
   return problem;
 }
 
+void straighten_vectors(Problem& problem) {
+  constexpr std::int64_t cache_line = 64;  // elements
+  if (problem.k <= cache_line || (problem.input != DataType::f16 && problem.input != DataType::bf16)) return;
+  const auto straighten = [&](Operand& operand, std::int64_t rows) {
+    if (rows != 1 || (operand.major == Major::congruous && operand.ld != 1)) return;
+    operand.major = Major::crosswise;
+    operand.ld = ceil_div(problem.k, cache_line) * cache_line;
+  };
+  straighten(problem.a, problem.m);
+  straighten(problem.b, problem.n);
+}
+
 MaybeError check_limits(const Problem& problem) {
   for (const Size size :
        {Size{"m", problem.m}, {"n", problem.n}, {"k", problem.k}, {"batchCount", problem.batch}}) {

@@ -42,6 +42,11 @@ MaybeError check(const Problem& problem);
 // The simplest problem with the same effect, or nothing if C stays as it is. Takes a checked problem.
 std::optional<Problem> normalise(Problem problem);
 
+// A long 16-bit operand that is one row of neighbouring elements never takes its pitch, which may still keep
+// TMA from it. This describes it as crosswise, with a pitch that is aligned. Takes a problem within the
+// limits.
+void straighten_vectors(Problem& problem);
+
 // Whether the kernels can index a normalised problem. One that they cannot is valid all the same.
 MaybeError check_limits(const Problem& problem);
 

@@ -119,7 +119,7 @@ class Search {
   }
 
   [[nodiscard]] bool is_worth_trying(double hope) const {
-    return !best_ || best_->drifts || 1.1 * hope < best_->cycles;
+    return !best_ || best_->drifts || 1.03 * hope < best_->cycles;
   }
 
   // These four tell whether their rows have a plan that does not drift.

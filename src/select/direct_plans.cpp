@@ -14,7 +14,8 @@ double load_cycles(const Operand& operand, int rows, int tile_k, const Problem& 
                    const DirectCosts& costs) {
   const int run = std::min(tile_k / 4, 8);
   const double elements = rows * tile_k / double{warp_size};
-  if (operand.major == Major::congruous) return elements * costs.congruous_load;
+  if (operand.major == Major::congruous)
+    return elements * (run < 8 ? costs.congruous_load : costs.long_congruous_load);
   const bool has_vectors =
       lines_aligned(problem.pointer_arrays ? nullptr : operand.data, 2 * (operand.ld | problem.k), 2 * run);
   if (has_vectors) return elements / run * costs.vector_load;

@@ -13,6 +13,7 @@ namespace tgblas {
 namespace {
 
 constexpr float long_call = 2e10;  // multiply-adds
+constexpr float enough_sms = 128;  // to keep DRAM busy
 constexpr int band_rows = 32;
 constexpr int slice_columns = 32;
 constexpr float hot_bytes = 32 * 1024;
@@ -35,6 +36,12 @@ float overlapped(float first, float second, float clash) {
   const float longer = std::max(first, second);
   const float shorter = std::min(first, second);
   return longer + clash * shorter * shorter / longer;
+}
+
+float narrowness_of(const Shape& tile, const HopperCosts& costs) {
+  if (tile.n != 64) return 1;
+  if (tile.m % 64 != 0) return costs.swapped_stage;
+  return tile.m > 64 ? costs.narrow_stage : costs.square_stage;
 }
 
 }  // namespace
@@ -147,8 +154,9 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
       overlapped(gathers ? gathered_stage(tile, multiply) : multiply, load, costs.stage_clash) +
       costs.per_stage;
   const float producing = a_.has_map && b_.has_map ? costs.streaming_tile : costs.gathering_tile;
-  const float loop =
-      round_up(k_ / (real(tile.k) * deal.splits)) * stage * deal.pace + (gathers ? producing : 0);
+  const float narrowness = gathers ? 1 : narrowness_of(tile, costs);
+  const float loop = round_up(k_ / (real(tile.k) * deal.splits)) * stage * narrowness * deal.pace +
+                     (gathers ? producing : 0);
 
   const bool by_elements = deal.splits == 1 && !c_by_tma_ && (tile.m % 64 != 0 || output_bytes_ > 2);
   const bool is_staged = deal.splits > 1 || by_elements || (config.turned && !suits_turning_) ||
@@ -182,7 +190,7 @@ inline float HopperModel::cycles(const KernelRow& kernel, const Deal& deal) cons
   const float read_rows =
       a_.rows + b_.rows + deal.shared_rows * (waves > 1 ? costs.second_read : costs.simultaneous_read);
   const float dram = batch_ * (read_rows * k_ * real(element_bytes_) + outputs * output_bytes_ * write) /
-                     costs.dram_bytes_per_cycle;
+                     costs.dram_bytes_per_cycle * (1 + costs.idle_sm * std::max(0.0F, enough_sms - deal.sms));
 
   const float whole =
       deal.start + (gathers ? costs.gathering_launch : 0) + costs.per_first_element * stage_elements +
@@ -254,7 +262,7 @@ float HopperModel::hope(const KernelRow& kernel, int sm_count, bool may_split, i
       overlapped(rows * columns * cycles_per_multiply_add_,
                  asked * real(element_bytes_) * sms * costs.l2_cycles_per_byte, costs.stage_clash) +
       costs.per_stage / real(tile.k);
-  const float loop = round_up(k_ / real(tile.k)) * real(tile.k) * per_k;
+  const float loop = round_up(k_ / real(tile.k)) * real(tile.k) * per_k * narrowness_of(tile, costs);
   const bool turned = kernel.config.turned;
   const float leaving = (turned ? costs.turned_slices : costs.sent_per_row) * std::min(a_.rows, rows) *
                         std::min(b_.rows, columns);

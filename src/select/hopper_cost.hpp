@@ -7,75 +7,79 @@
 namespace tgblas {
 
 struct HopperCosts {
-  float launch = 1400;
-  float cluster_launch = 13.9;
-  float per_tile = 974;        // draining the tensor cores, and finding the next tile
-  float shared_b_tile = 25.5;  // more, in a cluster that shares B
-  float shared_a_tile = 19.7;
-  float per_column = 1.04;    // of a tile, to round its sums
-  float narrowed_tile = 179;  // more, for the jumps to a width that is not the widest
-  float per_stage = 100;
-  float per_first_element = 0.0625;  // the first stage's loads, which nothing hides
-  float multiply_adds_per_cycle = 2350;
-  float narrow_wgmma = 1;   // of 64 columns, which reads the most shared memory for each
-  float lone_consumer = 1;  // leaves gaps between short stages, which only a wait for DRAM hides
-  float heat = 0.0618;      // slows those down in a long call, by lowering the clock
+  float launch = 1350;
+  float cluster_launch = 13.6;
+  float per_tile = 1030;       // draining the tensor cores, and finding the next tile
+  float shared_b_tile = 26.4;  // more, in a cluster that shares B
+  float shared_a_tile = 18.1;
+  float per_column = 1.12;    // of a tile, to round its sums
+  float narrowed_tile = 290;  // more, for the jumps to a width that is not the widest
+  float per_stage = 95.1;
+  float per_first_element = 0.0533;  // the first stage's loads, which nothing hides
+  float multiply_adds_per_cycle = 2310;
+  float narrow_wgmma = 1;      // of 64 columns, which reads the most shared memory for each
+  float narrow_stage = 1.1;    // times the whole of such a stage, with several consumers
+  float square_stage = 1.13;   // with one
+  float swapped_stage = 1.09;  // in the tile that is compiled as its transpose
+  float lone_consumer = 1;     // leaves gaps between short stages, which only a wait for DRAM hides
+  float heat = 0.0697;         // slows those down in a long call, by lowering the clock
 
-  float tma_cycles_per_byte = 0.00111;  // that one SM asks for
-  float l2_cycles_per_byte = 0.000087;  // that all ask for
-  float received_cycles_per_byte = 0.0028;
-  float dram_bytes_per_cycle = 2560;
-  float second_read = 0.101;        // of an operand's bytes come from DRAM again if two clusters need them
-  float simultaneous_read = 0.278;  // and if they do at the same time
-  float write = 0.95;               // a byte of C, against a byte read
-  float uneven_write = 0.986;       // times that, from tiles whose height is no power of two
-  float scattered_write = 2.71;
+  float tma_cycles_per_byte = 0.000796;  // that one SM asks for
+  float l2_cycles_per_byte = 0.00008;    // that all ask for
+  float received_cycles_per_byte = 0.00256;
+  float dram_bytes_per_cycle = 2600;
+  float idle_sm = 0.00312;          // makes that slower by this much
+  float second_read = 0.135;        // of an operand's bytes come from DRAM again if two clusters need them
+  float simultaneous_read = 0.343;  // and if they do at the same time
+  float write = 0.937;              // a byte of C, against a byte read
+  float uneven_write = 1.05;        // times that, from tiles whose height is no power of two
+  float scattered_write = 2.76;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
-  float sent_by_tma = 0.365;
-  float scattered = 8.84;
-  float staged = 3.83;
+  float sent_by_tma = 0.376;
+  float scattered = 7.91;
+  float staged = 3.17;
   float staged_by_elements = 51.7;
-  float sent_per_row = 0.0606;   // more, for each row of the tile
-  float turned_slices = 0.0829;  // for each element of a turned tile, in place of those
-  float turned_sums = 0.0465;
-  float turned_staged = 0.319;
-  float last_tile = 1.5;  // of that shows after the last tile
+  float sent_per_row = 0.0619;   // more, for each row of the tile
+  float turned_slices = 0.0868;  // for each element of a turned tile, in place of those
+  float turned_sums = 0.064;
+  float turned_staged = 0.332;
+  float last_tile = 1.38;  // of that shows after the last tile
 
   // What makes TMA slower.
-  float off_cache_line = 1.37;  // lines that are not on 128-byte boundaries
-  float off_sector = 2.4;       // nor on 32-byte ones
-  float short_lines = 2.07;     // of 64 bytes or fewer
-  float ragged_panels = 1.59;   // whole panels, of tiles whose width is no multiple of theirs
-  float hot_spot = 4.49;        // a small matrix that every SM asks the same few banks of L2 for
-  float cut_panel = 2.18;       // of a congruous operand that is lower than its tile
-  float zero_fill = 0.399;      // more for each row outside the matrix
+  float off_cache_line = 1.55;  // lines that are not on 128-byte boundaries
+  float off_sector = 2.46;      // nor on 32-byte ones
+  float short_lines = 2.51;     // of 64 bytes or fewer
+  float ragged_panels = 1.89;   // whole panels, of tiles whose width is no multiple of theirs
+  float hot_spot = 4.53;        // a small matrix that every SM asks the same few banks of L2 for
+  float cut_panel = 2.37;       // of a congruous operand that is lower than its tile
+  float zero_fill = 0.321;      // more for each row outside the matrix
   float both_multicast = 1.06;
-  float four_in_step = 0.0128;  // more, for a stage in a cluster of four
-  float crowded = 1.13;  // short lines off the sectors, which every SM asks for in step unless K is split
+  float four_in_step = 0.00975;  // more, for a stage in a cluster of four
+  float crowded = 1.11;  // short lines off the sectors, which every SM asks for in step unless K is split
 
   // Of two things that run side by side and take equally long, this much of the second shows.
-  float stage_clash = 0.224;
-  float memory_clash = 0.265;
-  float epilogue_clash = 0.367;
+  float stage_clash = 0.239;
+  float memory_clash = 0.266;
+  float epilogue_clash = 0.347;
 
-  float last_wave_rebate = 0.0798;  // A part-filled last wave gets the other SMs' power and bandwidth.
-  float hot_rebate = 0.0988;        // more, in a long call
+  float last_wave_rebate = 0.0637;  // A part-filled last wave gets the other SMs' power and bandwidth.
+  float hot_rebate = 0.0877;        // more, in a long call
 
-  float gathering_launch = 1830;
-  float streaming_tile = 792;  // where TMA brings both operands
-  float streaming_stage = 115;
-  float gathering_tile = 911;
-  float gathering_stage = 656;
-  float copied_round = 120;      // in which each of four warps takes a band
-  float realigned_round = 62.6;  // more
+  float gathering_launch = 2020;
+  float streaming_tile = 678;  // where TMA brings both operands
+  float streaming_stage = 105;
+  float gathering_tile = 1010;
+  float gathering_stage = 657;
+  float copied_round = 111;      // in which each of four warps takes a band
+  float realigned_round = 59.6;  // more
   float realigned_band = 133;    // takes from wgmma's turns at shared memory
 
   // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
-  float second_launch = 2570;
-  float partial_bytes_per_cycle = 1250;
+  float second_launch = 2630;
+  float partial_bytes_per_cycle = 1280;
 
-  float flat_split = 0.995;  // times the whole, where the tile that splits has one consumer and short stages
+  float flat_split = 1.01;  // times the whole, where the tile that splits has one consumer and short stages
 };
 
 class HopperModel {

@@ -106,7 +106,8 @@ class SkinnyCost {
     if (is_hopper()) {
       const double width = config_.tile.n;
       const double each = costs_->short_line + costs_->short_line_per_column * width +
-                          costs_->cut_line * std::max(0.0, width - columns_);
+                          costs_->cut_line * std::max(0.0, width - columns_) +
+                          (is_aligned(*b_, 32) ? 0 : costs_->off_sector_line * width);
       return bytes / costs_->sm_bytes_per_cycle + (has_short_lines() ? config_.tile.k * each : 0);
     }
     const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;

@@ -166,6 +166,25 @@ TEST_CASE("a fusion's companions are checked") {
   CHECK(complaint_with({.activation = relu}, DataType::i32) == "a C of type i32 takes no bias or activation");
 }
 
+TEST_CASE("a row of neighbouring elements becomes crosswise and aligned, and a strided one stays") {
+  Problem problem{.m = 1,
+                  .n = 1,
+                  .k = 1001,
+                  .a = {nullptr, 1, Major::congruous},
+                  .b = {nullptr, 2, Major::congruous},
+                  .scalars = {}};
+  straighten_vectors(problem);
+  CHECK(problem.a == Operand{nullptr, 1024, Major::crosswise});
+  CHECK(problem.b == Operand{nullptr, 2, Major::congruous});
+
+  problem.m = 2;
+  problem.a.ld = 1001;
+  problem.b = {nullptr, 1001, Major::crosswise};
+  straighten_vectors(problem);
+  CHECK(problem.a.ld == 1001);
+  CHECK(problem.b.ld == 1024);
+}
+
 TEST_CASE("the kernels index sizes up to INT_MAX") {
   for (const auto size : {&Problem::m, &Problem::n, &Problem::k, &Problem::batch}) {
     Problem problem = valid_problem();

@@ -48,7 +48,7 @@ double misfit(const TimedProblem& timed, const DeviceFacts& device, const Costs&
     errors += weight * std::sqrt((estimate - loss) * (estimate - loss) + doubt * doubt);
     weights += weight;
     const double chance = std::exp(-estimate / doubt);
-    losses += chance * loss * (1 + 4 * loss);  // One bad choice is worse than several slight ones.
+    losses += chance * loss * (1 + 10 * loss);  // One bad choice is worse than several slight ones.
     chances += chance;
   }
   return losses / chances + weight_of_error * errors / weights;

@@ -33,7 +33,6 @@ std::span<const KernelRow> direct_rows() {
         direct_config(input, {64, 32, 16}, 5),
         direct_config(input, {32, 32, 32}, 4)>();
     std::vector all{
-        Direct::row<with_majors(direct_config(input, {32, 64,  32}, 3), congruous, crosswise)>(),
         Direct::row<with_majors(direct_config(input, {64, 32,  32}, 3), crosswise, crosswise)>(),
         Direct::row<with_majors(direct_config(input, {32, 16,  32}, 7), crosswise, crosswise)>(),
         Direct::row<with_majors(direct_config(input, {32, 16,  64}, 5), crosswise, crosswise)>(),
