@@ -28,7 +28,7 @@ struct HopperCosts {
   float l2_cycles_per_byte = 0.00008;    // that all ask for
   float received_cycles_per_byte = 0.00256;
   float dram_bytes_per_cycle = 2600;
-  float idle_sm = 0.00312;          // makes that slower by this much
+  float idle_sm = 0.007;            // makes that slower by this much
   float second_read = 0.135;        // of an operand's bytes come from DRAM again if two clusters need them
   float simultaneous_read = 0.343;  // and if they do at the same time
   float write = 0.937;              // a byte of C, against a byte read

@@ -26,13 +26,13 @@ struct SkinnyCosts {
   float pointers = 1140;
   float cluster_launch = 471;
   float lockstep_sum = 0.242;
-  float wgmma_rate = 805;
+  float wgmma_rate = 1060;
   float mma_rate = 646;
   float double_rate = 109;
   float float_rate = 76.9;
   float complex_rate = 147;
-  float short_line = 0.516;        // more for TMA, for each line of a narrow congruous B
-  float off_sector_line = 0.0364;  // for each column
+  float short_line = 0.516;      // more for TMA, for each line of a narrow congruous B
+  float off_sector_line = 0.15;  // for each column
   float short_line_per_column = 0.0179;
   float hot_line = 4.1;    // for one bank of L2 to give such a line, which all the blocks ask for in step
   float hot_banks = 19.2;  // that they keep busy at once

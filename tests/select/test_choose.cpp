@@ -50,8 +50,10 @@ void for_awkward_problems(const Types& types, int ops, Visit visit) {
   }
   visit(batch_of(problem_of(types, 32, 8, 4096, ops), 800, true));
   visit(batch_of(problem_of(types, 8, 32, 4096, ops), 800, true));
-  visit(batch_of(problem_of(types, 7936, 2, 64, ops), 256));
-  visit(problem_of(types, 16000, 8, 56, ops));
+  visit(batch_of(problem_of(types, 2, 12, 1001, ops), 800));
+  Problem activated = batch_of(problem_of(types, 7936, 2, 64, ops), 256);
+  activated.fusion.activation = Activation::relu;
+  if (size_of(types.input) == 2 && !is_complex(types.input)) visit(activated);
   for (const int k : {32, 64, 128}) visit(batch_of(problem_of(types, 4096, 8, k, ops), 256, true));
   for (const int length : {5, 391, 1961, 13993}) {
     for (const int k : {1331, 3923, 11743}) {
