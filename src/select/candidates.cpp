@@ -203,14 +203,7 @@ void Schedules::add_tiled(const KernelRow& kernel, const Problem& problem, const
   add_cluster({1, 1});
   // The SMs that others leave need not form whole clusters, and one that starts late doubles the time.
   if (!persistent || shares_chip || config.form == Form::gathering) return;
-  // Clusters of four leave some SMs idle, which only a call that memory limits can afford for another wave.
-  const std::int64_t all_tiles = std::min(down * across, int_limit) * problem.batch;
-  const int sms_in_fours = std::max(1, usable_sms(device, sm_count, {2, 2}));
-  const bool fours_lose =
-      std::min({problem.m, problem.n, problem.k}) > 256 &&
-      ceil_div<std::int64_t>(all_tiles, sms_in_fours) > ceil_div<std::int64_t>(all_tiles, sm_count);
   for (const Shape cluster : {Shape{2, 1}, Shape{1, 2}, Shape{2, 2}, Shape{4, 1}, Shape{1, 4}}) {
-    if (fours_lose && cluster.m * cluster.n == 4) return;
     // A block's share of an operand is whole runs of the swizzle's eight lines.
     const bool divides = ((tile.n & (8 * cluster.m - 1)) | (tile.m & (8 * cluster.n - 1))) == 0;
     if ((divides || has_variants(unturned(config))) && down >= cluster.m && across >= cluster.n)

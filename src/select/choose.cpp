@@ -119,9 +119,7 @@ class Search {
   }
 
   [[nodiscard]] bool is_worth_trying(double hope) const {
-    if (!best_ || best_->drifts) return true;
-    // The estimates of two forms err apart, so one of another form gets less benefit of the doubt.
-    return (best_->kernel->config.form == Form::tiled ? 1.1 : 1.03) * hope < best_->cycles;
+    return !best_ || best_->drifts || 1.03 * hope < best_->cycles;
   }
 
   // These four tell whether their rows have a plan that does not drift.
