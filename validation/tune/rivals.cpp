@@ -117,7 +117,7 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
     return rival.plan.cycles >
            std::min(slowest_of_its_kind * best_of_kind[kind_of(rival.plan)], slowest_of_all * chosen.cycles);
   });
-  std::ranges::stable_sort(plans, {}, [](const TimedPlan& rival) { return rival.plan.cycles; });
+  std::ranges::sort(plans, {}, [](const TimedPlan& rival) { return rival.plan.cycles; });
   std::map<const Kernel*, int> of_row;
   std::map<std::pair<Family, tgblas::Form>, int> of_kind;
   std::erase_if(plans, [&](const TimedPlan& rival) {
