@@ -38,6 +38,9 @@ float overlapped(float first, float second, float clash) {
   return longer + clash * shorter * shorter / longer;
 }
 
+// From 0 for a short call to 1 for a long one.
+float heat_of(float multiply_adds) { return std::min(1.0F, multiply_adds / long_call); }
+
 float narrowness_of(const Shape& tile, const HopperCosts& costs) {
   if (tile.n != 64) return 1;
   if (tile.m % 64 != 0) return costs.swapped_stage;
@@ -54,11 +57,9 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
       k_(real(problem.k)),
       batch_(real(problem.batch)),
       output_bytes_(real(size_of(problem.output))),
-      cycles_per_multiply_add_(
-          (1 + costs.heat * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)) /
-          costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
-      rebate_(costs.last_wave_rebate +
-              costs.hot_rebate * std::min(1.0F, batch_ * a_.rows * b_.rows * k_ / long_call)),
+      cycles_per_multiply_add_((1 + costs.heat * heat_of(batch_ * a_.rows * b_.rows * k_)) /
+                               costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
+      rebate_(costs.last_wave_rebate + costs.hot_rebate * heat_of(batch_ * a_.rows * b_.rows * k_)),
       elaborate_cycles_(elaborate_cycles(problem)),
       least_dram_(batch_ *
                   ((a_.rows + b_.rows) * k_ * real(element_bytes_) +

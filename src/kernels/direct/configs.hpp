@@ -5,20 +5,14 @@
 
 #include "kernels/common/unit.hpp"
 #include "kernels/direct/kernel.hpp"
+#include "kernels/mma_sync/configs.hpp"
 
 namespace tgblas {
 
 constexpr GemmConfig direct_config(DataType input, Shape tile, int blocks_per_sm) {
-  return {.family = Family::mma_sync,
-          .form = Form::direct,
-          .arch = 90,
-          .input = input,
-          .sum = DataType::f32,
-          .instruction = {16, 8, 16},
-          .tile = tile,
-          .warps = {},
-          .stages = 1,
-          .blocks_per_sm = blocks_per_sm};
+  GemmConfig config = mma_sync_config({90, input, DataType::f32, {16, 8, 16}}, tile, {}, 1, blocks_per_sm);
+  config.form = Form::direct;
+  return config;
 }
 
 // A deep tile has too many elements to load one by one, so it is only for operands that run along K.

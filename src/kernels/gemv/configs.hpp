@@ -2,21 +2,16 @@
 #pragma once
 
 #include "kernels/gemv/kernel.hpp"
+#include "kernels/mma_sync/configs.hpp"
 
 namespace tgblas {
 
 constexpr GemmConfig gemv_config(DataType input, Major a, Shape tile, int warps, int blocks_per_sm) {
-  return {.family = Family::mma_sync,
-          .form = Form::gemv,
-          .arch = 90,
-          .input = input,
-          .sum = DataType::f32,
-          .instruction = {16, 8, 16},
-          .tile = tile,
-          .warps = {1, 1, warps},
-          .stages = 1,
-          .blocks_per_sm = blocks_per_sm,
-          .a = a};
+  GemmConfig config =
+      mma_sync_config({90, input, DataType::f32, {16, 8, 16}}, tile, {1, 1, warps}, 1, blocks_per_sm);
+  config.form = Form::gemv;
+  config.a = a;
+  return config;
 }
 
 constexpr KernelRow for_short_m(KernelRow row) {
