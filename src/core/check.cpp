@@ -14,6 +14,12 @@ std::string in_hexadecimal(std::uintptr_t address) {
   return "0x" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), address, 16).ptr);
 }
 
+// The wording of a refusal stays out of line, so that the test before it is a few instructions.
+template <class Refusal>
+[[gnu::cold, gnu::noinline]] MaybeError refuse(const Refusal& refusal) {
+  return refusal();
+}
+
 MaybeError check_shape(const Problem& problem) {
   const Size m{"m", problem.m};
   const Size n{"n", problem.n};
@@ -136,30 +142,36 @@ Error broken_rule(std::string_view argument, std::string_view value, std::string
 
 MaybeError check_size(Size size) {
   if (size.value >= 0) return {};
-  return broken_rule(size.name, std::to_string(size.value), "not be negative");
+  return refuse([=] { return broken_rule(size.name, std::to_string(size.value), "not be negative"); });
 }
 
 MaybeError check_limit(Size size) {
   constexpr int most = std::numeric_limits<int>::max();
   if (size.value <= most) return {};
-  return broken_rule(size.name, std::to_string(size.value), "be at most " + std::to_string(most),
-                     ErrorKind::not_supported);
+  return refuse([=] {
+    return broken_rule(size.name, std::to_string(size.value), "be at most " + std::to_string(most),
+                       ErrorKind::not_supported);
+  });
 }
 
 MaybeError check_leading_dimension(Size ld, Size column) {
   const std::int64_t least = std::max<std::int64_t>(1, column.value);
   if (ld.value >= least) return {};
-  return broken_rule(ld.name, std::to_string(ld.value),
-                     "be at least max(1, " + std::string(column.name) + ") = " + std::to_string(least));
+  return refuse([=] {
+    return broken_rule(ld.name, std::to_string(ld.value),
+                       "be at least max(1, " + std::string(column.name) + ") = " + std::to_string(least));
+  });
 }
 
 MaybeError check_pointer(const char* name, const void* pointer, int alignment) {
-  if (pointer == nullptr) return broken_rule(name, "null", "point to data");
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-  if (address % alignment == 0) return {};
-  return broken_rule(name, in_hexadecimal(address),
-                     "be a multiple of the element size, " + std::to_string(alignment),
-                     ErrorKind::not_supported);
+  if (pointer != nullptr && (address & (alignment - 1)) == 0) return {};
+  return refuse([=] {
+    if (pointer == nullptr) return broken_rule(name, "null", "point to data");
+    return broken_rule(name, in_hexadecimal(address),
+                       "be a multiple of the element size, " + std::to_string(alignment),
+                       ErrorKind::not_supported);
+  });
 }
 
 MaybeError check_pointers(const Problem& problem, const MatrixNames& names) {
@@ -191,8 +203,13 @@ MaybeError check(const Problem& problem) {
   return check_pointers(problem, {});
 }
 
-std::optional<Problem> normalise(Problem problem) {
-  if (is_empty(problem) || !changes_c(problem)) return std::nullopt;
+std::optional<Problem> normalise(const Problem& checked) {
+  std::optional<Problem> simplest = checked;  // the only one returned, which is then never copied
+  if (is_empty(checked) || !changes_c(checked)) {
+    simplest.reset();
+    return simplest;
+  }
+  Problem& problem = *simplest;
   Fusion& fusion = problem.fusion;
   if (!forms_product(problem)) {
     problem.k = 0;
@@ -205,7 +222,7 @@ std::optional<Problem> normalise(Problem problem) {
     problem.a.entries.stride = problem.b.entries.stride = problem.c_entries.stride = 0;
     fusion.source.stride = fusion.aux.stride = 0;
   }
-  return problem;
+  return simplest;
 }
 
 void straighten_vectors(Problem& problem) {

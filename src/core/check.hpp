@@ -23,7 +23,7 @@ struct Size {
 MaybeError check_size(Size size);
 MaybeError check_limit(Size size);
 MaybeError check_leading_dimension(Size ld, Size column);
-MaybeError check_pointer(const char* name, const void* pointer, int alignment);
+MaybeError check_pointer(const char* name, const void* pointer, int alignment);  // a power of two
 
 struct MatrixNames {
   const char* a = "A";
@@ -39,8 +39,8 @@ MaybeError check_pointers(const Problem& problem, const MatrixNames& names);
 // A pointer that the GEMM would not follow may be anything.
 MaybeError check(const Problem& problem);
 
-// The simplest problem with the same effect, or nothing if C stays as it is. Takes a checked problem.
-std::optional<Problem> normalise(Problem problem);
+// The simplest problem with the same effect, or nothing if C stays as it is.
+std::optional<Problem> normalise(const Problem& checked);
 
 // A long 16-bit operand that is one row of neighbouring elements never takes its pitch, which may still keep
 // TMA from it. This describes it as crosswise, with a pitch that is aligned. Takes a problem within the

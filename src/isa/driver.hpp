@@ -36,6 +36,8 @@ struct TensorMapSpec {
   std::int64_t layer_bytes = 0;  // from each to the next: a multiple of 16, and 0 repeats the first
   bool roams = false;            // see roaming_map.hpp. It has no data or layers
   bool rounds_to_tf32 = false;   // floats that it loads, to the nearest
+
+  constexpr bool operator==(const TensorMapSpec&) const = default;
 };
 
 // Never reused within a process. Makes the primary context current if the thread has none.

@@ -19,7 +19,8 @@ constexpr std::array<std::uint64_t, 2> not_zero{0x3c3c'3c3c'3c3c'3c3c};
 
 }  // namespace
 
-Problem without_addresses(Problem problem) {
+Problem without_addresses(const Problem& original) {
+  Problem problem = original;
   keep_alignment(problem.a.data);
   keep_alignment(problem.b.data);
   keep_alignment(problem.c);

@@ -19,7 +19,7 @@ struct PlanKey {
   bool operator==(const PlanKey&) const = default;
 };
 
-Problem without_addresses(Problem problem);
+Problem without_addresses(const Problem& original);
 
 // No thread ever waits for another: one that finds a slot in use searches for itself.
 class RecentPlans {
