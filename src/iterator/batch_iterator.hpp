@@ -54,7 +54,10 @@ class BatchIterator {
 
   TG_DEVICE void load_chunks() const {
     if constexpr (has_cp_async) {
-      for_each_chunk([](Place at) { isa::cp_async<chunk>(at.shared, at.global, chunk); });
+      for_each_chunk([&](Place at) {
+        batch_.is_common ? isa::cp_async_kept(at.shared, at.global)
+                         : isa::cp_async<chunk>(at.shared, at.global, chunk);
+      });
     } else {
       constexpr int in_flight = 4;
       TG_NO_UNROLL

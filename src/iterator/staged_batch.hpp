@@ -34,6 +34,7 @@ struct StagedBatch {
   int image_offset = 0;  // in shared memory
   int pointers_offset = 0;
   bool scattered = false;
+  bool is_common = false;  // to all blocks, which would queue at the few banks of L2 that hold it
 };
 
 // What one block takes of it.
@@ -99,7 +100,8 @@ inline StagedBatch staged_batch(const void* data, const BatchSpacing& global, co
       .entries_at_once = static_cast<unsigned>(std::max(1, threads * image_chunk_bytes / (runs * room))),
       .image_offset = image_offset,
       .pointers_offset = pointers_offset,
-      .scattered = global.scattered};
+      .scattered = global.scattered,
+      .is_common = !global.scattered && global.entry_bytes == 0 && piece_bytes == 0};
   plan_steps(batch, entries, threads);
   return batch;
 }

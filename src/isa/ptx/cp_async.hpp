@@ -19,6 +19,11 @@ TG_DEVICE void cp_async(SharedAddress target, const void* source, int source_byt
   }
 }
 
+// 16 bytes that L1 keeps, because the SM's other blocks want them too.
+TG_DEVICE void cp_async_kept(SharedAddress target, const void* source) {
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 16;" ::"r"(target), "l"(source));
+}
+
 // Closes a group of this thread's copies, even an empty one.
 TG_DEVICE void cp_async_commit() { asm volatile("cp.async.commit_group;"); }
 

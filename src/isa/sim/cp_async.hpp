@@ -18,6 +18,8 @@ TG_DEVICE void cp_async(SharedAddress target, const void* source, int source_byt
   sim::start_copy(target, bytes, source, source_bytes);
 }
 
+TG_DEVICE void cp_async_kept(SharedAddress target, const void* source) { cp_async<16>(target, source, 16); }
+
 void cp_async_commit();
 
 template <int pending>

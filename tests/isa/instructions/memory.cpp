@@ -65,7 +65,7 @@ TG_KERNEL(32, 1) void copy_in_groups(const TG_GRID_CONSTANT Bytes args) {
   cp_async<16>(shared_base() + first, args.in + first, 16);
   cp_async_commit();
   cp_async_commit();
-  cp_async<16>(shared_base() + second, args.in + second, 16);
+  cp_async_kept(shared_base() + second, args.in + second);
   cp_async_commit();
   cp_async_wait<2>();
   store_global(args.out + first, load_shared<Words<16>>(shared_base() + first));
@@ -100,7 +100,7 @@ InstructionTests memory_tests() {
           {"cp_async, 4 bytes", 80, test_cp_async<4>},
           {"cp_async, 8 bytes", 80, test_cp_async<8>},
           {"cp_async, 16 bytes", 80, test_cp_async<16>},
-          {"cp_async_commit, cp_async_wait", 80, test_groups}};
+          {"cp_async_kept, cp_async_commit, cp_async_wait", 80, test_groups}};
 }
 
 }  // namespace tgblas::isa::test
