@@ -13,19 +13,25 @@ constexpr bool can_scatter(OutputOrder order, int element_bytes) {
   return order == OutputOrder::column_major && element_bytes == 2;
 }
 
+// With four buffers, a pair would wait for the pair before it. Slices of 32 bits leave at once, one after the
+// other, and need all the buffers for that.
+template <class Output, class SumMap, OutputOrder order, int buffers, int spare_registers, class Destination>
+using OverlappedBacklog = SliceBacklog<SliceIterator<Output, SumMap, order>, buffers, spare_registers,
+                                       can_scatter(order, bytes_of<Output>), Destination,
+                                       (sizeof(Output) == 2 && buffers > 4) ? 2 : 1>;
+
 // take() finishes a warpgroup's sums into the backlog. A row-major C is the transpose of the caller's, so
 // its bias goes along its columns.
 template <class Output, class SumMap, OutputOrder order, int buffers, int spare_registers, class Destination>
-class OverlappedEpilogue : public SliceBacklog<SliceIterator<Output, SumMap, order>, buffers, spare_registers,
-                                               can_scatter(order, bytes_of<Output>), Destination> {
+class OverlappedEpilogue
+    : public OverlappedBacklog<Output, SumMap, order, buffers, spare_registers, Destination> {
   using Value = Widened<Output>;
   static constexpr bool is_real = std::is_floating_point_v<Value>;
   static constexpr bool column_major = order == OutputOrder::column_major;
 
  public:
   using Slices = SliceIterator<Output, SumMap, order>;
-  using Backlog =
-      SliceBacklog<Slices, buffers, spare_registers, can_scatter(order, bytes_of<Output>), Destination>;
+  using Backlog = OverlappedBacklog<Output, SumMap, order, buffers, spare_registers, Destination>;
 
   // A thread holds the bias of all its sums while they are formed.
   static constexpr bool adds_bias = column_major || SumMap::columns <= 24;

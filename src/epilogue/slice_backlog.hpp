@@ -14,10 +14,11 @@ namespace tgblas {
 //
 // Each goes through one of `buffers` buffers in shared memory, and from there by TMA or, if it
 // `scatters`, by the warpgroup's own stores where TMA cannot reach C. `Destination` knows which.
-template <class Slices, int buffers, int spare_registers, bool scatters, class Destination>
+// In a hurry, `together` of them share a fence and a barrier.
+template <class Slices, int buffers, int spare_registers, bool scatters, class Destination, int together = 1>
 class SliceBacklog {
   using Layout = typename Slices::Layout;
-  static_assert(buffers >= 2);
+  static_assert(buffers >= 2 * together);
 
  public:
   // The first ones. Those that the registers cannot hold must leave at once.
@@ -103,29 +104,47 @@ class SliceBacklog {
   template <bool turned>
   TG_DEVICE void send_all() {
     TG_UNROLL
-    for (int slice = 0; slice < held_slices; ++slice) {
-      stage(words_of(slice), turned);
-      send_by_tma(c_.map(), origin(slice, turned));
-      if (slice + 1 == slices_left_) break;
+    for (int first = 0; first < held_slices; first += together) {
+      const auto for_each_slice = [&](auto& ring, const auto& body) {
+        TG_UNROLL
+        for (int slice = first; slice < std::min(first + together, int{held_slices}); ++slice) {
+          if (slice > first && slice >= slices_left_) break;
+          body(slice);
+          ring.advance();
+        }
+      };
+      auto staged = ring_;
+      for_each_slice(ring_, [&](int slice) { stage(words_of(slice), turned); });
+      isa::fence_for_tma();
+      meet<together>();
+      if (sends()) {
+        for_each_slice(staged, [&](int slice) {
+          c_.template store_by_tma<Layout>(c_.map(), origin(slice, turned), staged.stage());
+        });
+      }
+      if (first + together >= slices_left_) break;
     }
     slices_left_ = 0;
   }
 
-  // The current buffer is always free.
+  // The next `together` buffers are always free.
   TG_DEVICE void stage(const SliceWords& words, bool turned) const {
     turned ? slices_.store_turned(ring_.stage(), words) : slices_.store(ring_.stage(), words);
   }
 
-  // After this, the buffer is written and the next one is free. All wait, which saves a branch.
+  // After this, the `staged` buffers are written and the next ones are free. All wait, which saves a branch.
+  template <int staged = 1>
   TG_DEVICE void meet() const {
-    isa::tma_store_wait<buffers - 2>();
+    isa::tma_store_wait<buffers - together - staged>();
     isa::sync_group(barrier_, warpgroup_size);
   }
+
+  [[nodiscard]] TG_DEVICE bool sends() const { return in_first_warp_ && isa::elect_one(); }
 
   TG_DEVICE void send_by_tma(const isa::TensorMap& map, PitchLinear at) {
     isa::fence_for_tma();
     meet();
-    if (in_first_warp_ && isa::elect_one()) c_.template store_by_tma<Layout>(map, at, ring_.stage());
+    if (sends()) c_.template store_by_tma<Layout>(map, at, ring_.stage());
     ring_.advance();
   }
 

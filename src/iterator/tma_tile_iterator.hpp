@@ -94,9 +94,23 @@ class TmaTileIterator {
     }
   }
 
-  TG_DEVICE void prefetch() const {
+  TG_DEVICE void prefetch(int panels = Layout::panels) const {
     TG_UNROLL
-    for (int panel = 0; panel < Layout::panels; ++panel) isa::tma_prefetch(*map_, box_origin(panel), layer_);
+    for (int panel = 0; panel < Layout::panels; ++panel) {
+      if (Layout::major == Major::congruous && panel > 0 && panel >= panels) break;
+      isa::tma_prefetch(*map_, box_origin(panel), layer_);
+    }
+  }
+
+  // Asks L2 for an operand's first tiles, of `k_tiles`, while the kernel before this one ends. More than two
+  // would hold up the loads that follow.
+  TG_DEVICE void prefetch_start(int k_tiles, int panels = Layout::panels) const {
+    TmaTileIterator tiles = *this;
+    TG_NO_UNROLL
+    for (int left = std::min(k_tiles, 2); left > 0; --left) {
+      tiles.prefetch(panels);
+      tiles.template advance<rank_of_k(Layout::major)>();
+    }
   }
 
   TG_DEVICE void store_async(isa::SharedAddress tile) const {

@@ -99,6 +99,7 @@ TEST_CASE("a dependent launch touches global memory only after wait_for_prior_gr
   });
   check_twins("tma_load .* before wait_for_prior_grid", dependent, [&](bool wrong) {
     prefetch_tensor_map(tile.map);
+    tma_prefetch(tile.map, {0, 0}, 0);
     if (!wrong) wait_for_prior_grid();
     load_box(128, tile.map, {0, 0});
   });

@@ -1,6 +1,6 @@
 kernel_tests = executable(
   'kernel_tests', 'exact_gemm.cpp', 'fused_gemm.cpp', 'guarded_matrix.cpp',
-  'test_fusion.cpp', 'test_moving_tiles.cpp', 'test_output_orders.cpp', 'test_table.cpp',
+  'test_fusion.cpp', 'test_gathering.cpp', 'test_moving_tiles.cpp', 'test_output_orders.cpp', 'test_table.cpp',
   'test_widened_floats.cpp',
   dependencies: [catch2, sim_backend],
 )

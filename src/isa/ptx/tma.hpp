@@ -32,7 +32,7 @@ TG_DEVICE void tma_load_multicast(SharedAddress target, const TensorMap& map, Pi
       : "memory");
 }
 
-// Asks L2 for the box, and does not wait.
+// Asks L2 for the box, and does not wait. It may come before wait_for_prior_grid().
 TG_DEVICE void tma_prefetch(const TensorMap& map, PitchLinear at, int layer) {
   asm volatile("cp.async.bulk.prefetch.tensor.3d.L2.global [%0, {%1, %2, %3}];" ::"l"(&map),
                "r"(at.contiguous), "r"(at.strided), "r"(layer)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "bulk_copy.hpp"
 #include "isa/roaming_map.hpp"
@@ -99,7 +100,10 @@ void tma_load_multicast(SharedAddress target, const TensorMap& map, PitchLinear 
 }
 
 void tma_prefetch(const TensorMap& map, PitchLinear at, int layer) {
+  bool& has_waited = sim::this_thread().prior_grid_done;
+  const bool had_waited = std::exchange(has_waited, true);
   sim::checked_copy(map, at, layer, 0, false);
+  has_waited = had_waited;
 }
 
 void fence_for_tma() {

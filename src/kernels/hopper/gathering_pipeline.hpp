@@ -29,6 +29,14 @@ class GatheringPipeline : public Pipeline<stages, stage_bytes> {
     return landed(this->index());
   }
 
+  // A thread that stands in for all those warps: the same, but the stage is full at its arrival.
+  [[nodiscard]] TG_DEVICE isa::SharedAddress acquire_for_all() const {
+    this->wait_until_empty();
+    TG_UNROLL
+    for (int other = 1; other < warps; ++other) isa::mbarrier_arrive_expecting(this->full(this->index()), 0);
+    return this->full(this->index());
+  }
+
   // Realigning warp.
   TG_DEVICE void wait_until_landed() const { isa::mbarrier_wait(landed(this->index()), this->parity()); }
 

@@ -32,14 +32,20 @@ class GatheringProducer {
   TG_DEVICE void copy(Walk walk) {
     isa::wait_for_prior_grid();
     isa::release_next_grid();
-    for_each_tile(walk, [&](const Tile& tile) { stream(tile); }, [&](const Tile& tile) { gather(tile); });
+    if (!reads_operands()) return;
+    if (tma_reaches_all()) {
+      if (warp_ == 0 && isa::elect_one()) stream(walk);
+      return;
+    }
+    for (; !walk.done(); walk.advance()) gather(tile_at(walk));
     isa::cp_async_commit();
     isa::cp_async_wait<0>();  // The thread must outlive its copies.
   }
 
   TG_DEVICE void realign(Walk walk) {
     isa::wait_for_prior_grid();
-    for_each_tile(walk, [&](const Tile& tile) { pass_on(tile); }, [&](const Tile& tile) { shift(tile); });
+    if (!reads_operands() || tma_reaches_all()) return;
+    for (; !walk.done(); walk.advance()) shift(tile_at(walk));
   }
 
  private:
@@ -49,41 +55,54 @@ class GatheringProducer {
     int layer;
     std::byte* a;
     std::byte* b;
-    bool a_by_tma;
-    bool b_by_tma;
   };
 
-  // With a short K, an entry's pointers take as long to come as its tile. So they are asked for a tile
-  // ahead, where there are registers to spare.
-  template <class ByTma, class Otherwise>
-  TG_DEVICE void for_each_tile(Walk walk, const ByTma& by_tma, const Otherwise& otherwise) const {
+  [[nodiscard]] TG_DEVICE bool reads_operands() const {
+    return Scale<float>(arguments_->gemm.scale).reads_operands();
+  }
+
+  [[nodiscard]] TG_DEVICE Tile tile_at(RowColumn origin, int layer) const {
     const GemmArguments& gemm = arguments_->gemm;
-    const Layers& layers = gemm.layers;
-    if (!Scale<float>(gemm.scale).reads_operands()) return;
-    const auto reaches = [&](const std::byte* entry) {
-      return !layers.pointer_arrays || isa::tma_can_reach(entry);
-    };
-    std::byte* a = nullptr;
-    std::byte* b = nullptr;
-    const auto look_up = [&] {
-      a = data_of(gemm.a.data, layers.a_bytes, layers, walk.layer());
-      b = data_of(gemm.b.data, layers.b_bytes, layers, walk.layer());
-    };
-    for (look_up(); !walk.done();) {
-      const Tile tile{walk.origin(),
-                      walk.layer(),
-                      a,
-                      b,
-                      arguments_->has_a_map && reaches(a),
-                      arguments_->has_b_map && reaches(b)};
-      if (tile.a_by_tma && tile.b_by_tma) {
-        walk.advance();
-        look_up();
-        by_tma(tile);
-      } else {
-        otherwise(tile);
-        walk.advance();
-        look_up();
+    return {origin, layer, data_of(gemm.a.data, gemm.layers.a_bytes, gemm.layers, layer),
+            data_of(gemm.b.data, gemm.layers.b_bytes, gemm.layers, layer)};
+  }
+
+  [[nodiscard]] TG_DEVICE Tile tile_at(const Walk& walk) const {
+    return tile_at(walk.origin(), walk.layer());
+  }
+
+  [[nodiscard]] TG_DEVICE bool tma_reaches(const std::byte* entry) const {
+    return !arguments_->gemm.layers.pointer_arrays || isa::tma_can_reach(entry);
+  }
+
+  // The operands of all the block's tiles, of which each lane looks at every 32nd.
+  [[nodiscard]] TG_DEVICE bool tma_reaches_all() const {
+    if (!arguments_->has_a_map || !arguments_->has_b_map) return false;
+    if (!arguments_->gemm.layers.pointer_arrays) return true;
+    const BlockOrder& order = arguments_->gemm.order;
+    bool misses = false;
+    TG_NO_UNROLL
+    for (unsigned index = isa::block_index() + lane_ * isa::block_count();
+         index < static_cast<unsigned>(order.count()); index += warp_size * isa::block_count()) {
+      const Tile tile = tile_at({}, order.layer(static_cast<int>(index)));
+      if (!tma_reaches(tile.a) || !tma_reaches(tile.b)) misses = true;
+    }
+    return isa::ballot(misses) == 0;
+  }
+
+  // One thread then does it all, and the other warps leave their turns to the consumers. With a short K, an
+  // entry's pointers take as long to come as its tile, so they are asked for a tile ahead.
+  TG_DEVICE void stream(Walk walk) {
+    for (Tile next = tile_at(walk); !walk.done();) {
+      const Tile tile = next;
+      walk.advance();
+      next = tile_at(walk);
+      TG_NO_UNROLL
+      for (int step = 0, steps = k_tiles_of(arguments_->gemm, tile.layer); step < steps; ++step) {
+        const isa::SharedAddress full = stages_.acquire_for_all();
+        const int bytes = start_tma_of_a(tile, step, full) + start_tma_of_b(tile, step, full);
+        isa::mbarrier_arrive_expecting(full, bytes);
+        stages_.advance();
       }
     }
   }
@@ -94,14 +113,26 @@ class GatheringProducer {
     const Readable readable_b = readable(gemm.b, tile.b, gemm.layers.b_bytes);
     TilesOfA a = tiles_of_a(tile);
     TilesOfB b = tiles_of_b(tile);
+    const bool a_by_tma = arguments_->has_a_map && tma_reaches(tile.a);
+    const bool b_by_tma = arguments_->has_b_map && tma_reaches(tile.b);
     TG_NO_UNROLL
     for (int step = 0, steps = k_tiles_of(arguments_->gemm, tile.layer); step < steps; ++step) {
       const isa::SharedAddress landed = stages_.acquire_for_copies();
-      if (!tile.a_by_tma) a.copy_async(target_of_a(), readable_a);
-      if (!tile.b_by_tma) b.copy_async(target_of_b(), readable_b);
+      if (!a_by_tma) a.copy_async(target_of_a(), readable_a);
+      if (!b_by_tma) b.copy_async(target_of_b(), readable_b);
       isa::cp_async_hold(landed);
       isa::sync_warp();
-      finish_stage(tile, step, landed);
+      // The first warp and the last start what comes by TMA.
+      if (isa::elect_one()) {
+        int bytes = 0;
+        if (a_by_tma && warp_ == 0) {
+          bytes = start_tma_of_a(tile, step, landed);
+        } else if (b_by_tma && warp_ == warps - 1) {
+          bytes = start_tma_of_b(tile, step, landed);
+        }
+        isa::mbarrier_arrive_expecting(landed, bytes);
+      }
+      stages_.advance();
       a.advance();
       b.advance();
     }
@@ -121,40 +152,6 @@ class GatheringProducer {
       b.advance();
       stages_.advance();
     }
-  }
-
-  // These two are all that aligned entries need.
-  TG_DEVICE void stream(const Tile& tile) {
-    TG_NO_UNROLL
-    for (int step = 0, steps = k_tiles_of(arguments_->gemm, tile.layer); step < steps; ++step)
-      finish_stage(tile, step, stages_.acquire_for_copies());
-  }
-
-  TG_DEVICE void pass_on(const Tile& tile) {
-    TG_NO_UNROLL
-    for (int left = k_tiles_of(arguments_->gemm, tile.layer); left > 0; --left) {
-      stages_.wait_until_landed();
-      stages_.declare_full();
-      stages_.advance();
-    }
-  }
-
-  // The first warp and the last start what comes by TMA.
-  TG_DEVICE void finish_stage(const Tile& tile, int step, isa::SharedAddress landed) {
-    const GemmArguments& gemm = arguments_->gemm;
-    if (isa::elect_one()) {
-      const int k = tile.layer * gemm.layers.split_k + step * config.tile.k;
-      int bytes = 0;
-      if (tile.a_by_tma && warp_ == 0) {
-        bytes = start_tma<LayoutA>(arguments_->a, arguments_->share_of_a.lines, gemm.a.extent,
-                                   tile.origin.row, k, tile.layer, tile.a, target_of_a().tile, landed);
-      } else if (tile.b_by_tma && warp_ == warps - 1) {
-        bytes = start_tma<LayoutB>(arguments_->b, arguments_->share_of_b.lines, gemm.b.extent,
-                                   tile.origin.column, k, tile.layer, tile.b, target_of_b().tile, landed);
-      }
-      isa::mbarrier_arrive_expecting(landed, bytes);
-    }
-    stages_.advance();
   }
 
   // A strided batch lies in one piece of memory. The entries of a pointer array need not.
@@ -195,18 +192,29 @@ class GatheringProducer {
             stages_.stage() + Resources::operand_bytes + TilesOfA::overhang_bytes};
   }
 
-  // Gives the bytes that will land.
+  // These give the bytes that will count on `barrier`.
+  [[nodiscard]] TG_DEVICE int start_tma_of_a(const Tile& tile, int step, isa::SharedAddress barrier) const {
+    return start_tma<LayoutA>(arguments_->a, arguments_->share_of_a.lines, arguments_->gemm.a.extent,
+                              tile.origin.row, step, tile.layer, tile.a, target_of_a().tile, barrier);
+  }
+
+  [[nodiscard]] TG_DEVICE int start_tma_of_b(const Tile& tile, int step, isa::SharedAddress barrier) const {
+    return start_tma<LayoutB>(arguments_->b, arguments_->share_of_b.lines, arguments_->gemm.b.extent,
+                              tile.origin.column, step, tile.layer, tile.b, target_of_b().tile, barrier);
+  }
+
   template <class Layout>
   [[nodiscard]] TG_DEVICE int start_tma(const isa::TensorMap& map, int lines, PitchLinear extent, int row,
-                                        int k, int layer, const void* entry, isa::SharedAddress tile,
-                                        isa::SharedAddress landed) const {
+                                        int step, int layer, const void* entry, isa::SharedAddress tile,
+                                        isa::SharedAddress barrier) const {
     using Tiles = TmaTileIterator<Layout>;
+    const int k = layer * arguments_->gemm.layers.split_k + step * config.tile.k;
     const PitchLinear origin = pitch_linear(Layout::major, row, k);
     const int panels = Tiles::panels_for(extent.contiguous - row);
     if (arguments_->gemm.layers.pointer_arrays) {
-      TmaTileIterator<Layout, const void*>(map, origin, {}, entry).copy_async(tile, landed, panels);
+      TmaTileIterator<Layout, const void*>(map, origin, {}, entry).copy_async(tile, barrier, panels);
     } else {
-      Tiles(map, origin, {}, layer).copy_async(tile, landed, panels);
+      Tiles(map, origin, {}, layer).copy_async(tile, barrier, panels);
     }
     return Tiles::bytes_in(lines, panels);
   }

@@ -29,6 +29,7 @@ struct InputStages {
 template <class Slices, int consumers, int stage_bytes>
 class InputFeed {
   using Places = InputStages<Slices, consumers, stage_bytes>;
+  using Tiles = TmaTileIterator<typename Slices::Layout>;
 
  public:
   TG_DEVICE explicit InputFeed(const HopperArguments& arguments) : arguments_(&arguments) {}
@@ -60,10 +61,9 @@ class InputFeed {
 
  private:
   template <class Walk>
-  [[nodiscard]] TG_DEVICE auto tiles(const Walk& walk, int slice, int consumer) const {
+  [[nodiscard]] TG_DEVICE Tiles tiles(const Walk& walk, int slice, int consumer) const {
     const RowColumn tile{walk.origin().row + consumer * Slices::Layout::rows, walk.origin().column};
-    return TmaTileIterator<typename Slices::Layout>(arguments_->input, Slices::origin(tile, slice), {},
-                                                    walk.layer());
+    return Tiles(arguments_->input, Slices::origin(tile, slice), {}, walk.layer());
   }
 
   const HopperArguments* arguments_;

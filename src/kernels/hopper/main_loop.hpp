@@ -47,13 +47,16 @@ class HopperMainLoop {
       });
     };
 
-    for (; !walk.done(); walk.advance()) {
+    for (bool is_first = is_in_a_hurry; !walk.done(); walk.advance(), is_first = false) {
       const int first_k = walk.layer() * arguments.gemm.layers.split_k * (LayoutA::depth / config.tile.k);
       TmaTileIterator<LayoutA> a(arguments.a, pitch_linear(config.a, walk.origin().row, first_k),
                                  sharers_of_a, walk.layer());
       TmaTileIterator<LayoutB> b(arguments.b, pitch_linear(config.b, walk.origin().column, first_k),
                                  sharers_of_b, walk.layer());
       const int k_tiles = scale.reads_operands() ? k_tiles_of(arguments.gemm, walk.layer()) : 0;
+      // Of the clusters that need the same rows, one asks.
+      if (is_first && walk.is_in_first_column()) a.prefetch_start(k_tiles, arguments.share_of_a.panels);
+      if (is_first && walk.is_in_first_row()) b.prefetch_start(k_tiles, arguments.share_of_b.panels);
       isa::wait_for_prior_grid();  // Only the first takes any time.
       isa::release_next_grid();
       TG_NO_UNROLL

@@ -63,7 +63,7 @@ struct HopperResources {
 
   static constexpr int block_limit = 227 * 1024;
   static constexpr int buffers =
-      std::min(4, (block_limit - staging_offset - Stages::barrier_bytes) / (consumers * slice_bytes));
+      std::min(6, (block_limit - staging_offset - Stages::barrier_bytes) / (consumers * slice_bytes));
   static constexpr int staging_bytes = buffers * slice_bytes;
   static constexpr int barriers_offset = staging_offset + consumers * staging_bytes;
   static constexpr int shared_bytes = barriers_offset + Stages::barrier_bytes;

@@ -61,6 +61,12 @@ class TileWalk {
   [[nodiscard]] TG_DEVICE RowColumn origin() const { return origin_; }
   [[nodiscard]] TG_DEVICE int layer() const { return layer_; }
 
+  // Whether its cluster is.
+  [[nodiscard]] TG_DEVICE bool is_in_first_row() const { return origin_.row < tile_m << cluster_->log2_m; }
+  [[nodiscard]] TG_DEVICE bool is_in_first_column() const {
+    return origin_.column < tile_n_ << cluster_->log2_n;
+  }
+
   TG_DEVICE void advance() {
     step();
     if (!done()) locate();

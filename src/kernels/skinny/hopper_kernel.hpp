@@ -16,6 +16,7 @@ struct SkinnyHopperArguments {
   SkinnyArguments skinny;
   int stages = 0;
   int loaded_bytes = 0;  // of each stage
+  bool prefetches = false;
 };
 
 template <GemmConfig config>
@@ -47,6 +48,10 @@ struct SkinnyHopperKernel {
                                part.layer);
     if (looks_up_arguments(arguments.skinny.gemm)) isa::wait_for_prior_grid();
     if (!Scale<float>(arguments.skinny.gemm.scale).reads_operands()) return;
+    if (arguments.prefetches) {
+      a.prefetch_start(part.k_tiles);
+      if (part.origin.row == 0) b.prefetch_start(part.k_tiles);
+    }
     TG_NO_UNROLL
     for (int left = part.k_tiles; left > 0; --left) {
       const isa::SharedAddress barrier = stages.acquire(arguments.loaded_bytes);

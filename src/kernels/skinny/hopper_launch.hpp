@@ -17,12 +17,20 @@ MaybeError describe_rows(const GlobalMatrix& matrix, int rows, int layers, std::
   return Tiles::describe(matrix, lines, map, layers, layer_bytes);
 }
 
+// A longer call keeps DRAM busy as it is, and only loses by asking for anything twice.
+inline bool waits_more_than_it_reads(const Problem& problem) {
+  constexpr double most_elements = 6e6;
+  return static_cast<double>((problem.m + problem.n) * problem.k) * static_cast<double>(problem.batch) <=
+         most_elements;
+}
+
 template <GemmConfig config>
 MaybeError launch_skinny_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
                                 isa::Stream stream) {
   using Kernel = SkinnyHopperKernel<config>;
   SkinnyHopperArguments arguments{.skinny = skinny_arguments(row.config, problem, schedule),
-                                  .stages = schedule.stages};
+                                  .stages = schedule.stages,
+                                  .prefetches = waits_more_than_it_reads(problem)};
   const GemmArguments& gemm = arguments.skinny.gemm;
   if (auto error =
           describe_rows<typename Kernel::LayoutA>(gemm.a, arguments.skinny.tile_rows, gemm.order.layers,
