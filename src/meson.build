@@ -13,6 +13,7 @@ backend_sources = [core_sources, kernel_table_sources, runtime_sources, files(
   'select/emulation_plans.cpp',
   'select/gemv_plans.cpp',
   'select/hopper_cost.cpp',
+  'select/hopper_row_cost.cpp',
   'select/lockstep_cost.cpp',
   'select/repack_plans.cpp',
   'select/row_kinds.cpp',

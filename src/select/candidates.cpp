@@ -151,6 +151,7 @@ int resident_blocks(const KernelRow& kernel, const DeviceFacts& device) {
                     kernel.config.blocks_per_sm);
 }
 
+// NOLINTNEXTLINE(*-member-init)
 Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
                      std::int64_t workspace_bytes) {
   if (kernel.config.family == Family::tiny) {

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstring>
+#include <new>
 
 #include "select/choose.hpp"
 
@@ -25,17 +28,22 @@ class Schedules {
   Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
             std::int64_t workspace_bytes = 0);
 
-  void add(const Schedule& schedule) { list_.at(count_++) = schedule; }
+  void add(const Schedule& schedule) {
+    std::memcpy(&room_.at(count_++ * sizeof(Schedule)), &schedule, sizeof(Schedule));
+  }
 
-  [[nodiscard]] auto begin() const { return list_.begin(); }
-  [[nodiscard]] auto end() const { return list_.begin() + count_; }
+  [[nodiscard]] const Schedule* begin() const {
+    return std::launder(reinterpret_cast<const Schedule*>(room_.data()));
+  }
+  [[nodiscard]] const Schedule* end() const { return begin() + count_; }
 
  private:
   void add_tiled(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
                  std::int64_t workspace_bytes);
 
-  std::array<Schedule, 12> list_{};
-  int count_ = 0;
+  // Schedules would be cleared first, which takes a twentieth of a search.
+  alignas(Schedule) std::array<std::byte, 12 * sizeof(Schedule)> room_;
+  std::size_t count_ = 0;
 };
 
 // The tiles of all the entries of C.

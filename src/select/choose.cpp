@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <utility>
 
-#include "kernels/hopper/variants.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
 #include "select/repack_plans.hpp"
 #include "select/row_kinds.hpp"
 #include "select/skinny_plans.hpp"
 #include "select/summation.hpp"
+#include "select/tiny_plans.hpp"
 
 namespace tgblas {
 namespace {
@@ -41,8 +42,8 @@ bool is_eligible(const Kernel& kernel, const Problem& problem, const DeviceFacts
 }
 
 // Accuracy comes before time.
-bool is_better(bool drifts, double cycles, const std::optional<Plan>& best) {
-  return !best || std::pair{drifts, cycles} < std::pair{best->drifts, best->cycles};
+bool is_better(bool drifts, double cycles, const Plan& best) {
+  return best.kernel == nullptr || (drifts == best.drifts ? cycles < best.cycles : best.drifts);
 }
 
 // Rows that can serve any shape are tried kind by kind, and the first kind that has a plan is the
@@ -61,13 +62,15 @@ class Search {
         summation_(fixed_summation()) {}
 
   std::optional<Plan> run() {
+    search();
+    return best_.kernel != nullptr ? std::optional(best_) : std::nullopt;
+  }
+
+ private:
+  void search() {
     const std::int64_t short_side = std::min(problem_->m, problem_->n);
     const bool is_forced = !preferences_->kernel.empty();
-    if (is_forced || (short_side <= 64 && problem_->k <= 64)) {
-      const bool fills_chip = std::max({problem_->m, problem_->n, problem_->k}) <= 32 &&
-                              problem_->batch > std::int64_t{8} * sm_count_;
-      if (try_all(Kind::tiny) && fills_chip) return best_;
-    }
+    if ((is_forced || (short_side <= 64 && problem_->k <= 64)) && try_tiny()) return;
     if (is_forced || problem_->k <= (short_side <= 16 ? 128 : 32)) try_all(Kind::direct);
     if (is_forced || short_side <= 128) {
       const bool streams = try_all(Kind::skinny_hopper);
@@ -76,15 +79,13 @@ class Search {
       // No tiled row is narrow enough to beat it, unless the short side's lines need filling with zeros.
       const Operand& short_operand = problem_->m < problem_->n ? problem_->a : problem_->b;
       if (streams && short_side <= 32 && problem_->k >= 128 && short_operand.major == Major::crosswise)
-        return best_;
+        return;
     }
-    if (try_hopeful()) return best_;
-    if (!try_best_widths(Kind::gathering)) try_all(Kind::lockstep);
+    if (try_hopeful()) return;
+    if (!try_gathering()) try_all(Kind::lockstep);
     if (is_forced || small_has_chance(*problem_, sm_count_)) try_all(Kind::small);
-    return best_;
   }
 
- private:
   // Sums of integers are exact in any order.
   [[nodiscard]] std::optional<Summation> fixed_summation() const {
     if (!problem_->batch_invariant || problem_->compute == Compute::i32) return {};
@@ -107,32 +108,38 @@ class Search {
   }
 
   [[nodiscard]] bool can_use(const Kernel& kernel) const {
-    const bool is_hopeless = kernel.config.form == Form::skinny && preferences_->kernel.empty() &&
-                             !skinny_has_chance(kernel.config, *problem_);
-    return !is_hopeless && sums_in_order(kernel) &&
+    const GemmConfig& config = kernel.config;
+    const bool has_chance = config.form == Form::skinny     ? skinny_has_chance(config, *problem_)
+                            : config.family == Family::tiny ? tiny_has_chance(config, *problem_)
+                                                            : true;
+    return (has_chance || !preferences_->kernel.empty()) && sums_in_order(kernel) &&
            is_eligible(kernel, *problem_, *device_, preferences_->kernel);
   }
 
   // Each split of K starts its sums afresh, so enough of them bound the drift of any row.
   [[nodiscard]] int fewest_splits(const Kernel& kernel) const {
-    return sums_drift(kernel.config) && !kernel.bounds_drift ? splits_against_drift_ : 1;
+    return may_drift(kernel) ? splits_against_drift_ : 1;
   }
+
+  [[nodiscard]] bool has_accurate_plan() const { return best_.kernel != nullptr && !best_.drifts; }
 
   [[nodiscard]] bool is_worth_trying(double hope) const {
-    return !best_ || best_->drifts || 1.03 * hope < best_->cycles;
+    return !has_accurate_plan() || 1.03 * hope < best_.cycles;
   }
 
-  // These four tell whether their rows have a plan that does not drift.
+  // Tells whether the row has a plan that does not drift. So do those that try a whole kind.
   bool try_row(const Kernel& kernel) {
     bool found = false;
-    for (const Schedule& schedule :
-         Schedules(kernel, *problem_, *device_, sm_count_, preferences_->workspace_bytes)) {
-      const double cycles = model_.cycles(kernel, schedule);
+    const Schedules schedules(kernel, *problem_, *device_, sm_count_, preferences_->workspace_bytes);
+    model_.estimate(kernel, schedules, [&](const Schedule& schedule, double cycles) {
       const bool drifts = schedule.splits * schedule.cluster.k < fewest_splits(kernel);
-      if (is_better(drifts, cycles, best_))
-        best_ = {.kernel = &kernel, .schedule = schedule, .cycles = cycles, .drifts = drifts};
       found = found || !drifts;
-    }
+      if (!is_better(drifts, cycles, best_)) return;
+      best_.kernel = &kernel;
+      best_.schedule = schedule;
+      best_.cycles = cycles;
+      best_.drifts = drifts;
+    });
     return found;
   }
 
@@ -144,28 +151,36 @@ class Search {
     return found;
   }
 
-  [[nodiscard]] bool may_split() const { return can_split(*problem_) && preferences_->workspace_bytes > 0; }
-
-  // The rows of a hopper kernel that differ only in width follow each other, and one of them is enough.
-  template <class Visit>
-  void for_best_widths(Kind kind, const Visit& visit) const {
-    const HopperModel& model = model_.hopper();
-    const bool is_brief = kind == Kind::hopper && model.is_brief(sm_count_);
-    for (std::span rows = rows_of(kind, *problem_); !rows.empty();) {
-      const GemmConfig& widest = rows.front()->config;
-      const int widths = count_of_widths(unturned(widest));
-      if ((widths == 1 || !is_brief) && (!widest.turned || model.suits_turning()))
-        visit(*rows[widths > 1 ? model.best_narrowing(widest, widths, sm_count_, may_split()) : 0]);
-      rows = rows.subspan(widths);
-    }
+  // Tells whether no other kind has a chance.
+  bool try_tiny() {
+    const auto [shortest, longest] = std::minmax({problem_->m, problem_->n, problem_->k});
+    const bool fills_chip = longest <= 32 && problem_->batch > std::int64_t{8} * sm_count_;
+    const bool found = try_all(Kind::tiny);
+    if (found && fills_chip && shortest > 8 && preferences_->kernel.empty()) return true;
+    return (try_all(Kind::tiny_simt) || found) && fills_chip;
   }
 
-  bool try_best_widths(Kind kind) {
-    if (!preferences_->kernel.empty()) return try_all(kind);
+  [[nodiscard]] bool may_split() const { return can_split(*problem_) && preferences_->workspace_bytes > 0; }
+
+  // The rows of a hopper kernel differ only in width, and one of them is enough.
+  static const Kernel& narrowed_row(const KernelLanes& kernels, Lanes narrowing, int lane) {
+    return *kernels.widest[lane][static_cast<int>(narrowing[lane])];
+  }
+
+  bool try_gathering() {
+    if (!preferences_->kernel.empty()) return try_all(Kind::gathering);
     bool found = false;
-    for_best_widths(kind, [&](const Kernel& kernel) {
-      if (can_use(kernel)) found = try_row(kernel) || found;
-    });
+    std::optional<Form> form;
+    bool is_taken = false;  // by all the rows of that form, or by none
+    for (const KernelLanes& kernels : kernels_of(Kind::gathering, *problem_)) {
+      const Lanes narrowing = model_.hopper().best_narrowing(kernels, sm_count_, may_split());
+      for (int lane = 0; lane < kernels.count; ++lane) {
+        const Kernel& kernel = narrowed_row(kernels, narrowing, lane);
+        if (std::exchange(form, kernel.config.form) != kernel.config.form)
+          is_taken = is_eligible(kernel, *problem_, *device_, {});
+        if (is_taken && sums_in_order(kernel)) found = try_row(kernel) || found;
+      }
+    }
     return found;
   }
 
@@ -175,26 +190,41 @@ class Search {
     const std::span rows = rows_of(Kind::hopper, *problem_);
     if (rows.empty() || !is_eligible(*rows.front(), *problem_, *device_, {})) return false;
 
+    constexpr std::size_t most_hopper_tiles = 24;
+    constexpr std::size_t shortlist = 3;
     struct Hopeful {
-      float cycles = std::numeric_limits<float>::infinity();
-      const Kernel* kernel = nullptr;
+      float cycles;
+      const Kernel* kernel;
     };
-    std::array<Hopeful, 3> shortlist{};
-    for_best_widths(Kind::hopper, [&](const Kernel& kernel) {
-      if (!sums_in_order(kernel)) return;
-      Hopeful entry{model_.hopper().hope(kernel, sm_count_, may_split(), fewest_splits(kernel)), &kernel};
-      for (Hopeful& listed : shortlist) {
-        if (entry.cycles < listed.cycles) std::swap(entry, listed);
+    std::array<Hopeful, most_hopper_tiles> room;  // NOLINT(*-member-init)
+    std::size_t count = 0;
+    const HopperModel& model = model_.hopper();
+    const bool is_brief = model.is_brief(sm_count_);
+    for (const KernelLanes& kernels : kernels_of(Kind::hopper, *problem_)) {
+      const Lanes narrowing = model.best_narrowing(kernels, sm_count_, may_split());
+      const Lanes hopes = model.hope(kernels, narrowing, sm_count_, may_split(), splits_against_drift_);
+      for (int lane = 0; lane < kernels.count; ++lane) {
+        const Kernel& kernel = narrowed_row(kernels, narrowing, lane);
+        const bool has_chance = (!is_brief || kernels.narrower_rows[lane] == 0) &&
+                                (kernels.turned[lane] == 0 || model.suits_turning());
+        if (has_chance && is_worth_trying(hopes[lane]) && sums_in_order(kernel))
+          room.at(count++) = {hopes[lane], &kernel};
       }
-    });
-    for (const auto& [hope, kernel] : shortlist) {
-      if (kernel != nullptr && is_worth_trying(hope)) try_row(*kernel);
     }
-    // A hope counts on every SM, which many splits in clusters do not fill.
+    for (std::span left(room.data(), count); !left.empty(); left = left.subspan(1)) {
+      if (count - left.size() >= shortlist && !doubts_hopes()) break;
+      std::iter_swap(left.begin(), std::ranges::min_element(left, {}, &Hopeful::cycles));
+      if (!is_worth_trying(left.front().cycles)) break;
+      try_row(*left.front().kernel);
+    }
+    return has_accurate_plan();
+  }
+
+  // A hope counts on every SM, which many splits in clusters do not fill.
+  [[nodiscard]] bool doubts_hopes() const {
     constexpr int many_splits = 8;
-    if (best_ && best_->kernel->config.form != Form::skinny && best_->schedule.splits >= many_splits)
-      try_best_widths(Kind::hopper);
-    return (best_ && !best_->drifts) || try_best_widths(Kind::hopper);
+    return !has_accurate_plan() ||
+           (best_.kernel->config.form != Form::skinny && best_.schedule.splits >= many_splits);
   }
 
   const Problem* problem_;
@@ -205,7 +235,7 @@ class Search {
   int splits_against_drift_;
   CostModel model_;
   std::optional<Summation> summation_;
-  std::optional<Plan> best_;
+  Plan best_;  // with no kernel, until there is one
 };
 
 }  // namespace
@@ -217,7 +247,8 @@ std::optional<Plan> choose(const Problem& problem, const DeviceFacts& device,
   const double to_beat =
       in_place && !in_place->drifts ? in_place->cycles : std::numeric_limits<double>::infinity();
   const std::optional<Plan> repacking = choose_repacking(problem, device, preferences, to_beat);
-  return repacking && is_better(repacking->drifts, repacking->cycles, in_place) ? repacking : in_place;
+  if (!repacking) return in_place;
+  return !in_place || is_better(repacking->drifts, repacking->cycles, *in_place) ? repacking : in_place;
 }
 
 std::optional<Plan> choose_in_place(const Problem& problem, const DeviceFacts& device,

@@ -5,7 +5,7 @@
 #include "select/candidates.hpp"
 #include "select/direct_plans.hpp"
 #include "select/gemv_plans.hpp"
-#include "select/hopper_cost.hpp"
+#include "select/hopper_row_cost.hpp"
 #include "select/skinny_cost.hpp"
 #include "select/small_plans.hpp"
 #include "select/tiny_cost.hpp"
@@ -55,8 +55,21 @@ class CostModel {
     if (config.form == Form::skinny && config.arch >= 90)
       return skinny_cycles(kernel, schedule, *problem_, *device_, sm_count_, costs_->skinny);
     if (config.family == Family::hopper)
-      return hopper_.cycles(kernel, schedule, usable_sms(*device_, sm_count_, schedule.cluster));
+      return HopperRowModel(hopper_, kernel)
+          .cycles(schedule, usable_sms(*device_, sm_count_, schedule.cluster));
     return lockstep_cycles(kernel, schedule, *problem_, *device_, sm_count_);
+  }
+
+  // Calls `visit` with each schedule and its cycles.
+  template <class Visit>
+  void estimate(const KernelRow& kernel, const Schedules& schedules, const Visit& visit) const {
+    if (kernel.config.family != Family::hopper || kernel.config.form == Form::skinny) {
+      for (const Schedule& schedule : schedules) visit(schedule, cycles(kernel, schedule));
+      return;
+    }
+    const HopperRowModel row(hopper_, kernel);
+    for (const Schedule& schedule : schedules)
+      visit(schedule, row.cycles(schedule, usable_sms(*device_, sm_count_, schedule.cluster)));
   }
 
  private:

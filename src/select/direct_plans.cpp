@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "kernels/direct/geometry.hpp"
-#include "select/slowest_of.hpp"
+#include "select/cycle_math.hpp"
 
 namespace tgblas {
 namespace {

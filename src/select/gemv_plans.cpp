@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "kernels/gemv/geometry.hpp"
+#include "select/cycle_math.hpp"
 #include "select/skinny_plans.hpp"
-#include "select/slowest_of.hpp"
 
 namespace tgblas {
 

@@ -71,7 +71,7 @@ double tma_fed_cycles(const KernelRow& kernel, const Schedule& schedule, const P
 // The time that such a row's loop takes, over that of its tensor cores alone.
 double double_mma_slowness(const GemmConfig& config, const Problem& problem) {
   // TMA is slow to fill most of a tile with zeros.
-  const bool is_mostly_outside = 2 * problem.m < config.tile.m && 2 * problem.n < config.tile.n;
+  const bool is_mostly_outside = 2 * problem.m <= config.tile.m && 2 * problem.n <= config.tile.n;
   if (is_tma_fed(config)) return is_mostly_outside ? 1.5 : 1.02;
   if (config.needs_alignment) return 1.06;
   const auto is_aligned = [&](const Operand& operand) {

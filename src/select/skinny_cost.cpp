@@ -5,8 +5,8 @@
 #include "core/alignment.hpp"
 #include "kernels/skinny/geometry.hpp"
 #include "kernels/split_k/partial_sums.hpp"
+#include "select/cycle_math.hpp"
 #include "select/skinny_plans.hpp"
-#include "select/slowest_of.hpp"
 
 namespace tgblas {
 namespace {

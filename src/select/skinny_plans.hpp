@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "kernels/skinny/geometry.hpp"
 #include "select/candidates.hpp"
 
 namespace tgblas {
@@ -19,9 +20,13 @@ constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& proble
   if (tile.m != tile.n && (tile.m < tile.n) != (problem.m < problem.n)) return false;
   const int width = std::min(tile.m, tile.n);
   if (config.family != Family::hopper) return true;
-  // The tall, shallow tile is for a K that would leave half of the others empty, or to read less of a
-  // congruous short operand, whose lines are slow.
-  if (tile.k < 128) return problem.k <= tile.k || (tile.m < tile.n ? config.a : config.b) == Major::congruous;
+  // The tall, shallow tile is for a K that would leave half of the others empty, or for congruous operands:
+  // to read less of a short one, whose lines are slow, or the whole lines of a long one.
+  if (tile.k < 128) {
+    const GemmConfig kernel = compiled(config);
+    return problem.k <= tile.k || kernel.b == Major::congruous ||
+           (kernel.a == Major::congruous && std::max(problem.m, problem.n) <= kernel.tile.m);
+  }
   return width == 16 || 2 * std::min(problem.m, problem.n) > width;
 }
 

@@ -45,7 +45,8 @@ double round_of_warps(const GemmConfig& config, const Problem& problem, const Ti
     return costs.half_sum * sums +
            steps * lines * (lines_step_by(problem, 8) ? costs.half_line : costs.gathered_line);
   const double parts = is_complex(config.input) ? 2 : 1;
-  const double line = config.input == DataType::c32 ? costs.widened_line : costs.double_line;
+  const bool widens = config.input == DataType::f32 || config.input == DataType::c32;
+  const double line = widens ? costs.widened_line : costs.double_line;
   return parts *
          (costs.double_sum * sums + steps * (parts * costs.double_product * tile.k * sums + lines * line));
 }

@@ -37,37 +37,37 @@ struct PackedCosts {
 };
 
 struct TinyCosts {
-  float launch = 3420;
-  float launch_with_pointers = 2910;  // more
-  float bytes_per_cycle = 27.2;       // for each SM
+  float launch = 3950;
+  float launch_with_pointers = 2960;  // more
+  float bytes_per_cycle = 26.8;       // for each SM
 
   // Of a block, to move its portion.
-  float per_block = 221;
-  float per_byte = 0.0119;
-  float per_block_with_pointers = 354;
-  float per_byte_with_pointers = 0.0228;
+  float per_block = 180;
+  float per_byte = 0.0131;
+  float per_block_with_pointers = 374;
+  float per_byte_with_pointers = 0.0254;
 
   // The rest are for a round, in which every worker of a block computes one tile.
-  float thread_round = 9.01;
-  float thread_sum = 11.2;
-  float thread_product = 1.65;
-  float thread_load = 1.06;  // the instructions
-  float element = 6.14;      // shared memory's time, unless the loads are vectors
-  float half_element = 5.74;
-  float wide_element = 3.76;  // for each 8 bytes
-  float collisions = 2.38;    // times that, when a warp reads several entries at once
+  float thread_round = 8.63;
+  float thread_sum = 8.05;
+  float thread_product = 1.38;
+  float thread_load = 1.13;  // the instructions
+  float element = 4.61;      // shared memory's time, unless the loads are vectors
+  float half_element = 6.12;
+  float wide_element = 4.97;  // for each 8 bytes
+  float collisions = 3.02;    // times that, when a warp reads several entries at once
 
-  float warp_place = 162;  // once for each place in an entry that a warp works at
-  float half_sum = 0.128;
-  float half_line = 1.53;
-  float gathered_line = 3.48;
-  float double_sum = 0.194;
-  float double_product = 0.0251;
-  float double_line = 0.141;
-  float widened_line = 0.343;
+  float warp_place = 88.2;  // once for each place in an entry that a warp works at
+  float half_sum = 0.162;
+  float half_line = 1.4;
+  float gathered_line = 3.53;
+  float double_sum = 0.233;
+  float double_product = 0.0227;
+  float double_line = 0.281;
+  float widened_line = 0.182;
 
-  float not_overlapped = 0.318;  // of moving and issuing, where the other is the limit
-  float first_wave = 0.996;      // more, for the blocks that start together and so do the same at once
+  float not_overlapped = 0.396;  // of moving and issuing, where the other is the limit
+  float first_wave = 0.517;      // more, for the blocks that start together and so do the same at once
   float lone_warp = 7.2;         // issues this much slower than a scheduler can
 
   PackedCosts packed;

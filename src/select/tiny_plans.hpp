@@ -4,6 +4,14 @@
 
 namespace tgblas {
 
+// A quick test for the search. A packed row's tile has no chance if the smallest one would cover that side.
+constexpr bool tiny_has_chance(const GemmConfig& config, const Problem& problem) {
+  constexpr int smallest = 16;
+  if (!is_packed(config)) return true;
+  return (config.tile.m <= smallest || problem.m > smallest) &&
+         (config.tile.n <= smallest || problem.n > smallest);
+}
+
 bool tiny_accepts(const KernelRow& kernel, const Problem& problem);
 
 void add_tiny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,

@@ -51,9 +51,11 @@ void for_awkward_problems(const Types& types, int ops, Visit visit) {
   visit(batch_of(problem_of(types, 32, 8, 4096, ops), 800, true));
   visit(batch_of(problem_of(types, 8, 32, 4096, ops), 800, true));
   visit(batch_of(problem_of(types, 2, 12, 1001, ops), 800));
-  Problem activated = batch_of(problem_of(types, 7936, 2, 64, ops), 256);
-  activated.fusion.activation = Activation::relu;
-  if (size_of(types.input) == 2 && !is_complex(types.input)) visit(activated);
+  for (const int entries : {16, 256}) {
+    Problem activated = batch_of(problem_of(types, 7936, 2, 64, ops), entries);
+    activated.fusion.activation = Activation::relu;
+    if (size_of(types.input) == 2 && !is_complex(types.input)) visit(activated);
+  }
   for (const int k : {32, 64, 128}) visit(batch_of(problem_of(types, 4096, 8, k, ops), 256, true));
   for (const int length : {5, 391, 1961, 13993}) {
     for (const int k : {1331, 3923, 11743}) {
@@ -137,18 +139,23 @@ TEST_CASE("every problem has a plan on every chip, and every row is chosen for s
   }
 }
 
-TEST_CASE("the tiled hopper rows of a type all take the same problems, so the search need ask only one") {
-  int disagreements = 0;
-  int taken = 0;
-  for_many_problems([&](const Problem& problem) {
-    const std::span rows = rows_of(Kind::hopper, problem);
-    const auto takers =
-        std::ranges::count_if(rows, [&](const Kernel* kernel) { return accepts(*kernel, problem); });
-    disagreements += takers != 0 && takers != std::ssize(rows) ? 1 : 0;
-    taken += takers != 0 ? 1 : 0;
-  });
-  CHECK(disagreements == 0);
-  CHECK(taken > 1000);
+TEST_CASE("the hopper rows of a type and form all take the same problems, so the search need ask only one") {
+  for (const auto& [kind, form] : {std::pair{Kind::hopper, Form::tiled},
+                                   {Kind::gathering, Form::gathering},
+                                   {Kind::gathering, Form::fusing}}) {
+    int disagreements = 0;
+    int taken = 0;
+    for_many_problems([&](Problem problem) {
+      if (form == Form::fusing) problem.fusion.activation = Activation::gelu;
+      std::array<int, 2> answers{};
+      for (const Kernel* kernel : rows_of(kind, problem))
+        answers.at(accepts(*kernel, problem) ? 1 : 0) += kernel->config.form == form ? 1 : 0;
+      disagreements += answers[0] > 0 && answers[1] > 0 ? 1 : 0;
+      taken += answers[1] > 0 ? 1 : 0;
+    });
+    CHECK(disagreements == 0);
+    CHECK(taken > 1000);
+  }
 }
 
 TEST_CASE("a slice of a chip, or a few of its SMs, still has a plan for every awkward shape") {

@@ -30,6 +30,13 @@ TEST_CASE("each awkward kind of shape gets the plan that is made for it") {
   CHECK(matches(*plan_for(problem_of(f32, 3, 2000000, 3), h100).kernel, "tiny"));
 }
 
+TEST_CASE("a long, thin problem in floats goes to the tensor cores for doubles, unless it is pedantic") {
+  Problem thin = problem_of(f32, 333824, 27, 27);
+  CHECK(matches(*plan_for(thin, h100).kernel, "tiny_sm90"));
+  thin.pedantic = true;
+  CHECK_FALSE(uses_tensor_cores(plan_for(thin, h100).kernel->config));
+}
+
 TEST_CASE("a batch without gaps gets a packed row, unless its entries are too small for a warp") {
   const auto is_packed_for = [](const Problem& problem) {
     return is_packed(plan_for(problem, h100).kernel->config);

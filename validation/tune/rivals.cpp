@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/check.hpp"
 #include "select/cost_model.hpp"
 #include "select/repack_plans.hpp"
 
@@ -10,7 +11,7 @@ namespace tgblas::validation {
 namespace {
 
 // Times the best estimate among kernels of the same kind, and among all.
-constexpr double slowest_of_its_kind = 1.7;
+constexpr double slowest_of_its_kind = 2.0;
 constexpr double slowest_of_all = 2.5;
 
 // Of the best estimates. Hundreds of tiled hopper plans are close to each other.
@@ -62,28 +63,30 @@ bool is_same(const Plan& one, const Plan& other) {
 Problem problem_of(const Case& gemm, Pointers pointers) {
   static constexpr tgblas::Complex<double> zero{};
   const Types& types = gemm.types;
-  return {.m = gemm.m(),
-          .n = gemm.n(),
-          .k = gemm.k(),
-          .a = {pointers.a,
-                gemm.a.ld,
-                gemm.a.transposed() ? Major::crosswise : Major::congruous,
-                false,
-                {gemm.a.stride()}},
-          .b = {pointers.b,
-                gemm.b.ld,
-                gemm.b.transposed() ? Major::congruous : Major::crosswise,
-                false,
-                {gemm.b.stride()}},
-          .c = pointers.c,
-          .ldc = gemm.c.ld,
-          .scalars = {one_of(types.sum), &zero},
-          .input = type_of(types.input, types.complex),
-          .output = type_of(types.output, types.complex),
-          .compute = compute_of(types),
-          .batch = gemm.batch(),
-          .pointer_arrays = gemm.entry_point.takes_arrays(),
-          .c_entries = {gemm.c.stride()}};
+  Problem problem{.m = gemm.m(),
+                  .n = gemm.n(),
+                  .k = gemm.k(),
+                  .a = {pointers.a,
+                        gemm.a.ld,
+                        gemm.a.transposed() ? Major::crosswise : Major::congruous,
+                        false,
+                        {gemm.a.stride()}},
+                  .b = {pointers.b,
+                        gemm.b.ld,
+                        gemm.b.transposed() ? Major::congruous : Major::crosswise,
+                        false,
+                        {gemm.b.stride()}},
+                  .c = pointers.c,
+                  .ldc = gemm.c.ld,
+                  .scalars = {one_of(types.sum), &zero},
+                  .input = type_of(types.input, types.complex),
+                  .output = type_of(types.output, types.complex),
+                  .compute = compute_of(types),
+                  .batch = gemm.batch(),
+                  .pointer_arrays = gemm.entry_point.takes_arrays(),
+                  .c_entries = {gemm.c.stride()}};
+  straighten_vectors(problem);
+  return problem;
 }
 
 std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& device) {

@@ -1,0 +1,55 @@
+// Arithmetic for estimates that are made dozens of times in a call. A `Real` is a float, or Lanes.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+namespace tgblas {
+
+// Four floats that the CPU works on at once. `?:` chooses in each lane.
+inline constexpr int lane_count = 4;
+using Lanes = float __attribute__((vector_size(lane_count * sizeof(float))));
+
+constexpr float real(std::int64_t value) { return static_cast<float>(value); }
+
+constexpr auto least(auto first, auto second) { return first < second ? first : second; }
+constexpr auto most(auto first, auto second) { return first > second ? first : second; }
+
+// Without SSE4, std::ceil is a call. A float of 2^23 or more has no fraction, so this sum is whole. A value
+// that is so large itself may lose its last bit.
+template <class Real>
+constexpr Real whole_near(Real value) {
+  return value + 0x1p23F - 0x1p23F;
+}
+
+template <class Real>
+constexpr Real round_up(Real value) {
+  return whole_near(value) + (whole_near(value) < value ? 1.0F : 0.0F);
+}
+
+template <class Real>
+constexpr Real round_down(Real value) {
+  return whole_near(value) - (whole_near(value) > value ? 1.0F : 0.0F);
+}
+
+template <class Real>
+constexpr Real in_whole(Real count, int unit) {
+  return round_up(count / real(unit)) * real(unit);
+}
+
+// The time of two things that run side by side: the longer, and more as they come closer, since
+// they then hold each other up.
+constexpr auto overlapped(auto first, auto second, float clash) {
+  const auto longer = most(first, second);
+  const auto shorter = least(first, second);
+  return longer + clash * shorter * shorter / longer;
+}
+
+// The same for several things, with a fixed clash.
+template <class... Times>
+double slowest_of(Times... times) {
+  const auto squared = [](double value) { return value * value; };
+  return std::sqrt(std::sqrt(std::sqrt((squared(squared(squared(times))) + ...))));
+}
+
+}  // namespace tgblas

@@ -1,0 +1,167 @@
+#include "select/hopper_row_cost.hpp"
+
+#include <bit>
+
+#include "kernels/hopper/epilogue_rules.hpp"
+#include "select/fusion_cost.hpp"
+
+namespace tgblas {
+namespace {
+
+constexpr float enough_sms = 128;  // to keep DRAM busy
+constexpr int band_rows = 32;
+constexpr int slice_columns = 32;
+
+// A cluster's sides are powers of two.
+float clusters_in(int tiles, int side) {
+  return real(((tiles - 1) >> std::countr_zero(static_cast<unsigned>(side))) + 1);
+}
+
+}  // namespace
+
+inline HopperRowModel::Load HopperRowModel::load_of(const HopperModel::Side& side, int tile_rows) const {
+  if (gathers_) return {std::min(side.rows, real(tile_rows)), 0};
+  const int element_bytes = model_->element_bytes_;
+  const bool is_ragged = side.congruous && tile_rows * element_bytes % 128 != 0;
+  const bool whole_panels = is_ragged && has_variants(unturned(kernel_->config));
+  const float effort = !is_ragged     ? side.effort
+                       : whole_panels ? std::max(side.effort, costs_->ragged_panels)
+                                      : side.effort * costs_->short_lines;
+  if (side.rows < real(tile_rows)) {
+    const float line = real(is_ragged && !whole_panels ? 64 : 128) / real(element_bytes);
+    const float cut = side.congruous ? round_up(side.rows / line) * line - side.rows : 0;
+    return {effort * (side.rows + cut * costs_->cut_panel), 0};
+  }
+  return {effort * (whole_panels ? in_whole(real(tile_rows), panel_columns) : real(tile_rows)),
+          side.edge_moves ? 0 : side.rows / real(tile_rows)};
+}
+
+// One wave lasts as long as its slowest cluster, which is at the edge. Many waves average out.
+inline float HopperRowModel::asked_rows(const Load& load, float clusters, int cluster_size, int sharers,
+                                        float waves) const {
+  const float share = 1 / real(sharers);
+  if (load.tiles == 0) return load.rows * share;
+  const float at_edge = clusters - load.tiles / real(cluster_size);
+  return load.rows * (share + at_edge / std::min(clusters, waves) * costs_->zero_fill);
+}
+
+inline float HopperRowModel::gathered_stage(float multiply) const {
+  const Shape& tile = kernel_->config.tile;
+  if (model_->has_maps()) return overlapped(multiply, costs_->streaming_stage, costs_->stage_clash);
+  float copied = 0;
+  float realigned = 0;
+  for (const auto& [side, tile_rows] : {std::pair{&model_->a_, tile.m}, std::pair{&model_->b_, tile.n}}) {
+    const float rows_in_band = side->congruous ? 2 * band_rows : band_rows;
+    const float bands =
+        round_up(std::min(side->rows, real(tile_rows)) / rows_in_band) * rows_in_band / band_rows;
+    copied += side->has_map ? 0 : bands;
+    realigned += side->misaligned ? bands : 0;
+  }
+  const float producing = costs_->gathering_stage + round_up(copied / 4) * costs_->copied_round +
+                          round_up(realigned / 4) * costs_->realigned_round;
+  return overlapped(multiply + realigned * costs_->realigned_band, producing, costs_->stage_clash);
+}
+
+inline HopperRowModel::Ending HopperRowModel::ending(bool splits) const {
+  const HopperModel& model = *model_;
+  const HopperCosts& costs = *costs_;
+  const GemmConfig& config = kernel_->config;
+  const Shape& tile = config.tile;
+  const bool by_elements = !splits && !model.c_by_tma_ && (tile.m % 64 != 0 || model.output_bytes_ > 2);
+  const bool is_staged =
+      splits || by_elements || (config.turned && !model.suits_turning_) ||
+      (model.output_bytes_ > 2 && model.element_bytes_ == 2 && !has_wide_epilogue(config)) ||
+      (model.drift_would_show_ && kernel_->bounds_drift);
+
+  const float rows = std::min(model.a_.rows, in_whole(real(tile.m), slice_columns));
+  const float columns = std::min(model.b_.rows, in_whole(real(tile.n), slice_columns));
+  const float turned = splits                 ? costs.turned_sums
+                       : model.suits_turning_ ? costs.turned_slices
+                                              : costs.turned_staged;
+  const float column = by_elements       ? costs.staged_by_elements
+                       : is_staged       ? costs.staged
+                       : model.c_by_tma_ ? costs.sent_by_tma
+                                         : costs.scattered;
+  return {.leaving = columns * (config.turned ? rows * turned : column + costs.sent_per_row * rows),
+          .fusing = splits ? 0 : fusion_cycles(config, model.elaborate_cycles_),
+          .is_staged = is_staged};
+}
+
+HopperRowModel::HopperRowModel(const HopperModel& model, const KernelRow& kernel)
+    : model_(&model),
+      costs_(model.costs_),
+      kernel_(&kernel),
+      gathers_(kernel.config.form == Form::gathering),
+      tiles_down_(static_cast<int>(round_up(model.a_.rows / real(kernel.config.tile.m)))),
+      tiles_across_(static_cast<int>(round_up(model.b_.rows / real(kernel.config.tile.n)))),
+      k_tiles_(round_up(model.k_ / real(kernel.config.tile.k))),
+      a_(load_of(model.a_, kernel.config.tile.m)),
+      b_(load_of(model.b_, kernel.config.tile.n)),
+      unsplit_(ending(false)) {
+  const HopperCosts& costs = *costs_;
+  const Shape& tile = kernel.config.tile;
+  const int width = kernel.config.turned ? tile.m : tile.n;  // of a wgmma
+  const float line_bytes = real(std::int64_t{tile.k} * model.element_bytes_);
+  const float multiply = real(std::int64_t{tile.m} * tile.n * tile.k) * model.cycles_per_multiply_add_;
+
+  written_bytes_ = model.a_.rows * model.b_.rows * model.output_bytes_ * costs.write *
+                   ((tile.m & (tile.m - 1)) == 0 ? 1 : costs.uneven_write) *
+                   (model.c_by_tma_ ? 1 : costs.scattered_write);
+  start_ = costs.launch + (gathers_ ? costs.gathering_launch : 0) +
+           costs.per_first_element * real(tile.m + tile.n) * line_bytes / 2;
+  between_tiles_ = costs.per_tile + costs.per_column * in_whole(real(width), slice_columns) +
+                   (width % panel_columns != 0 ? costs.narrowed_tile : 0);
+  multiplying_ = gathers_ ? gathered_stage(multiply) : multiply;
+  receiving_ = line_bytes * (model.a_.received_rows(real(tile.m)) + model.b_.received_rows(real(tile.n))) *
+               costs.received_cycles_per_byte;
+  producing_ = !gathers_ ? 0 : model.has_maps() ? costs.streaming_tile : costs.gathering_tile;
+  narrowness_ = gathers_ ? 1 : model.narrowness_of(real(tile.m), real(tile.n));
+}
+
+float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {
+  const HopperModel& model = *model_;
+  const HopperCosts& costs = *costs_;
+  const Shape& tile = kernel_->config.tile;
+  const Shape& cluster = schedule.cluster;
+  const int cluster_size = cluster.m * cluster.n;
+  const bool is_split = schedule.splits > 1;
+  const float splits = real(schedule.splits);
+  const float down = clusters_in(tiles_down_, cluster.m);
+  const float across = clusters_in(tiles_across_, cluster.n);
+  const float sms = real(std::min(schedule.blocks, sm_count));
+  const float tiles_per_sm = model.batch_ * splits * down * across * real(cluster_size) / sms;
+  const float waves = round_up(tiles_per_sm);
+
+  const float asked = (asked_rows(a_, down, cluster.m, cluster.n, waves) +
+                       asked_rows(b_, across, cluster.n, cluster.m, waves)) *
+                      (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1) *
+                      (!is_split && (model.a_.crowded || model.b_.crowded) ? costs.crowded : 1);
+  const float asking = asked * real(std::int64_t{tile.k} * model.element_bytes_) *
+                       std::max(costs.tma_cycles_per_byte, sms * costs.l2_cycles_per_byte);
+  const float stage =
+      overlapped(multiplying_, std::max(asking, receiving_), costs.stage_clash) + costs.per_stage;
+  const float pace = narrowness_ * (cluster_size > 2 ? 1 + costs.four_in_step : 1);
+  const float loop = (is_split ? round_up(k_tiles_ / splits) : k_tiles_) * pace * stage + producing_;
+
+  const Ending end = is_split ? ending(true) : unsplit_;
+  const float between =
+      between_tiles_ + (cluster.m > 1 ? costs.shared_b_tile : 0) + (cluster.n > 1 ? costs.shared_a_tile : 0);
+  float work = between + loop;
+  if (waves > 1) {
+    const float both =
+        end.is_staged ? loop + end.leaving : overlapped(loop, end.leaving, costs.epilogue_clash);
+    work += (waves - 1 - (waves - tiles_per_sm) * model.rebate_) * (between + end.fusing + both);
+  }
+
+  const float shared_rows = (across > 1 ? model.a_.rows : 0) + (down > 1 ? model.b_.rows : 0);
+  const float read_rows =
+      model.a_.rows + model.b_.rows + shared_rows * (waves > 1 ? costs.second_read : costs.simultaneous_read);
+  const float dram = model.batch_ * (read_rows * model.k_ * real(model.element_bytes_) + written_bytes_) /
+                     costs.dram_bytes_per_cycle * (1 + costs.idle_sm * std::max(0.0F, enough_sms - sms));
+
+  const float whole = start_ + (cluster_size > 1 ? costs.cluster_launch : 0) + end.leaving * costs.last_tile +
+                      end.fusing + model.adding(splits) + overlapped(work, dram, costs.memory_clash);
+  return is_split && tile.m == 64 && tile.k == 64 && !gathers_ ? whole * costs.flat_split : whole;
+}
+
+}  // namespace tgblas
