@@ -76,10 +76,7 @@ class Search {
       const bool streams = try_all(Kind::skinny_hopper);
       if (!streams) try_all(Kind::skinny_lockstep);
       if (!streams && (is_forced || short_side <= 8)) try_all(Kind::gemv);
-      // No tiled row is narrow enough to beat it, unless the short side's lines need filling with zeros.
-      const Operand& short_operand = problem_->m < problem_->n ? problem_->a : problem_->b;
-      if (streams && short_side <= 32 && problem_->k >= 128 && short_operand.major == Major::crosswise)
-        return;
+      if (streams && skinny_is_unrivalled(*problem_)) return;
     }
     if (try_hopeful()) return;
     if (!try_gathering()) try_all(Kind::lockstep);

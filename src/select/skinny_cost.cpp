@@ -43,8 +43,8 @@ class SkinnyCost {
     const double in_sm = waves_ * (together_ + (is_crowded_ ? costs_->crowding : 0.0)) * k_tiles_ *
                          std::max(asking(loaded), multiply);
     const bool reads_twice = columns_ > tile.n && schedule_->cluster.k > 1;
-    const double in_l2 = loaded * k_tiles_ * schedule_->blocks / costs_->l2_bytes_per_cycle *
-                         (reads_twice ? costs_->unmerged_reads : 1);
+    const double in_l2 = (loaded - merged_bytes()) * k_tiles_ * schedule_->blocks /
+                         costs_->l2_bytes_per_cycle * (reads_twice ? costs_->unmerged_reads : 1);
 
     const double start =
         (is_hopper() ? 0 : costs_->lockstep_start) + (problem_->pointer_arrays ? costs_->pointers : 0);
@@ -57,11 +57,12 @@ class SkinnyCost {
                          costs_->unhidden_refills * refills +
                          multiply * k_tiles_ * costs_->unhidden_multiplying + finish + second_kernel();
     if (!is_hopper()) return whole;
-    return whole * (tile.n >= 64 ? costs_->widest_tile : 1) * (columns_ > tile.n ? costs_->side_by_side : 1);
+    return whole * (is_widest() ? costs_->widest_tile : 1) * (columns_ > tile.n ? costs_->side_by_side : 1);
   }
 
  private:
   [[nodiscard]] bool is_hopper() const { return config_.family == Family::hopper; }
+  [[nodiscard]] bool is_widest() const { return is_hopper() && config_.tile.n >= 64; }
   [[nodiscard]] int parts() const { return schedule_->cluster.k * schedule_->splits; }
 
   [[nodiscard]] bool is_aligned(const Operand& operand, int to) const {
@@ -87,6 +88,13 @@ class SkinnyCost {
     const bool straddles = !is_aligned(*a_, 128) && a_->ld * bytes_ > 128;
     const double effort = !straddles ? 1 : is_aligned(*a_, 32) ? costs_->off_cache_line : costs_->off_sector;
     return (rows + columns) * (tile.k - filled * costs_->unread) * bytes_ * effort;
+  }
+
+  // Of a stage. Unless K is split, all the blocks ask for the same part of B at once, and share L2's answers.
+  [[nodiscard]] double merged_bytes() const {
+    const bool in_step = is_widest() && parts() == 1 && waves_ == 1 && problem_->batch == 1;
+    if (!in_step || b_->major == Major::congruous) return 0;
+    return 1.0 * std::min(columns_, config_.tile.n) * config_.tile.k * bytes_ * costs_->merged_reads;
   }
 
   [[nodiscard]] bool has_short_lines() const {

@@ -26,7 +26,7 @@ struct SkinnyCosts {
   float pointers = 1720;
   float cluster_launch = 439;
   float lockstep_sum = 0.234;
-  float wgmma_rate = 822;
+  float wgmma_rate = 1060;
   float mma_rate = 1010;
   float double_rate = 107;
   float float_rate = 76.9;
@@ -37,6 +37,7 @@ struct SkinnyCosts {
   float hot_line = 3.88;   // for one bank of L2 to give such a line, which all the blocks ask for in step
   float hot_banks = 17.1;  // that they keep busy at once
   float unmerged_reads = 1.02;   // by tiles side by side in different clusters
+  float merged_reads = 0.5;      // of the widest tile's B, where all the blocks ask for it in step
   float round_of_stages = 1250;  // the latency of refilling them all
   float misaligned_stage = 884;  // which cp.async cannot keep in flight
   float per_wave = 5150;         // from a block's exit to the first bytes of the next

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/alignment.hpp"
 #include "kernels/skinny/geometry.hpp"
 #include "select/candidates.hpp"
 
@@ -30,6 +31,17 @@ constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& proble
   return width == 16 || 2 * std::min(problem.m, problem.n) > width;
 }
 
+// Whether no tiled row can beat a skinny_hopper one. Its clusters share the short operand, which pays if that
+// is wide or has slow lines. Its blocks go on to further tiles, which pays if K is short.
+inline bool skinny_is_unrivalled(const Problem& problem) {
+  const Operand& short_operand = problem.m < problem.n ? problem.a : problem.b;
+  const std::int64_t short_side = std::min(problem.m, problem.n);
+  if (short_side > 32 || problem.k < 128 || short_operand.major != Major::crosswise) return false;
+  return short_side <= 16 ||
+         (problem.k >= 512 &&
+          lines_aligned(short_operand.data, short_operand.ld * size_of(problem.input), 128));
+}
+
 // Three at most, and none if the problem is too wide for the row.
 void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                           const DeviceFacts& device, int sm_count, std::int64_t workspace_bytes);
@@ -38,6 +50,8 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
 // SMs, so most sizes leave a few places empty. SMs come in pairs.
 constexpr int places_for(int cluster, int per_sm, const DeviceFacts& device, int sm_count) {
   if (2 * per_sm % cluster == 0) return per_sm * sm_count;
+  // Threes may pack worse than fours, leaving one of a group's 16 SMs, and a late cluster doubles the time.
+  if (cluster == 3 && per_sm == 1) return std::max(cluster, device.sms_in_clusters_of_4 * 15 / 16);
   const int left_empty =
       (cluster == 4 ? 1 : std::min(per_sm, 2)) * (device.sm_count - device.sms_in_clusters_of_4);
   return std::max(cluster, per_sm * sm_count - left_empty);

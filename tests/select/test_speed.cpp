@@ -65,6 +65,22 @@ TEST_CASE("a tile is narrowed or turned to fill the last wave") {
   CHECK_FALSE(plan_for(problem, h100).kernel->config.turned);
 }
 
+TEST_CASE("a side of 64 is streamed by nearly every SM, even where whole tiles would fill only half") {
+  const Plan plan = plan_for(problem_of(f16, 72 * 64, 64, 3584, 2), h100);
+  CHECK(plan.schedule.blocks >= h100.sms_in_clusters_of_4);
+}
+
+TEST_CASE("a tiled row may take a side of 32 if K is short or its lines straddle cache lines") {
+  CHECK(matches(*plan_for(problem_of(f16, 32, 14056, 192, 2), h100).kernel, "hopper"));
+  CHECK(matches(*plan_for(problem_of(f16, 32, 6712, 4920, 2), h100).kernel, "hopper"));
+  CHECK(matches(*plan_for(problem_of(f16, 32, 6144, 4096, 2), h100).kernel, "skinny"));
+}
+
+TEST_CASE("clusters of three do not count on every SM that clusters of four can fill") {
+  const Plan plan = plan_for(problem_of(f16, 40 * 64, 64, 2544, 2), h100);
+  CHECK_FALSE((plan.schedule.cluster.k == 3 && plan.schedule.stages > 3));
+}
+
 TEST_CASE("a brief call that TMA cannot address gets a small row") {
   const Preferences roomy{.workspace_bytes = 128 << 20};
   CHECK(matches(*plan_for(problem_of(f16, 221, 35, 77), h100, roomy).kernel, "small"));
