@@ -42,7 +42,7 @@ class ClusterInbox {
 
   // Waits for all the senders. All the loads come before the first addition, so that their latencies overlap.
   template <class Value>
-  [[nodiscard]] TG_DEVICE auto sum(int index) const {
+  [[nodiscard]] TG_DEVICE std::array<Value, 16 / bytes_of<Value>> sum(int index) const {
     const isa::SharedAddress from_first = slot(0, index - first());
     std::array<isa::Words<16>, largest_cluster> parts{};
     isa::mbarrier_wait(address_, 0);
