@@ -11,11 +11,6 @@ namespace {
 // A few milliseconds on a GPU. The comparison with cuBLAS still covers every element.
 constexpr double reference_budget = 0x1p28;
 
-// It says nothing against tgblas, whose result has been checked by then.
-struct CannotCapture : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 // While it lives, both libraries have no more workspace than the case says.
 class LimitedWorkspaces {
  public:
@@ -51,7 +46,7 @@ Measurement check_and_time(Machine& machine, const Libraries& libraries, Arena& 
   const Enqueue ours = [&](int set, Stream) { libraries.call_tgblas(gemm, operands.sets[set]); };
   const Enqueue theirs = [&](int set, Stream) {
     if (const auto refusal = libraries.call_cublas(gemm, operands.sets[set])) {
-      throw CannotCapture("cuBLAS returned " + *refusal + " inside a capture");
+      throw CannotRun("cuBLAS returned " + *refusal + " inside a capture");
     }
   };
   const std::vector<double> seconds =
@@ -69,10 +64,8 @@ Measurement measure(Machine& machine, const Libraries& libraries, Arena& arena, 
     return {Status::not_served, refusal.what()};
   } catch (const CaseFailure& failure) {
     return {Status::failed, failure.what()};
-  } catch (const CannotCapture& refusal) {
-    return {Status::skipped, refusal.what()};
-  } catch (const OutOfMemory& shortage) {
-    return {Status::skipped, shortage.what()};
+  } catch (const CannotRun& cause) {
+    return {Status::skipped, cause.what()};
   }
 }
 

@@ -15,9 +15,13 @@ struct NotServed : CaseFailure {
   using CaseFailure::CaseFailure;
 };
 
-// This case does not fit, which says nothing against tgblas.
-struct OutOfMemory : std::runtime_error {
+// This case cannot run here, which says nothing against tgblas.
+struct CannotRun : std::runtime_error {
   using std::runtime_error::runtime_error;
+};
+
+struct OutOfMemory : CannotRun {
+  using CannotRun::CannotRun;
 };
 
 // A kernel faulted. CUDA fails every later call of the process, so no further case can run.

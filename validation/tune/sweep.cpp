@@ -21,11 +21,6 @@ constexpr double graph_cycles = 5e5;
 constexpr int most_calls_in_graph = 48;
 constexpr int rounds = 3;
 
-// The case is left out, and the next one can run.
-struct Skipped : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 void require(const MaybeError& error) {
   if (error) throw std::runtime_error(error->message);
 }
@@ -69,7 +64,7 @@ void print(const BenchCase& named, const TimedPlan& timed, bool chosen, double c
 void sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCase& named,
            const std::vector<Pointers>& sets, void* scratch) {
   const Case& gemm = named.gemm;
-  if (!gemm.is_safe_for_cublas()) throw Skipped("cuBLAS could fault on it");
+  if (!gemm.is_safe_for_cublas()) throw CannotRun("cuBLAS could fault on it");
   const Problem first = problem_of(gemm, sets.front());
   std::vector<TimedPlan> plans = rival_plans(first, context.device());
 
@@ -81,7 +76,7 @@ void sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCa
     });
   }
   contenders.emplace_back([&](int set, Stream) {
-    if (cublas.gemm(gemm, sets[set]) != CUBLAS_STATUS_SUCCESS) throw Skipped("cuBLAS refused it");
+    if (cublas.gemm(gemm, sets[set]) != CUBLAS_STATUS_SUCCESS) throw CannotRun("cuBLAS refused it");
   });
   const int calls =
       std::clamp(static_cast<int>(graph_cycles / plans.front().plan.cycles), 2, most_calls_in_graph);
@@ -108,15 +103,10 @@ void sweep_all(const std::vector<BenchCase>& cases) {
   std::cout << "name,types,ops,m,n,k,batch,pointer_arrays,kernel,cluster_m,cluster_n,cluster_k,splits,blocks,"
                "band,stages,portion_bytes,blocks_ahead,repacks,chosen,estimate,us,cublas_us,sms\n";
   for (const BenchCase& named : cases) {
-    const auto note = [&](const std::exception& cause) {
-      std::cerr << "sweep: skipped " << named.name << ": " << cause.what() << '\n';
-    };
     try {
       sweep(*gpu, *context, cublas, named, arena.operands_for(named.gemm).sets, scratch.get());
-    } catch (const Skipped& cause) {
-      note(cause);
-    } catch (const OutOfMemory& cause) {
-      note(cause);
+    } catch (const CannotRun& cause) {
+      std::cerr << "sweep: skipped " << named.name << ": " << cause.what() << '\n';
     }
   }
 }
