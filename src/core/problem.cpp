@@ -32,6 +32,12 @@ Fusion fusion_from(const Problem& problem, std::int64_t row, std::int64_t column
   return fusion;
 }
 
+bool outgrows_cache(const Problem& problem) {
+  constexpr double cached_bytes = 32 << 20;
+  const double elements = static_cast<double>(problem.m * problem.n) * static_cast<double>(problem.batch);
+  return elements * size_of(problem.output) > cached_bytes;
+}
+
 Complex<double> read_scalar(const void* host_pointer, DataType type) {
   switch (type) {
     case DataType::f16:

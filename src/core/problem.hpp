@@ -100,6 +100,10 @@ constexpr DataType scalar_type(const Problem& problem) {
 // is of the whole, so it is left out.
 Fusion fusion_from(const Problem& problem, std::int64_t row, std::int64_t column, std::int64_t entry);
 
+// Whether C is too large for the next kernel to find it in Hopper's L2. It should then not push the operands
+// out.
+bool outgrows_cache(const Problem& problem);
+
 // The value at `host_pointer`. The result holds every scalar type exactly.
 Complex<double> read_scalar(const void* host_pointer, DataType type);
 

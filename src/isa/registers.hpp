@@ -32,6 +32,9 @@ using SumRegisters =
 template <class Input, int rows, int depth>
 using OperandRegisters = Registers<rows * depth * bytes_of<Input> / (4 * warp_size)>;
 
+// When L2 gives up the lines that a store has written. It is only a hint.
+enum class Eviction : std::uint8_t { in_turn, first };
+
 // The 128 opaque bytes that describe a matrix to TMA.
 struct alignas(128) TensorMap {
   std::array<std::uint64_t, 16> opaque;

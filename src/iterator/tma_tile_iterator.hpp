@@ -113,10 +113,10 @@ class TmaTileIterator {
     }
   }
 
-  TG_DEVICE void store_async(isa::SharedAddress tile) const {
+  TG_DEVICE void store_async(isa::SharedAddress tile, isa::Eviction eviction = isa::Eviction::in_turn) const {
     TG_UNROLL
     for (int panel = 0; panel < Layout::panels; ++panel) {
-      isa::tma_store(*map_, box_origin(panel), box_address(tile, panel), layer_);
+      isa::tma_store(*map_, box_origin(panel), box_address(tile, panel), layer_, eviction);
     }
     isa::tma_store_commit();
   }

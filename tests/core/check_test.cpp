@@ -185,6 +185,19 @@ TEST_CASE("a row of neighbouring elements becomes crosswise and aligned, and a s
   CHECK(problem.b.ld == 1024);
 }
 
+TEST_CASE("C outgrows the cache by its bytes, over the whole batch") {
+  Problem problem = valid_problem();
+  problem.m = 4096;
+  problem.n = 2048;
+  CHECK_FALSE(outgrows_cache(problem));
+  problem.batch = 2;
+  CHECK(outgrows_cache(problem));
+  problem.output = DataType::f16;
+  CHECK_FALSE(outgrows_cache(problem));
+  problem.m = problem.n = problem.batch = 0x7fffffff;
+  CHECK(outgrows_cache(problem));
+}
+
 TEST_CASE("the kernels index sizes up to INT_MAX") {
   for (const auto size : {&Problem::m, &Problem::n, &Problem::k, &Problem::batch}) {
     Problem problem = valid_problem();

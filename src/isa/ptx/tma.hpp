@@ -42,11 +42,22 @@ TG_DEVICE void tma_prefetch(const TensorMap& map, PitchLinear at, int layer) {
 // Goes between a thread's stores to shared memory and the barrier after which TMA reads them.
 TG_DEVICE void fence_for_tma() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
+TG_DEVICE std::uint64_t cache_policy(Eviction eviction) {
+  std::uint64_t in_turn = 0;
+  std::uint64_t first = 0;
+  asm("createpolicy.fractional.L2::evict_normal.b64 %0;" : "=l"(in_turn));
+  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(first));
+  return eviction == Eviction::first ? first : in_turn;
+}
+
 // Writes whole 16-byte chunks, so up to 15 bytes past the end of each of the matrix's lines.
-TG_DEVICE void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer = 0) {
-  asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %4}], [%3];" ::"l"(&map),
-               "r"(at.contiguous), "r"(at.strided), "r"(source), "r"(layer)
-               : "memory");
+TG_DEVICE void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer = 0,
+                         Eviction eviction = Eviction::in_turn) {
+  asm volatile(
+      "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group.L2::cache_hint"
+      " [%0, {%1, %2, %4}], [%3], %5;" ::"l"(&map),
+      "r"(at.contiguous), "r"(at.strided), "r"(source), "r"(layer), "l"(cache_policy(eviction))
+      : "memory");
 }
 
 // Whether a roaming map has a matrix at this address.
@@ -65,11 +76,14 @@ TG_DEVICE void tma_load(SharedAddress target, const TensorMap& map, PitchLinear 
       : "memory");
 }
 
-TG_DEVICE void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, const void* matrix) {
+TG_DEVICE void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, const void* matrix,
+                         Eviction eviction = Eviction::in_turn) {
   const RoamingRanks ranks = RoamingRanks::of(reinterpret_cast<std::uintptr_t>(matrix));
   asm volatile(
-      "cp.async.bulk.tensor.4d.global.shared::cta.bulk_group [%0, {%1, %2, %4, %5}], [%3];" ::"l"(&map),
-      "r"(at.contiguous), "r"(at.strided), "r"(source), "r"(ranks.small), "r"(ranks.large)
+      "cp.async.bulk.tensor.4d.global.shared::cta.bulk_group.L2::cache_hint"
+      " [%0, {%1, %2, %4, %5}], [%3], %6;" ::"l"(&map),
+      "r"(at.contiguous), "r"(at.strided), "r"(source), "r"(ranks.small), "r"(ranks.large),
+      "l"(cache_policy(eviction))
       : "memory");
 }
 

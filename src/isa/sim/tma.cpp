@@ -113,7 +113,7 @@ void fence_for_tma() {
   thread.proxy_fences.push_back(thread.cluster->now++);
 }
 
-void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer) {
+void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer, Eviction /*eviction*/) {
   sim::start_store(sim::checked_copy(map, at, layer, source, true));
 }
 
@@ -127,7 +127,8 @@ void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, Shared
   sim::start_load(thread, sim::checked_copy(map, at, 0, target, false, matrix), *thread.block, barrier);
 }
 
-void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, const void* matrix) {
+void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, const void* matrix,
+               Eviction /*eviction*/) {
   sim::start_store(sim::checked_copy(map, at, 0, source, true, matrix));
 }
 

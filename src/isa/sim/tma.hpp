@@ -21,11 +21,13 @@ void tma_load_multicast(SharedAddress target, const TensorMap& map, PitchLinear 
 void tma_prefetch(const TensorMap& map, PitchLinear at, int layer);
 
 void fence_for_tma();
-void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer = 0);
+void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, int layer = 0,
+               Eviction eviction = Eviction::in_turn);
 bool tma_can_reach(const void* matrix);
 void tma_load(SharedAddress target, const TensorMap& map, PitchLinear at, SharedAddress barrier,
               const void* matrix);
-void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, const void* matrix);
+void tma_store(const TensorMap& map, PitchLinear at, SharedAddress source, const void* matrix,
+               Eviction eviction = Eviction::in_turn);
 
 void tma_store_commit();
 

@@ -19,7 +19,8 @@ struct HopperArguments {
   bool has_input_map = false;
   bool overlaps_epilogue = false;  // if beta is 0, or there is an input map
   bool turned = false;             // see variants.hpp
-  int width = 0;                   // likewise
+  isa::Eviction eviction{};        // of what TMA stores
+  int width = 0;                   // see variants.hpp
   int log2_input_pace = 0;         // in stages for each slice
   ClusterShape cluster;
   RowColumn last_origin;  // of any tile; see edges.hpp

@@ -124,11 +124,13 @@ template <GemmConfig config>
 MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Schedule& schedule,
                          RowColumn last, isa::Stream stream) {
   const int width = has_variants(config) ? unturned(row.config).tile.n : config.tile.n;
-  HopperArguments arguments{.turned = row.config.turned,
-                            .width = width,
-                            .cluster = ClusterShape::of(schedule.cluster),
-                            .last_origin = last,
-                            .gemm = gemm_arguments(narrowed_to(config, width), problem, schedule)};
+  HopperArguments arguments{
+      .turned = row.config.turned,
+      .eviction = outgrows_cache(problem) ? isa::Eviction::first : isa::Eviction::in_turn,
+      .width = width,
+      .cluster = ClusterShape::of(schedule.cluster),
+      .last_origin = last,
+      .gemm = gemm_arguments(narrowed_to(config, width), problem, schedule)};
 
   if (auto error = plan_loads<config>(problem, schedule.cluster, arguments)) return error;
   if (auto error = plan_epilogues<config>(problem, arguments)) return error;

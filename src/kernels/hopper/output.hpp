@@ -73,9 +73,9 @@ class HopperOutput {
   template <class Layout>
   TG_DEVICE void store_by_tma(const isa::TensorMap& map, PitchLinear origin, isa::SharedAddress slice) const {
     if (is_an_entry()) {
-      TmaTileIterator<Layout, const void*>(map, origin, {}, data_).store_async(slice);
+      TmaTileIterator<Layout, const void*>(map, origin, {}, data_).store_async(slice, arguments_->eviction);
     } else {
-      TmaTileIterator<Layout>(map, origin, {}, layer_).store_async(slice);
+      TmaTileIterator<Layout>(map, origin, {}, layer_).store_async(slice, arguments_->eviction);
     }
   }
 

@@ -16,6 +16,7 @@ struct Copy {
   int layer = 0;
   std::uint8_t* image = nullptr;  // of the box, as it lies in shared memory
   const void* roams_to = nullptr;
+  Eviction eviction{};
 };
 
 constexpr int barrier_offset = 4096;
@@ -139,9 +140,9 @@ TG_KERNEL(32, 1) void store_box(const TG_GRID_CONSTANT Copy args) {
   sync_block();
   if (thread_index() == 0) {
     if (args.roams_to != nullptr) {
-      tma_store(args.map, args.at, box, args.roams_to);
+      tma_store(args.map, args.at, box, args.roams_to, args.eviction);
     } else {
-      tma_store(args.map, args.at, box, args.layer);
+      tma_store(args.map, args.at, box, args.layer, args.eviction);
     }
     tma_store_commit();
     tma_store_commit();
@@ -153,14 +154,18 @@ TG_KERNEL(32, 1) void store_box(const TG_GRID_CONSTANT Copy args) {
 
 void expect_store(const Box& box) {
   const std::vector<std::uint8_t> source = random_bytes(box.span * box_lines, 2);
-  std::vector<std::uint8_t> expected = matrix_bytes();
-  const DeviceArray<std::uint8_t> matrix(expected);
   const DeviceArray<std::uint8_t> image(source);
-  run<store_box>({.shared_bytes = shared_bytes}, describe(box, matrix.data(), image.data()));
+  std::vector<std::uint8_t> expected = matrix_bytes();
   Box written = box;  // Unlike a load, a store moves the whole chunk that holds the edge.
   written.line_bytes = ceil_div(box.line_bytes, 16) * 16;
   for_each_inside(written, [&](int in_image, int in_matrix) { expected[in_matrix] = source[in_image]; });
-  expect_equal(matrix.read(), expected);
+  for (const Eviction eviction : {Eviction::in_turn, Eviction::first}) {
+    const DeviceArray<std::uint8_t> matrix(matrix_bytes());
+    Copy copy = describe(box, matrix.data(), image.data());
+    copy.eviction = eviction;
+    run<store_box>({.shared_bytes = shared_bytes}, copy);
+    expect_equal(matrix.read(), expected);
+  }
 }
 
 template <void (*expect)(const Box&), int span>
