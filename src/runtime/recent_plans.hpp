@@ -28,6 +28,9 @@ class RecentPlans {
   template <class Search>
   std::optional<Plan> find(const PlanKey& key, const Search& search) {
     Slot& slot = slots_[index_of(key.problem)];
+    // A new shape's slot is in no cache. Its lines then arrive during the search.
+    for (std::size_t line = 0; line < sizeof(Slot); line += alignof(Slot))
+      __builtin_prefetch(reinterpret_cast<const char*>(&slot) + line, 1);
     if (slot.in_use.test_and_set(std::memory_order_acquire)) return search();
     if (slot.key != key) {
       slot.plan = search();
