@@ -153,7 +153,7 @@ int resident_blocks(const KernelRow& kernel, const DeviceFacts& device) {
 
 // NOLINTNEXTLINE(*-member-init)
 Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
-                     std::int64_t workspace_bytes) {
+                     std::int64_t workspace_bytes, Clusters clusters) {
   if (kernel.config.family == Family::tiny) {
     add_tiny_schedules(*this, kernel, problem, device, sm_count);
   } else if (kernel.config.form == Form::skinny) {
@@ -165,13 +165,13 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
   } else if (kernel.config.form == Form::gemv) {
     add_gemv_schedules(*this, kernel, problem, device, sm_count);
   } else {
-    add_tiled(kernel, problem, device, sm_count, workspace_bytes);
+    add_tiled(kernel, problem, device, sm_count, workspace_bytes, clusters);
     if (is_double_mma(kernel.config)) add_balancing_splits(*this, kernel, problem, sm_count, workspace_bytes);
   }
 }
 
 void Schedules::add_tiled(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device,
-                          int sm_count, std::int64_t workspace_bytes) {
+                          int sm_count, std::int64_t workspace_bytes, Clusters clusters) {
   const GemmConfig& config = kernel.config;
   const Shape& tile = config.tile;
   const bool persistent = config.family == Family::hopper;
@@ -201,10 +201,11 @@ void Schedules::add_tiled(const KernelRow& kernel, const Problem& problem, const
         k_tiles, ceil_div(k_tiles, static_cast<int>(std::min<std::int64_t>(running / blocks, most_splits))));
     add({cluster, blocks * splits, clusters_in_band, splits, shares_chip});
   };
-  add_cluster({1, 1});
+  if (clusters != Clusters::of_four) add_cluster({1, 1});
   // The SMs that others leave need not form whole clusters, and one that starts late doubles the time.
   if (!persistent || shares_chip || config.form == Form::gathering) return;
   for (const Shape cluster : {Shape{2, 1}, Shape{1, 2}, Shape{2, 2}, Shape{4, 1}, Shape{1, 4}}) {
+    if (clusters == (cluster.m * cluster.n == 4 ? Clusters::up_to_two : Clusters::of_four)) continue;
     // A block's share of an operand is whole runs of the swizzle's eight lines.
     const bool divides = ((tile.n & (8 * cluster.m - 1)) | (tile.m & (8 * cluster.n - 1))) == 0;
     if ((divides || has_variants(unturned(config))) && down >= cluster.m && across >= cluster.n)

@@ -22,11 +22,14 @@ inline constexpr int reserved_shared_bytes = 1024;
 // Fewer are not worth a split's prologue.
 inline constexpr int fewest_k_tiles_in_split = 4;
 
+// Clusters of four leave some SMs empty, so other tiles suit them, and the search asks for them apart.
+enum class Clusters : std::uint8_t { any, up_to_two, of_four };
+
 // The ways to run one kernel, which differ in their clusters and in whether they split K.
 class Schedules {
  public:
   Schedules(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
-            std::int64_t workspace_bytes = 0);
+            std::int64_t workspace_bytes = 0, Clusters clusters = Clusters::any);
 
   void add(const Schedule& schedule) {
     std::memcpy(&room_.at(count_++ * sizeof(Schedule)), &schedule, sizeof(Schedule));
@@ -39,7 +42,7 @@ class Schedules {
 
  private:
   void add_tiled(const KernelRow& kernel, const Problem& problem, const DeviceFacts& device, int sm_count,
-                 std::int64_t workspace_bytes);
+                 std::int64_t workspace_bytes, Clusters clusters);
 
   // Schedules would be cleared first, which takes a twentieth of a search.
   alignas(Schedule) std::array<std::byte, 12 * sizeof(Schedule)> room_;

@@ -46,6 +46,18 @@ bool is_better(bool drifts, double cycles, const Plan& best) {
   return best.kernel == nullptr || (drifts == best.drifts ? cycles < best.cycles : best.drifts);
 }
 
+struct Hopeful {
+  float cycles;
+  const Kernel* kernel;
+  Clusters clusters;
+};
+
+struct Hopefuls {
+  static constexpr std::size_t most_hopper_tiles = 24;
+  std::array<Hopeful, 2 * most_hopper_tiles> room;
+  std::size_t count = 0;
+};
+
 // Rows that can serve any shape are tried kind by kind, and the first kind that has a plan is the
 // fastest of them. Those made for certain shapes compete with that plan. A program with ever new shapes
 // searches in every call, so only the rows that have a chance are asked in full.
@@ -71,15 +83,18 @@ class Search {
     const std::int64_t short_side = std::min(problem_->m, problem_->n);
     const bool is_forced = !preferences_->kernel.empty();
     if ((is_forced || (short_side <= 64 && problem_->k <= 64)) && try_tiny()) return;
-    if (is_forced || problem_->k <= (short_side <= 16 ? 128 : 32)) try_all(Kind::direct);
+    if (is_forced || problem_->k <= (short_side <= 16 ? 128 : short_side <= 256 ? 64 : 32))
+      try_all(Kind::direct);
     if (is_forced || short_side <= 128) {
       const bool streams = try_all(Kind::skinny_hopper);
       if (!streams) try_all(Kind::skinny_lockstep);
-      if (!streams && (is_forced || short_side <= 8)) try_all(Kind::gemv);
+      if (!streams && (is_forced || short_side <= 40)) try_all(Kind::gemv);
       if (streams && skinny_is_unrivalled(*problem_)) return;
     }
     if (try_hopeful()) return;
-    if (!try_gathering()) try_all(Kind::lockstep);
+    // A gathering block is alone on its SM, and may be too slow to stream a long operand.
+    const bool is_stream = short_side <= 64 && problem_->k >= 1024 && !problem_->fusion.is_elaborate();
+    if (!try_gathering() || is_stream) try_all(Kind::lockstep);
     if (is_forced || small_has_chance(*problem_, sm_count_)) try_all(Kind::small);
   }
 
@@ -125,9 +140,10 @@ class Search {
   }
 
   // Tells whether the row has a plan that does not drift. So do those that try a whole kind.
-  bool try_row(const Kernel& kernel) {
+  bool try_row(const Kernel& kernel, Clusters clusters = Clusters::any) {
     bool found = false;
-    const Schedules schedules(kernel, *problem_, *device_, sm_count_, preferences_->workspace_bytes);
+    const Schedules schedules(kernel, *problem_, *device_, sm_count_, preferences_->workspace_bytes,
+                              clusters);
     model_.estimate(kernel, schedules, [&](const Schedule& schedule, double cycles) {
       const bool drifts = schedule.splits * schedule.cluster.k < fewest_splits(kernel);
       found = found || !drifts;
@@ -181,40 +197,43 @@ class Search {
     return found;
   }
 
-  // The tiled hopper rows have up to twelve schedules each, so only the most hopeful few are tried.
+  // The tiled hopper rows have many schedules each, so only the most hopeful few are tried.
   bool try_hopeful() {
     if (!preferences_->kernel.empty()) return try_all(Kind::hopper);
     const std::span rows = rows_of(Kind::hopper, *problem_);
     if (rows.empty() || !is_eligible(*rows.front(), *problem_, *device_, {})) return false;
 
-    constexpr std::size_t most_hopper_tiles = 24;
-    constexpr std::size_t shortlist = 3;
-    struct Hopeful {
-      float cycles;
-      const Kernel* kernel;
-    };
-    std::array<Hopeful, most_hopper_tiles> room;  // NOLINT(*-member-init)
-    std::size_t count = 0;
+    constexpr std::size_t shortlist = 6;
+    Hopefuls hopefuls;  // NOLINT(*-member-init)
+    add_hopefuls(hopefuls, Clusters::up_to_two, sm_count_);
+    const int in_fours = usable_sms(*device_, sm_count_, {2, 2});
+    if (sm_count_ == device_->sm_count && in_fours > 0 && model_.hopper().suits_fours())
+      add_hopefuls(hopefuls, Clusters::of_four, in_fours);
+    for (std::span left(hopefuls.room.data(), hopefuls.count); !left.empty(); left = left.subspan(1)) {
+      if (hopefuls.count - left.size() >= shortlist && !doubts_hopes()) break;
+      std::iter_swap(left.begin(), std::ranges::min_element(left, {}, &Hopeful::cycles));
+      if (!is_worth_trying(left.front().cycles)) break;
+      try_row(*left.front().kernel, left.front().clusters);
+    }
+    return has_accurate_plan();
+  }
+
+  void add_hopefuls(Hopefuls& hopefuls, Clusters clusters, int sms) const {
     const HopperModel& model = model_.hopper();
     const bool is_brief = model.is_brief(sm_count_);
+    const int cluster_size = clusters == Clusters::of_four ? 4 : 2;
     for (const KernelLanes& kernels : kernels_of(Kind::hopper, *problem_)) {
-      const Lanes narrowing = model.best_narrowing(kernels, sm_count_, may_split());
-      const Lanes hopes = model.hope(kernels, narrowing, sm_count_, may_split(), splits_against_drift_);
+      const Lanes narrowing = model.best_narrowing(kernels, sms, may_split());
+      const Lanes hopes =
+          model.hope(kernels, narrowing, cluster_size, sms, may_split(), splits_against_drift_);
       for (int lane = 0; lane < kernels.count; ++lane) {
         const Kernel& kernel = narrowed_row(kernels, narrowing, lane);
         const bool has_chance = (!is_brief || kernels.narrower_rows[lane] == 0) &&
                                 (kernels.turned[lane] == 0 || model.suits_turning());
         if (has_chance && is_worth_trying(hopes[lane]) && sums_in_order(kernel))
-          room.at(count++) = {hopes[lane], &kernel};
+          hopefuls.room.at(hopefuls.count++) = {hopes[lane], &kernel, clusters};
       }
     }
-    for (std::span left(room.data(), count); !left.empty(); left = left.subspan(1)) {
-      if (count - left.size() >= shortlist && !doubts_hopes()) break;
-      std::iter_swap(left.begin(), std::ranges::min_element(left, {}, &Hopeful::cycles));
-      if (!is_worth_trying(left.front().cycles)) break;
-      try_row(*left.front().kernel);
-    }
-    return has_accurate_plan();
   }
 
   // A hope counts on every SM, which many splits in clusters do not fill.

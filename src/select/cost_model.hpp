@@ -12,7 +12,7 @@
 
 namespace tgblas {
 
-// Fitted to an H200 by validation/tune, which prints them in this order.
+// Fitted by validation/tune, which prints them in this order. docs/performance.md says to what.
 struct Costs {
   HopperCosts hopper;
   SkinnyCosts skinny;
@@ -37,7 +37,7 @@ class CostModel {
         device_(&device),
         sm_count_(sm_count),
         costs_(&costs),
-        hopper_(problem, costs.hopper) {}
+        hopper_(problem, device, costs.hopper) {}
 
   [[nodiscard]] const HopperModel& hopper() const { return hopper_; }
 
@@ -48,7 +48,7 @@ class CostModel {
     if (config.form == Form::small)
       return small_cycles(config, schedule, *problem_, sm_count_, costs_->small);
     if (config.form == Form::direct)
-      return direct_cycles(config, schedule, *problem_, sm_count_, costs_->direct);
+      return direct_cycles(config, schedule, *problem_, *device_, sm_count_, costs_->direct);
     if (config.form == Form::gemv)
       return gemv_cycles(config, schedule, *problem_, *device_, sm_count_, costs_->gemv);
     // No chip without clusters has been timed, so their skinny rows are estimated like the tiled ones.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/device.hpp"
+
 namespace tgblas {
 
 // Four floats that the CPU works on at once. `?:` chooses in each lane.
@@ -11,6 +13,11 @@ inline constexpr int lane_count = 4;
 using Lanes = float __attribute__((vector_size(lane_count * sizeof(float))));
 
 constexpr float real(std::int64_t value) { return static_cast<float>(value); }
+
+// The estimates give DRAM's rates as an H200 has them. This is the factor for another card.
+constexpr float dram_speed(const DeviceFacts& device) {
+  return real(device.dram_gb_per_second) * (1 / real(DeviceFacts{}.dram_gb_per_second));
+}
 
 constexpr auto least(auto first, auto second) { return first < second ? first : second; }
 constexpr auto most(auto first, auto second) { return first > second ? first : second; }

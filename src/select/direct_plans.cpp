@@ -44,8 +44,8 @@ void add_direct_schedule(Schedules& schedules, const KernelRow& kernel, const Pr
   }
 }
 
-double direct_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem, int sm_count,
-                     const DirectCosts& costs) {
+double direct_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
+                     const DeviceFacts& device, int sm_count, const DirectCosts& costs) {
   const Shape& tile = config.tile;
   const auto [m, n, k] = std::array{static_cast<double>(problem.m), static_cast<double>(problem.n),
                                     static_cast<double>(problem.k)};
@@ -60,8 +60,8 @@ double direct_cycles(const GemmConfig& config, const Schedule& schedule, const P
   const int blocks_per_sm = ceil_div(schedule.blocks, sm_count);
   const double later_waves = std::max(0.0, 1.0 * blocks_per_sm / config.blocks_per_sm - 1);
   const double written = m * n * costs.write * (aligned(32) ? 1 : costs.shifted_write);
-  const double dram =
-      2 * static_cast<double>(problem.batch) * ((m + n) * k + written) / costs.dram_bytes_per_cycle;
+  const double dram = 2 * static_cast<double>(problem.batch) * ((m + n) * k + written) /
+                      (costs.dram_bytes_per_cycle * dram_speed(device));
   const double in_sm = 1.0 * blocks_per_sm * direct_warps * warp;
   const double start = problem.pointer_arrays ? costs.pointers : 0;
   return costs.launch + start + costs.alone * warp + costs.unhidden * in_sm +

@@ -64,7 +64,8 @@ double gemv_cycles(const GemmConfig& row_config, const Schedule& schedule, const
   const double waits = waves * rounds * costs.per_round + (waves - 1) * (costs.per_wave + start);
   const double dram = 2 * static_cast<double>(problem.batch) * k *
                       (rows * (all_columns > tile.n ? 1 + costs.second_read : 1) + all_columns) *
-                      (aligned(a, 128) ? 1 : costs.off_cache_line) / costs.dram_bytes_per_cycle;
+                      (aligned(a, 128) ? 1 : costs.off_cache_line) /
+                      (costs.dram_bytes_per_cycle * dram_speed(device));
   return costs.launch + start + slowest_of(dram, in_sm, waits + costs.unhidden * in_sm);
 }
 

@@ -12,16 +12,18 @@ namespace {
 
 constexpr float long_call = 2e10;  // multiply-adds
 constexpr float hot_bytes = 32 * 1024;
+constexpr float enough_sms = 128;
 
 // From 0 for a short call to 1 for a long one.
 float heat_of(float multiply_adds) { return std::min(1.0F, multiply_adds / long_call); }
 
 }  // namespace
 
-HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs)
-    : HopperModel(problem, costs, movable_edges(problem)) {}
+HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, const HopperCosts& costs)
+    : HopperModel(problem, device, costs, movable_edges(problem)) {}
 
-HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs, MovableEdges edges)
+HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, const HopperCosts& costs,
+                         MovableEdges edges)
     : costs_(&costs),
       element_bytes_(size_of(problem.input)),
       a_(side_of(problem, problem.a, problem.m, edges.rows)),
@@ -33,10 +35,12 @@ HopperModel::HopperModel(const Problem& problem, const HopperCosts& costs, Movab
                                costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
       rebate_(costs.last_wave_rebate + costs.hot_rebate * heat_of(batch_ * a_.rows * b_.rows * k_)),
       elaborate_cycles_(elaborate_cycles(problem)),
+      dram_cycles_per_byte_(1 / (costs.dram_bytes_per_cycle * dram_speed(device))),
+      enough_sms_(enough_sms * dram_speed(device)),
       least_dram_(batch_ *
                   ((a_.rows + b_.rows) * k_ * real(element_bytes_) +
-                   a_.rows * b_.rows * output_bytes_ * costs.write) /
-                  costs.dram_bytes_per_cycle),
+                   a_.rows * b_.rows * output_bytes_ * costs.write) *
+                  dram_cycles_per_byte_),
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
                               (problem.ldc | problem.m) * size_of(problem.output), 16)),
@@ -69,6 +73,12 @@ bool HopperModel::is_brief(int sm_count) const {
   return k_ <= longest_k && batch_ * round_up(a_.rows / side) * round_up(b_.rows / side) <= real(sm_count);
 }
 
+bool HopperModel::suits_fours() const {
+  constexpr float small_c = 32 * 64 * 64;
+  constexpr float largest_batch = 4;
+  return batch_ <= largest_batch && k_ > (a_.rows * b_.rows > small_c ? 32.0F : 2048.0F);
+}
+
 Lanes HopperModel::best_narrowing(const KernelLanes& kernels, int sm_count, bool may_split) const {
   const auto turned = kernels.turned != 0;
   const Lanes columns = turned ? a_.rows : b_.rows;
@@ -83,21 +93,30 @@ Lanes HopperModel::best_narrowing(const KernelLanes& kernels, int sm_count, bool
   return least(round_down(most(spare, 0.0F) / real(width_step)), kernels.narrower_rows);
 }
 
-// As if clusters halved the loads and cost nothing, and C had the fastest way out.
-Lanes HopperModel::hope(const KernelLanes& kernels, Lanes narrowing, int sm_count, bool may_split,
-                        int splits_against_drift) const {
+// As if the tiles always formed the best clusters of this size, and C had the fastest way out.
+Lanes HopperModel::hope(const KernelLanes& kernels, Lanes narrowing, int cluster_size, int sm_count,
+                        bool may_split, int splits_against_drift) const {
   const HopperCosts& costs = *costs_;
   const auto turned = kernels.turned != 0;
   const Lanes rows = kernels.m - narrowing * real(width_step) * kernels.turned;
   const Lanes columns = kernels.n - narrowing * real(width_step) * (1 - kernels.turned);
   const Lanes tiles = batch_ * round_up(a_.rows / rows) * round_up(b_.rows / columns);
   const float sms = real(sm_count);
-  const Lanes asked = (a_.received_rows(rows) * a_.effort + b_.received_rows(columns) * b_.effort) / 2;
-  const Lanes per_k =
-      overlapped(rows * columns * cycles_per_multiply_add_,
-                 asked * (real(element_bytes_) * sms * costs.l2_cycles_per_byte), costs.stage_clash);
-  const Lanes loop =
-      round_up(k_ / kernels.k) * (kernels.k * per_k + costs.per_stage) * narrowness_of(rows, columns);
+  const Lanes of_a = a_.asked_rows(rows, *costs_);
+  const Lanes of_b = b_.asked_rows(columns, *costs_);
+  const Lanes in_line = least(of_a, of_b) + most(of_a, of_b) / real(cluster_size);
+  const Lanes asked =
+      real(element_bytes_) * (cluster_size == 4 ? least(in_line, (of_a + of_b) / 2) : in_line);
+  const float l2_cycles_per_byte =
+      costs.l2_cycles_per_byte * costs.hoped_unmerged * (cluster_size == 4 ? costs.four_l2 : 1);
+  const Lanes multiplying = rows * columns * cycles_per_multiply_add_;
+  const Lanes k_tiles = round_up(k_ / kernels.k) * narrowness_of(rows, columns);
+  const auto loop_on = [&](Lanes busy_sms) {
+    const Lanes asking =
+        asked * most(least(busy_sms, costs.saturating_sms) * l2_cycles_per_byte, costs.tma_cycles_per_byte);
+    return k_tiles * (kernels.k * overlapped(multiplying, asking, costs.stage_clash) + costs.per_stage);
+  };
+  const Lanes loop = loop_on(least(tiles, sms));
   const Lanes leaving =
       (turned ? costs.turned_slices : costs.sent_per_row) * least(a_.rows, rows) * least(b_.rows, columns);
   const Lanes between = costs.per_tile + costs.per_column * (turned ? rows : columns);
@@ -115,7 +134,7 @@ Lanes HopperModel::hope(const KernelLanes& kernels, Lanes narrowing, int sm_coun
   if (!may_split) return whole;
   const Lanes splits =
       round_down(most(1.0F, least(sms / tiles, k_ / (real(fewest_k_tiles_in_split) * kernels.k))));
-  const Lanes split = total(between + loop / splits) + adding(splits);
+  const Lanes split = total(between + loop_on(tiles * splits) / splits) + adding(splits);
   return most(2.0F, fewest_splits) * tiles > sms ? whole : least(whole, split);
 }
 

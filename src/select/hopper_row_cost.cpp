@@ -8,7 +8,6 @@
 namespace tgblas {
 namespace {
 
-constexpr float enough_sms = 128;  // to keep DRAM busy
 constexpr int band_rows = 32;
 constexpr int slice_columns = 32;
 
@@ -17,23 +16,33 @@ float clusters_in(int tiles, int side) {
   return real(((tiles - 1) >> std::countr_zero(static_cast<unsigned>(side))) + 1);
 }
 
+// The share of the requests for a line that reach L2, if so many clusters ask for it at about the same time.
+// Those from one group of SMs are merged on the way.
+float unmerged(float askers, float merging, const HopperCosts& costs) {
+  return costs.least_unmerged + (1 - costs.least_unmerged) / (1 + merging * (askers - 1));
+}
+
 }  // namespace
 
 inline HopperRowModel::Load HopperRowModel::load_of(const HopperModel::Side& side, int tile_rows) const {
-  if (gathers_) return {std::min(side.rows, real(tile_rows)), 0};
+  const HopperCosts& costs = *costs_;
+  if (gathers_) return {std::min(side.rows, real(tile_rows)), 0, 1};
+  const GemmConfig& config = kernel_->config;
   const int element_bytes = model_->element_bytes_;
   const bool is_ragged = side.congruous && tile_rows * element_bytes % 128 != 0;
-  const bool whole_panels = is_ragged && has_variants(unturned(kernel_->config));
+  const bool whole_panels = is_ragged && has_variants(unturned(config));
   const float effort = !is_ragged     ? side.effort
-                       : whole_panels ? std::max(side.effort, costs_->ragged_panels)
-                                      : side.effort * costs_->short_lines;
+                       : whole_panels ? std::max(side.effort, costs.ragged_panels)
+                                      : side.effort * costs.short_lines;
+  const float multicast = (!config.turned && config.tile.m < 128 ? costs.brief_multicast : 1) *
+                          (side.effort > 1 ? costs.slow_multicast : 1);
   if (side.rows < real(tile_rows)) {
     const float line = real(is_ragged && !whole_panels ? 64 : 128) / real(element_bytes);
     const float cut = side.congruous ? round_up(side.rows / line) * line - side.rows : 0;
-    return {effort * (side.rows + cut * costs_->cut_panel), 0};
+    return {effort * (side.rows + cut * costs.cut_panel), 0, multicast};
   }
   return {effort * (whole_panels ? in_whole(real(tile_rows), panel_columns) : real(tile_rows)),
-          side.edge_moves ? 0 : side.rows / real(tile_rows)};
+          side.edge_moves ? 0 : side.rows / real(tile_rows), multicast};
 }
 
 // One wave lasts as long as its slowest cluster, which is at the edge. Many waves average out.
@@ -43,6 +52,34 @@ inline float HopperRowModel::asked_rows(const Load& load, float clusters, int cl
   if (load.tiles == 0) return load.rows * share;
   const float at_edge = clusters - load.tiles / real(cluster_size);
   return load.rows * (share + at_edge / std::min(clusters, waves) * costs_->zero_fill);
+}
+
+// A multicast request is never merged, so multicast gains most on the operand that few clusters share.
+inline float HopperRowModel::asking(const Schedule& schedule, const Grid& grid) const {
+  const HopperCosts& costs = *costs_;
+  const Shape& cluster = schedule.cluster;
+  const int size = cluster.m * cluster.n;
+  const float of_a = asked_rows(a_, grid.down, cluster.m, cluster.n, grid.waves);
+  const float of_b = asked_rows(b_, grid.across, cluster.n, cluster.m, grid.waves);
+
+  const float running = grid.sms / real(size);
+  const float band = std::min(real(schedule.band), grid.down);
+  const float merging = size == 1 ? costs.lone_merging : size == 2 ? costs.pair_merging : costs.four_merging;
+  const float share_of_a =
+      cluster.n > 1 ? a_.multicast : unmerged(std::min(running / band, grid.across), merging, costs);
+  const float share_of_b = cluster.m > 1
+                               ? b_.multicast
+                               : unmerged(std::clamp(running / grid.across, band, grid.down), merging, costs);
+  const float in_l2 = (of_a * share_of_a + of_b * share_of_b) * std::min(grid.sms, costs.saturating_sms) *
+                      costs.l2_cycles_per_byte *
+                      (size == 1   ? costs.lone_l2
+                       : size == 4 ? costs.four_l2
+                                   : 1);
+
+  const bool is_crowded = schedule.splits == 1 && (model_->a_.crowded || model_->b_.crowded);
+  return std::max((of_a + of_b) * costs.tma_cycles_per_byte, in_l2) *
+         real(std::int64_t{kernel_->config.tile.k} * model_->element_bytes_) *
+         (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1) * (is_crowded ? costs.crowded : 1);
 }
 
 inline float HopperRowModel::gathered_stage(float multiply) const {
@@ -81,7 +118,7 @@ inline HopperRowModel::Ending HopperRowModel::ending(bool splits) const {
   const float column = by_elements       ? costs.staged_by_elements
                        : is_staged       ? costs.staged
                        : model.c_by_tma_ ? costs.sent_by_tma
-                                         : costs.scattered;
+                                         : costs.scattered + costs.scattered_per_row * rows;
   return {.leaving = columns * (config.turned ? rows * turned : column + costs.sent_per_row * rows),
           .fusing = splits ? 0 : fusion_cycles(config, model.elaborate_cycles_),
           .is_staged = is_staged};
@@ -121,7 +158,6 @@ HopperRowModel::HopperRowModel(const HopperModel& model, const KernelRow& kernel
 float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {
   const HopperModel& model = *model_;
   const HopperCosts& costs = *costs_;
-  const Shape& tile = kernel_->config.tile;
   const Shape& cluster = schedule.cluster;
   const int cluster_size = cluster.m * cluster.n;
   const bool is_split = schedule.splits > 1;
@@ -132,14 +168,8 @@ float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {
   const float tiles_per_sm = model.batch_ * splits * down * across * real(cluster_size) / sms;
   const float waves = round_up(tiles_per_sm);
 
-  const float asked = (asked_rows(a_, down, cluster.m, cluster.n, waves) +
-                       asked_rows(b_, across, cluster.n, cluster.m, waves)) *
-                      (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1) *
-                      (!is_split && (model.a_.crowded || model.b_.crowded) ? costs.crowded : 1);
-  const float asking = asked * real(std::int64_t{tile.k} * model.element_bytes_) *
-                       std::max(costs.tma_cycles_per_byte, sms * costs.l2_cycles_per_byte);
-  const float stage =
-      overlapped(multiplying_, std::max(asking, receiving_), costs.stage_clash) + costs.per_stage;
+  const float loading = std::max(asking(schedule, {down, across, sms, waves}), receiving_);
+  const float stage = overlapped(multiplying_, loading, costs.stage_clash) + costs.per_stage;
   const float pace = narrowness_ * (cluster_size > 2 ? 1 + costs.four_in_step : 1);
   const float loop = (is_split ? round_up(k_tiles_ / splits) : k_tiles_) * pace * stage + producing_;
 
@@ -156,12 +186,12 @@ float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {
   const float shared_rows = (across > 1 ? model.a_.rows : 0) + (down > 1 ? model.b_.rows : 0);
   const float read_rows =
       model.a_.rows + model.b_.rows + shared_rows * (waves > 1 ? costs.second_read : costs.simultaneous_read);
-  const float dram = model.batch_ * (read_rows * model.k_ * real(model.element_bytes_) + written_bytes_) /
-                     costs.dram_bytes_per_cycle * (1 + costs.idle_sm * std::max(0.0F, enough_sms - sms));
+  const float dram = model.batch_ * (read_rows * model.k_ * real(model.element_bytes_) + written_bytes_) *
+                     model.dram_cycles_per_byte_ *
+                     (1 + costs.idle_sm * std::max(0.0F, model.enough_sms_ - sms));
 
-  const float whole = start_ + (cluster_size > 1 ? costs.cluster_launch : 0) + end.leaving * costs.last_tile +
-                      end.fusing + model.adding(splits) + overlapped(work, dram, costs.memory_clash);
-  return is_split && tile.m == 64 && tile.k == 64 && !gathers_ ? whole * costs.flat_split : whole;
+  return start_ + (cluster_size > 1 ? costs.cluster_launch : 0) + end.leaving * costs.last_tile + end.fusing +
+         model.adding(splits) + overlapped(work, dram, costs.memory_clash);
 }
 
 }  // namespace tgblas

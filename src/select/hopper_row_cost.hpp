@@ -16,8 +16,16 @@ class HopperRowModel {
  private:
   // What TMA is asked for in a stage, of one operand.
   struct Load {
-    float rows;   // weighted by their effort
-    float tiles;  // that the operand fills, or 0 if none is filled with zeros
+    float rows;       // weighted by their effort
+    float tiles;      // that the operand fills, or 0 if none is filled with zeros
+    float multicast;  // times L2's time for those rows, if a cluster shares them
+  };
+
+  struct Grid {
+    float down;  // in clusters
+    float across;
+    float sms;
+    float waves;
   };
 
   // How a tile's sums reach C.
@@ -30,6 +38,8 @@ class HopperRowModel {
   [[nodiscard]] Load load_of(const HopperModel::Side& side, int tile_rows) const;
   [[nodiscard]] float asked_rows(const Load& load, float clusters, int cluster_size, int sharers,
                                  float waves) const;
+  // The cycles for a stage's requests: in an SM's TMA or in L2, whichever is slower.
+  [[nodiscard]] float asking(const Schedule& schedule, const Grid& grid) const;
   [[nodiscard]] float gathered_stage(float multiply) const;
   [[nodiscard]] Ending ending(bool splits) const;
 

@@ -5,6 +5,7 @@
 
 #include "core/alignment.hpp"
 #include "kernels/split_k/partial_sums.hpp"
+#include "select/cycle_math.hpp"
 #include "select/emulation_plans.hpp"
 
 namespace tgblas {
@@ -114,7 +115,9 @@ std::int64_t depth_that_fits(const Problem& problem, double scratch) {
 }
 
 // A smaller slice at an edge counts for its share of a whole one, but for a whole launch.
-double total_cycles(const Repack& repack, const Problem& problem, double slice_cycles) {
+double total_cycles(const Repack& repack, const Problem& problem, const DeviceFacts& device,
+                    double slice_cycles) {
+  const double rate = copied_bytes_per_cycle * dram_speed(device);
   const double along_m = static_cast<double>(problem.m) / static_cast<double>(repack.m);
   const double along_n = static_cast<double>(problem.n) / static_cast<double>(repack.n);
   const double along_batch = static_cast<double>(problem.batch) / static_cast<double>(repack.batch);
@@ -128,8 +131,8 @@ double total_cycles(const Repack& repack, const Problem& problem, double slice_c
                          static_cast<double>(problem.batch) * size_of(problem.output);
   return std::ceil(along_m) * std::ceil(along_n) * std::ceil(along_k) * std::ceil(along_batch) * launches *
              copy_launch_cycles +
-         along_k * along_batch * (along_m * along_n * slice_cycles + bytes / copied_bytes_per_cycle) +
-         (std::ceil(along_k) - 1) * c_bytes / (2 * copied_bytes_per_cycle);
+         along_k * along_batch * (along_m * along_n * slice_cycles + bytes / rate) +
+         (std::ceil(along_k) - 1) * c_bytes / (2 * rate);
 }
 
 // Stands for the scratch, whose address is not known yet. Only its alignment matters.
@@ -163,14 +166,15 @@ std::optional<Plan> plan_with(Repack repack, const Problem& problem, const Devic
 
   Preferences inner = preferences;
   inner.workspace_bytes -= repack.bytes();
-  if (inner.workspace_bytes < 0 || total_cycles(repack, problem, shortest_gemm_cycles) > cycles_to_beat)
+  if (inner.workspace_bytes < 0 ||
+      total_cycles(repack, problem, device, shortest_gemm_cycles) > cycles_to_beat)
     return {};
   std::optional<Plan> plan = choose_for_copies(repacked(slice, repack, any_scratch()), repack, device, inner);
   if (!plan || !plan->kernel->config.needs_alignment) return {};
   const bool turns = repack.packing_a != Packing::aligned || repack.packing_b != Packing::aligned;
   if (turns && plan->kernel->config.family != Family::hopper) return {};
   plan->repack = repack;
-  plan->cycles = total_cycles(repack, problem, plan->cycles);
+  plan->cycles = total_cycles(repack, problem, device, plan->cycles);
   return plan;
 }
 

@@ -17,6 +17,7 @@ class SkinnyCost {
   SkinnyCost(const KernelRow& kernel, const Schedule& schedule, int capacity, const Problem& problem,
              const DeviceFacts& device, int sm_count, const SkinnyCosts& costs)
       : costs_(&costs),
+        dram_bytes_per_cycle_(costs.dram_bytes_per_cycle * dram_speed(device)),
         config_(compiled(kernel.config)),
         schedule_(&schedule),
         problem_(&problem),
@@ -128,7 +129,7 @@ class SkinnyCost {
     return (lines * static_cast<double>(problem_->k) *
                 (is_aligned(*a_, 128) || a_->ld * bytes_ < 128 ? 1 : costs_->dram_off_cache_line) +
             1.0 * rows_ * columns_ * costs_->write) *
-           static_cast<double>(problem_->batch) * bytes_ / costs_->dram_bytes_per_cycle;
+           static_cast<double>(problem_->batch) * bytes_ / dram_bytes_per_cycle_;
   }
 
   // A block's waits for what is not in flight from its start.
@@ -153,6 +154,7 @@ class SkinnyCost {
   }
 
   const SkinnyCosts* costs_;
+  double dram_bytes_per_cycle_;
 
   // All as the compiled kernel sees them.
   GemmConfig config_;

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "core/alignment.hpp"
 #include "kernels/skinny/geometry.hpp"
 #include "select/candidates.hpp"
 
@@ -36,10 +35,7 @@ constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& proble
 inline bool skinny_is_unrivalled(const Problem& problem) {
   const Operand& short_operand = problem.m < problem.n ? problem.a : problem.b;
   const std::int64_t short_side = std::min(problem.m, problem.n);
-  if (short_side > 32 || problem.k < 128 || short_operand.major != Major::crosswise) return false;
-  return short_side <= 16 ||
-         (problem.k >= 512 &&
-          lines_aligned(short_operand.data, short_operand.ld * size_of(problem.input), 128));
+  return short_side <= 16 && problem.k >= 512 && short_operand.major == Major::crosswise;
 }
 
 // Three at most, and none if the problem is too wide for the row.
@@ -50,10 +46,12 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
 // SMs, so most sizes leave a few places empty. SMs come in pairs.
 constexpr int places_for(int cluster, int per_sm, const DeviceFacts& device, int sm_count) {
   if (2 * per_sm % cluster == 0) return per_sm * sm_count;
-  // Threes may pack worse than fours, leaving one of a group's 16 SMs, and a late cluster doubles the time.
-  if (cluster == 3 && per_sm == 1) return std::max(cluster, device.sms_in_clusters_of_4 * 15 / 16);
-  const int left_empty =
-      (cluster == 4 ? 1 : std::min(per_sm, 2)) * (device.sm_count - device.sms_in_clusters_of_4);
+  const int in_threes = device.sm_count - device.sms_in_clusters_of_3;
+  const int in_fours = device.sm_count - device.sms_in_clusters_of_4;
+  const int left_empty = cluster == 4   ? in_fours
+                         : per_sm > 1   ? 2 * in_fours
+                         : cluster == 3 ? in_threes
+                                        : in_fours;
   return std::max(cluster, per_sm * sm_count - left_empty);
 }
 

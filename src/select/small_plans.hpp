@@ -7,13 +7,13 @@ namespace tgblas {
 
 // In cycles.
 struct SmallCosts {
-  float launch = 2220;
-  float cluster_launch = 576;
-  float pointers = 1390;
-  float per_element = 0.152;  // of a stage
-  float per_sum = 0.223;
-  float per_block = 86.1;
-  float latency = 630;  // of each later stage, and each later wave
+  float launch = 2240;
+  float cluster_launch = 493;
+  float pointers = 1630;
+  float per_element = 0.124;  // of a stage
+  float per_sum = 0.236;
+  float per_block = 133;
+  float latency = 682;  // of each later stage, and each later wave
 };
 
 // Whether the problem is brief enough to be worth asking these rows about.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/tiny/portion.hpp"
+#include "select/cycle_math.hpp"
 
 namespace tgblas {
 namespace {
@@ -63,7 +64,7 @@ double bytes_moved(const Problem& problem) {
 
 double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
                    const DeviceFacts& device, int sm_count, const TinyCosts& costs) {
-  if (is_packed(config)) return packed_cycles(config, schedule, problem, sm_count, costs.packed);
+  if (is_packed(config)) return packed_cycles(config, schedule, problem, device, sm_count, costs.packed);
   const double blocks = schedule.blocks;
   const double bytes = bytes_moved(problem) / blocks;
   const double entries = static_cast<double>(problem.batch) / blocks;
@@ -75,7 +76,7 @@ double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Pro
                                 : round_of_threads(config, problem, device.arch, costs);
   const double places = by_warps ? std::ceil(rounds / std::max(1.0, entries)) * costs.warp_place : 0;
 
-  const double moving = bytes / costs.bytes_per_cycle;
+  const double moving = bytes / (costs.bytes_per_cycle * dram_speed(device));
   const double copying = problem.pointer_arrays
                              ? costs.per_block_with_pointers + bytes * costs.per_byte_with_pointers
                              : costs.per_block + bytes * costs.per_byte;

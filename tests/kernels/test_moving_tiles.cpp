@@ -14,7 +14,7 @@ namespace {
 // Returns how many of the schedules had clusters.
 int check_every_schedule(const Kernel& kernel, const ExactCase& shape) {
   const isa::sim::ScopedSettings chip({.seed = static_cast<std::uint64_t>(kernel.index)});
-  constexpr DeviceFacts h100{90, 132, 227 * 1024, 228 * 1024, 120};
+  constexpr DeviceFacts h100{90, 132, 227 * 1024, 228 * 1024, 120, 117};
   INFO(kernel.name << ": " << describe(shape));
   const ExactGemm sample(kernel.config, shape);
   REQUIRE(accepts(kernel, sample.problem()));

@@ -14,7 +14,7 @@ namespace {
 using enum Major;
 
 constexpr std::int64_t kib = 1024;
-constexpr DeviceFacts h200{90, 132, 227 * 1024, 228 * 1024, 120};
+constexpr DeviceFacts h200{90, 132, 227 * 1024, 228 * 1024, 120, 117};
 constexpr GemmConfig f16{
     .input = DataType::f16, .sum = DataType::f32, .instruction = {}, .tile = {}, .warps = {}};
 

@@ -16,7 +16,7 @@ namespace {
 using enum Major;
 
 constexpr std::int64_t kib = 1024;
-constexpr DeviceFacts h200{90, 132, 227 * 1024, 228 * 1024, 120};
+constexpr DeviceFacts h200{90, 132, 227 * 1024, 228 * 1024, 120, 117};
 
 constexpr GemmConfig types(DataType input, DataType sum, Shape instruction, Major a, Major b) {
   return {.input = input, .sum = sum, .instruction = instruction, .tile = {}, .warps = {}, .a = a, .b = b};

@@ -14,9 +14,10 @@ inline constexpr DeviceFacts v100{70, 80, 96 * kib, 96 * kib};
 inline constexpr DeviceFacts t4{75, 40, 64 * kib, 64 * kib};
 inline constexpr DeviceFacts a100{80, 108, 163 * kib, 164 * kib};
 inline constexpr DeviceFacts rtx_4090{89, 128, 99 * kib, 100 * kib};
-inline constexpr DeviceFacts h100{90, 132, 227 * kib, 228 * kib, 120};
+inline constexpr DeviceFacts h100{90, 132, 227 * kib, 228 * kib, 120, 117, 3352};
+inline constexpr DeviceFacts h200{90, 132, 227 * kib, 228 * kib, 120, 117, 4814};
 inline constexpr DeviceFacts rtx_5090{120, 170, 99 * kib, 100 * kib};
-inline constexpr std::array cards{v100, t4, a100, rtx_4090, h100, rtx_5090};
+inline constexpr std::array cards{v100, t4, a100, rtx_4090, h100, h200, rtx_5090};
 
 struct Types {
   DataType input;

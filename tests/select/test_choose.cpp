@@ -34,7 +34,18 @@ void for_awkward_problems(const Types& types, int ops, Visit visit) {
   visit(batch_of(problem_of(types, 15, 15, 15, ops, 1), 20000));
   visit(problem_of(types, 64, 1 << 20, 64, ops));
   visit(problem_of(types, 256, 256, 1 << 17, ops));
-  visit(problem_of(types, 6144, 128, 4096, ops));
+  for (const auto& [m, n, k] : {std::array{6144, 128, 4096},
+                                {3736, 952, 352},
+                                {4600, 1512, 1280},
+                                {160, 2584, 1176},
+                                {272, 2552, 3680},
+                                {2198, 30, 676},
+                                {30, 2198, 676}})
+    visit(problem_of(types, m, n, k, ops));
+  for (const auto& [length, side, k, entries] : {std::array{4096, 2, 256, 116}, {128, 2, 1024, 20}}) {
+    visit(batch_of(problem_of(types, length, side, k, ops), entries, true));
+    visit(batch_of(problem_of(types, side, length, k, ops), entries, true));
+  }
   for (const int side : {5, 99, 301, 701}) {
     for (const int k : {5, 31, 127, 4001}) visit(problem_of(types, side, side, k, ops));
   }

@@ -65,9 +65,32 @@ TEST_CASE("a tile is narrowed or turned to fill the last wave") {
   CHECK_FALSE(plan_for(problem, h100).kernel->config.turned);
 }
 
-TEST_CASE("a side of 64 is streamed by nearly every SM, even where whole tiles would fill only half") {
-  const Plan plan = plan_for(problem_of(f16, 72 * 64, 64, 3584, 2), h100);
+TEST_CASE("a pair multicasts the operand whose requests L2 can merge less") {
+  CHECK(plan_for(problem_of(f16, 1024, 1024, 3072), h100).schedule.cluster == Shape{1, 2});
+}
+
+TEST_CASE("whole panels in clusters of four can beat a narrowed tile that fills more SMs") {
+  const Plan plan = plan_for(problem_of(f16, 768, 2304, 4096, 1), h100);
+  CHECK(plan.kernel->config.tile == Shape{128, 128, 64});
+  CHECK(plan.schedule.cluster.m * plan.schedule.cluster.n == 4);
+}
+
+TEST_CASE("a stream from DRAM is estimated by the card's own memory") {
+  for (const Problem& stream : {problem_of(f16, 28672, 8, 4096, 2), problem_of(f16, 28672, 64, 4096, 2),
+                                batch_of(problem_of(f32, 4, 4, 4), 2000000)}) {
+    CHECK(plan_for(stream, h100).cycles > 1.1 * plan_for(stream, h200).cycles);
+  }
+}
+
+TEST_CASE("a long, misaligned operand beside a short side is not left to a few gathering blocks") {
+  const Plan plan = plan_for(problem_of(f16, 10106, 23, 4684, 2), h100, {.workspace_bytes = 128 << 20});
   CHECK(plan.schedule.blocks >= h100.sms_in_clusters_of_4);
+}
+
+TEST_CASE(
+    "a side of 64 is streamed by nearly every SM of an H200, even where whole tiles would fill only half") {
+  const Plan plan = plan_for(problem_of(f16, 72 * 64, 64, 3584, 2), h200);
+  CHECK(plan.schedule.blocks >= h200.sms_in_clusters_of_4);
 }
 
 TEST_CASE("a tiled row may take a side of 32 if K is short or its lines straddle cache lines") {
@@ -117,7 +140,8 @@ TEST_CASE("a GeForce takes half sums when they are allowed") {
 
 TEST_CASE("a long K is split where many SMs would read the same few lines") {
   const Preferences roomy{.workspace_bytes = 128 << 20};
-  CHECK(plan_for(problem_of(f16, 6336, 56, 13824, 1), h100, roomy).schedule.splits > 1);
+  // An H100's slower memory hides that.
+  CHECK(plan_for(problem_of(f16, 6336, 56, 13824, 1), h200, roomy).schedule.splits > 1);
   // The shortlist of tiles must not hide the best one.
   const Problem gram = problem_of(f16, 256, 256, 1 << 17, 1);
   CHECK(plan_for(gram, h100, roomy).cycles <=

@@ -13,7 +13,7 @@
 namespace tgblas::test {
 namespace {
 
-constexpr DeviceFacts h200{90, 132, 227 * 1024, 228 * 1024, 120};
+constexpr DeviceFacts h200{90, 132, 227 * 1024, 228 * 1024, 120, 117};
 constexpr DeviceFacts a100{80, 108, 163 * 1024, 164 * 1024};
 
 // In the row's orientation. The selector looks at the addresses' alignment only, so null will do.

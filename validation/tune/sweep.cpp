@@ -58,7 +58,8 @@ void print(const BenchCase& named, const TimedPlan& timed, bool chosen, double c
             << schedule.cluster.k << ',' << schedule.splits << ',' << schedule.blocks << ',' << schedule.band
             << ',' << schedule.stages << ',' << schedule.portion_bytes << ',' << schedule.blocks_ahead << ','
             << timed.repacks << ',' << chosen << ',' << timed.plan.cycles << ',' << timed.seconds * 1e6 << ','
-            << cublas_seconds * 1e6 << ',' << usable_sms(device, device.sm_count, schedule.cluster) << '\n';
+            << cublas_seconds * 1e6 << ',' << device.sm_count << ',' << device.sms_in_clusters_of_4 << ','
+            << device.sms_in_clusters_of_3 << ',' << device.dram_gb_per_second << '\n';
 }
 
 void sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCase& named,
@@ -101,7 +102,8 @@ void sweep_all(const std::vector<BenchCase>& cases) {
   const Memory scratch = gpu->allocate(sweep_scratch_bytes);
 
   std::cout << "name,types,ops,m,n,k,batch,pointer_arrays,kernel,cluster_m,cluster_n,cluster_k,splits,blocks,"
-               "band,stages,portion_bytes,blocks_ahead,repacks,chosen,estimate,us,cublas_us,sms\n";
+               "band,stages,portion_bytes,blocks_ahead,repacks,chosen,estimate,us,cublas_us,"
+               "sms,sms_in_fours,sms_in_threes,dram_gb_per_second\n";
   for (const BenchCase& named : cases) {
     try {
       sweep(*gpu, *context, cublas, named, arena.operands_for(named.gemm).sets, scratch.get());

@@ -21,7 +21,7 @@ Times read_times(const std::string& path) {
 
   // Each line is also a line of a case file.
   const std::vector<BenchCase> cases = parse_cases(text, path);
-  Times times{.device = {90, 0, 227 * 1024, 228 * 1024, 0}, .problems = {}};
+  Times times;
   for (const BenchCase& named : cases) {
     const Record record = reader.next().value();
     const auto field = [&](std::string_view column) {
@@ -48,9 +48,13 @@ Times read_times(const std::string& path) {
                             .blocks_ahead = number("blocks_ahead")};
     times.problems.back().plans.push_back(
         {{.kernel = &*kernel, .schedule = schedule}, number("repacks") == 1, std::stod(field("us")) / 1e6});
-    int& sms = schedule.cluster.m * schedule.cluster.n == 4 ? times.device.sms_in_clusters_of_4
-                                                            : times.device.sm_count;
-    sms = std::max(sms, number("sms"));
+    times.device = {90,
+                    number("sms"),
+                    227 * 1024,
+                    228 * 1024,
+                    number("sms_in_fours"),
+                    number("sms_in_threes"),
+                    number("dram_gb_per_second")};
   }
   return times;
 }

@@ -15,7 +15,7 @@ struct TimedProblem {
 };
 
 struct Times {
-  DeviceFacts device;  // an sm_90 chip with the SMs that the sweep had
+  DeviceFacts device;  // the sm_90 card that the sweep ran on
   std::vector<TimedProblem> problems;
 };
 

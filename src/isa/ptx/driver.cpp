@@ -87,7 +87,15 @@ MaybeError query_current_device(DeviceFacts& facts) {
            .shared_bytes_per_block = ask(cudaDevAttrMaxSharedMemoryPerBlockOptin),
            .shared_bytes_per_sm = ask(cudaDevAttrMaxSharedMemoryPerMultiprocessor)};
   if (result == cudaSuccess && facts.arch == 90) {
-    result = count_sms_in_clusters(4, facts.shared_bytes_per_block, facts.sms_in_clusters_of_4);
+    // The clock is in kHz, and data move on both its edges.
+    const double bits = 2e3 * ask(cudaDevAttrMemoryClockRate) * ask(cudaDevAttrGlobalMemoryBusWidth);
+    if (bits > 0) facts.dram_gb_per_second = static_cast<int>(bits / 8e9);
+    const auto count = [&](int cluster_size, int& sms) {
+      if (result == cudaSuccess)
+        result = count_sms_in_clusters(cluster_size, facts.shared_bytes_per_block, sms);
+    };
+    count(4, facts.sms_in_clusters_of_4);
+    count(3, facts.sms_in_clusters_of_3);
   }
   if (result == cudaSuccess) reserve_room_for_code();
   return checked(result, ErrorKind::no_device, "cannot query the GPU");

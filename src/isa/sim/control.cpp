@@ -21,7 +21,7 @@ constexpr std::array<DeviceFacts, 5> chips{{
     {75, sm_count, 64 * kib, 64 * kib},
     {80, sm_count, 163 * kib, 164 * kib},
     {86, sm_count, 99 * kib, 100 * kib},
-    {90, sm_count, 227 * kib, 228 * kib, sm_count},
+    {90, sm_count, 227 * kib, 228 * kib, sm_count, sm_count - sm_count % 3},
 }};
 constexpr const char* chip_list = "70, 75, 80, 86 or 90";
 

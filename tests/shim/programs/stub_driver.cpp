@@ -34,7 +34,7 @@ MaybeError query_current_device(DeviceFacts& facts) {
            .sm_count = 4,
            .shared_bytes_per_block = 163 * 1024,
            .shared_bytes_per_sm = 164 * 1024};
-  if (plays("idle")) facts = {90, 132, 227 * 1024, 228 * 1024, 120};
+  if (plays("idle")) facts = {90, 132, 227 * 1024, 228 * 1024, 120, 117};
   return {};
 }
 
