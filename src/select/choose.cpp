@@ -46,6 +46,13 @@ bool is_better(bool drifts, double cycles, const Plan& best) {
   return best.kernel == nullptr || (drifts == best.drifts ? cycles < best.cycles : best.drifts);
 }
 
+// A gathering block is alone on its SM, and may be too slow to stream a long operand. Lockstep rows may then
+// compete, unless they would be allowed half sums.
+bool is_plain_stream(const Problem& problem) {
+  return std::min(problem.m, problem.n) <= 64 && problem.k >= 1024 && problem.batch == 1 &&
+         !problem.fusion.is_elaborate() && problem.compute != Compute::f16;
+}
+
 struct Hopeful {
   float cycles;
   const Kernel* kernel;
@@ -58,8 +65,8 @@ struct Hopefuls {
   std::size_t count = 0;
 };
 
-// Rows that can serve any shape are tried kind by kind, and the first kind that has a plan is the
-// fastest of them. Those made for certain shapes compete with that plan. A program with ever new shapes
+// Rows that can serve any shape are tried kind by kind, and the first kind that has a plan is nearly always
+// the fastest of them. Those made for certain shapes compete with that plan. A program with ever new shapes
 // searches in every call, so only the rows that have a chance are asked in full.
 class Search {
  public:
@@ -92,9 +99,7 @@ class Search {
       if (streams && skinny_is_unrivalled(*problem_)) return;
     }
     if (try_hopeful()) return;
-    // A gathering block is alone on its SM, and may be too slow to stream a long operand.
-    const bool is_stream = short_side <= 64 && problem_->k >= 1024 && !problem_->fusion.is_elaborate();
-    if (!try_gathering() || is_stream) try_all(Kind::lockstep);
+    if (!try_gathering() || is_plain_stream(*problem_)) try_all(Kind::lockstep);
     if (is_forced || small_has_chance(*problem_, sm_count_)) try_all(Kind::small);
   }
 
@@ -203,16 +208,17 @@ class Search {
     const std::span rows = rows_of(Kind::hopper, *problem_);
     if (rows.empty() || !is_eligible(*rows.front(), *problem_, *device_, {})) return false;
 
-    constexpr std::size_t shortlist = 6;
-    Hopefuls hopefuls;  // NOLINT(*-member-init)
+    constexpr std::size_t shortlist = 5;
+    constexpr float late_handicap = 1.08F;  // The first few may all need a wave more than was hoped.
+    Hopefuls hopefuls;                      // NOLINT(*-member-init)
     add_hopefuls(hopefuls, Clusters::up_to_two, sm_count_);
     const int in_fours = usable_sms(*device_, sm_count_, {2, 2});
     if (sm_count_ == device_->sm_count && in_fours > 0 && model_.hopper().suits_fours())
       add_hopefuls(hopefuls, Clusters::of_four, in_fours);
     for (std::span left(hopefuls.room.data(), hopefuls.count); !left.empty(); left = left.subspan(1)) {
-      if (hopefuls.count - left.size() >= shortlist && !doubts_hopes()) break;
       std::iter_swap(left.begin(), std::ranges::min_element(left, {}, &Hopeful::cycles));
-      if (!is_worth_trying(left.front().cycles)) break;
+      const bool is_late = hopefuls.count - left.size() >= shortlist && !doubts_hopes();
+      if (!is_worth_trying(left.front().cycles * (is_late ? late_handicap : 1))) break;
       try_row(*left.front().kernel, left.front().clusters);
     }
     return has_accurate_plan();

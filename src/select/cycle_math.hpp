@@ -1,6 +1,7 @@
 // Arithmetic for estimates that are made dozens of times in a call. A `Real` is a float, or Lanes.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -17,6 +18,12 @@ constexpr float real(std::int64_t value) { return static_cast<float>(value); }
 // The estimates give DRAM's rates as an H200 has them. This is the factor for another card.
 constexpr float dram_speed(const DeviceFacts& device) {
   return real(device.dram_gb_per_second) * (1 / real(DeviceFacts{}.dram_gb_per_second));
+}
+
+// The same for a rate of one SM. A slice of a chip has less DRAM, but not for each SM.
+constexpr float dram_speed_per_sm(const DeviceFacts& device) {
+  constexpr float sms_of_h200 = 132;
+  return device.arch == 90 ? std::min(1.0F, dram_speed(device) * sms_of_h200 / real(device.sm_count)) : 1;
 }
 
 constexpr auto least(auto first, auto second) { return first < second ? first : second; }

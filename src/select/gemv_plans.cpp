@@ -36,15 +36,11 @@ double gemv_cycles(const GemmConfig& row_config, const Schedule& schedule, const
   const GemmConfig config = compiled(row_config);
   const Shape& tile = config.tile;
   const bool swaps = is_transposed(row_config);
-  const Operand& a = swaps ? problem.b : problem.a;
   const Operand& b = swaps ? problem.a : problem.b;
   const auto rows = static_cast<double>(swaps ? problem.n : problem.m);
   const auto all_columns = static_cast<double>(swaps ? problem.m : problem.n);
   const double columns = std::min<double>(all_columns, tile.n);
   const auto k = static_cast<double>(problem.k);
-  const auto aligned = [&](const Operand& operand, int bytes) {
-    return lines_aligned(problem.pointer_arrays ? nullptr : operand.data, 2 * operand.ld, bytes);
-  };
   const bool is_crosswise = config.a == Major::crosswise;
 
   const int cluster = schedule.cluster.k;
@@ -63,8 +59,7 @@ double gemv_cycles(const GemmConfig& row_config, const Schedule& schedule, const
       (ceil_div(schedule.blocks, places) + std::max(1.0, 1.0 * schedule.blocks / places)) / 2;
   const double waits = waves * rounds * costs.per_round + (waves - 1) * (costs.per_wave + start);
   const double dram = 2 * static_cast<double>(problem.batch) * k *
-                      (rows * (all_columns > tile.n ? 1 + costs.second_read : 1) + all_columns) *
-                      (aligned(a, 128) ? 1 : costs.off_cache_line) /
+                      (rows * (all_columns > tile.n ? 1 + costs.second_read : 1) + all_columns) /
                       (costs.dram_bytes_per_cycle * dram_speed(device));
   return costs.launch + start + slowest_of(dram, in_sm, waits + costs.unhidden * in_sm);
 }

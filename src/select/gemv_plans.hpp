@@ -7,21 +7,20 @@ namespace tgblas {
 
 // In cycles. Those from `per_warp` on are an SM's, for one warp or one of its instructions.
 struct GemvCosts {
-  float launch = 1810;
-  float cluster_launch = 509;
-  float pointers = 2010;
+  float launch = 1790;
+  float cluster_launch = 504;
+  float pointers = 1990;
   float per_round = 1400;  // of loads, which are not overlapped with the next round's
-  float per_wave = 5380;
-  float dram_bytes_per_cycle = 1970;
-  float off_cache_line = 0.856;
-  float second_read = 0.165;  // of the long operand comes from DRAM again if two tiles need it
-  float per_warp = 54.6;
-  float per_column = 5.62;
-  float crosswise_chunk = 13;
-  float congruous_chunk = 16.6;
-  float element_load = 4.96;     // of the short operand
-  float scattered_load = 0.094;  // more, for each column
-  float unhidden = 0.485;        // of these shows beside the waits
+  float per_wave = 5590;
+  float dram_bytes_per_cycle = 2180;
+  float second_read = 0.157;  // of the long operand comes from DRAM again if two tiles need it
+  float per_warp = 56;
+  float per_column = 5.96;
+  float crosswise_chunk = 12.8;
+  float congruous_chunk = 16.9;
+  float element_load = 4.99;      // of the short operand
+  float scattered_load = 0.0907;  // more, for each column
+  float unhidden = 0.482;         // of these shows beside the waits
 };
 
 bool gemv_accepts(const GemmConfig& config, const Problem& problem);

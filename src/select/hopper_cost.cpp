@@ -12,7 +12,7 @@ namespace {
 
 constexpr float long_call = 2e10;  // multiply-adds
 constexpr float hot_bytes = 32 * 1024;
-constexpr float enough_sms = 128;
+constexpr float enough_sms = 128;  // to keep an H200's DRAM busy
 
 // From 0 for a short call to 1 for a long one.
 float heat_of(float multiply_adds) { return std::min(1.0F, multiply_adds / long_call); }
@@ -68,15 +68,14 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
 }
 
 bool HopperModel::is_brief(int sm_count) const {
-  constexpr float side = 64;
   constexpr float longest_k = 2048;
-  return k_ <= longest_k && batch_ * round_up(a_.rows / side) * round_up(b_.rows / side) <= real(sm_count);
+  return k_ <= longest_k && smallest_tiles() <= real(sm_count);
 }
 
 bool HopperModel::suits_fours() const {
-  constexpr float small_c = 32 * 64 * 64;
+  constexpr float few_tiles = 32;
   constexpr float largest_batch = 4;
-  return batch_ <= largest_batch && k_ > (a_.rows * b_.rows > small_c ? 32.0F : 2048.0F);
+  return batch_ <= largest_batch && k_ > (smallest_tiles() > few_tiles ? 32.0F : 2048.0F);
 }
 
 Lanes HopperModel::best_narrowing(const KernelLanes& kernels, int sm_count, bool may_split) const {

@@ -8,63 +8,63 @@
 namespace tgblas {
 
 struct HopperCosts {
-  float launch = 760;
-  float cluster_launch = 6.96;
-  float per_tile = 780;        // draining the tensor cores, and finding the next tile
-  float shared_b_tile = 14.8;  // more, in a cluster that shares B
-  float shared_a_tile = 9.13;
+  float launch = 793;
+  float cluster_launch = 6.88;
+  float per_tile = 759;        // draining the tensor cores, and finding the next tile
+  float shared_b_tile = 14.1;  // more, in a cluster that shares B
+  float shared_a_tile = 9.09;
   float per_column = 3.6;     // of a tile, to round its sums
   float narrowed_tile = 433;  // more, for the jumps to a width that is not the widest
   float per_stage = 101;
-  float per_first_element = 0.0541;  // the first stage's loads, which nothing hides
+  float per_first_element = 0.0538;  // the first stage's loads, which nothing hides
   float multiply_adds_per_cycle = 2330;
   float narrow_stage = 1.12;   // times a stage of 64 columns, which reads the most shared memory for each
-  float square_stage = 1.04;   // with one consumer
+  float square_stage = 1.07;   // with one consumer
   float swapped_stage = 1.15;  // in the tile that is compiled as its transpose
-  float stage_of_80 = 1.1;     // the same for 80 columns
-  float heat = 0.0435;         // slows the multiply-adds down in a long call, by lowering the clock
+  float stage_of_80 = 1.1;     // times a stage of a tile whose shorter side is 80
+  float heat = 0.0437;         // slows the multiply-adds down in a long call, by lowering the clock
 
-  float tma_cycles_per_byte = 0.000637;  // that one SM asks for
+  float tma_cycles_per_byte = 0.000634;  // that one SM asks for
   float l2_cycles_per_byte = 0.000126;   // that all ask for, in clusters of two
   float saturating_sms = 107;    // from so many on, the limit is the link between L2 and a full group of SMs
-  float lone_l2 = 1.49;          // times L2's time, without clusters
+  float lone_l2 = 1.5;           // times L2's time, without clusters
   float four_l2 = 0.68;          // and in clusters of four
   float least_unmerged = 0.236;  // see unmerged() in hopper_row_cost.cpp
   float pair_merging = 0.0544;
-  float four_merging = 0.0339;
-  float lone_merging = 0.19;
-  float hoped_unmerged = 0.646;  // what a hope takes for that share
-  float brief_multicast = 1.19;  // times a multicast byte, in a tile with one consumer
-  float slow_multicast = 0.776;  // and of lines that take more effort
+  float four_merging = 0.0338;
+  float lone_merging = 0.173;
+  float hoped_unmerged = 0.647;        // what a hope takes for unmerged()
+  float one_consumer_multicast = 1.2;  // times a multicast byte, in a tile with one consumer
+  float slow_multicast = 0.776;        // and of lines that take more effort
   float received_cycles_per_byte = 0.00162;
   float dram_bytes_per_cycle = 2710;
-  float idle_sm = 0.0077;           // makes that slower by this much
-  float second_read = 0.112;        // of an operand's bytes come from DRAM again if two clusters need them
-  float simultaneous_read = 0.061;  // and if they do at the same time
-  float write = 0.71;               // a byte of C, against a byte read
-  float uneven_write = 1.26;        // times that, from tiles whose height is no power of two
-  float scattered_write = 1.04;
+  float idle_sm = 0.00786;           // makes that slower by this much
+  float second_read = 0.111;         // of an operand's bytes come from DRAM again if two clusters need them
+  float simultaneous_read = 0.0641;  // and if they do at the same time
+  float write = 0.71;                // a byte of C, against a byte read
+  float uneven_write = 1.26;         // times that, from tiles whose height is no power of two
+  float scattered_write = 1.07;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
-  float sent_by_tma = 0.258;
-  float scattered = 5.2;
-  float scattered_per_row = 0.0367;
-  float staged = 2.43;
-  float staged_by_elements = 35.1;
+  float sent_by_tma = 0.239;
+  float scattered = 5.35;
+  float scattered_per_row = 0.035;
+  float staged = 2.36;
+  float staged_by_elements = 35.2;
   float sent_per_row = 0.0666;   // more, for each row of the tile
   float turned_slices = 0.0889;  // for each element of a turned tile, in place of those
-  float turned_sums = 0.0719;
-  float turned_staged = 0.563;
+  float turned_sums = 0.0709;
+  float turned_staged = 0.571;
   float last_tile = 1.45;  // of that shows after the last tile
 
   // What makes TMA slower.
-  float off_cache_line = 1.6;  // lines that are not on 128-byte boundaries
-  float off_sector = 2.8;      // nor on 32-byte ones
-  float short_lines = 1.54;    // of 64 bytes or fewer
-  float ragged_panels = 1.73;  // whole panels, of tiles whose width is no multiple of theirs
-  float hot_spot = 3.51;       // a small matrix that every SM asks the same few banks of L2 for
-  float cut_panel = 0.417;     // for each row that a congruous operand's last line lacks
-  float zero_fill = 0.377;     // more for each row outside the matrix
+  float off_cache_line = 1.56;  // lines that are not on 128-byte boundaries
+  float off_sector = 2.8;       // nor on 32-byte ones
+  float short_lines = 1.56;     // of 64 bytes or fewer
+  float ragged_panels = 1.73;   // whole panels, of tiles whose width is no multiple of theirs
+  float hot_spot = 3.39;        // a small matrix that every SM asks the same few banks of L2 for
+  float cut_panel = 0.333;      // for each row that a congruous operand's last line lacks
+  float zero_fill = 0.43;       // more for each row outside the matrix
   float both_multicast = 1.05;
   float four_in_step = 0.0113;  // more, for a stage in a cluster of four
   float crowded = 1.11;  // short lines off the sectors, which every SM asks for in step unless K is split
@@ -72,23 +72,23 @@ struct HopperCosts {
   // Of two things that run side by side and take equally long, this much of the second shows.
   float stage_clash = 0.386;
   float memory_clash = 0.269;
-  float epilogue_clash = 0.814;
+  float epilogue_clash = 0.773;
 
-  float last_wave_rebate = 0.0336;  // A part-filled last wave gets the other SMs' power and bandwidth.
-  float hot_rebate = 0.0472;        // more, in a long call
+  float last_wave_rebate = 0.0332;  // A part-filled last wave gets the other SMs' power and bandwidth.
+  float hot_rebate = 0.046;         // more, in a long call
 
   float gathering_launch = 2640;
-  float streaming_tile = 107;  // where TMA brings both operands
-  float streaming_stage = 92.9;
-  float gathering_tile = 868;
-  float gathering_stage = 354;
-  float copied_round = 116;      // in which each of four warps takes a band
-  float realigned_round = 99.7;  // more
-  float realigned_band = 126;    // takes from wgmma's turns at shared memory
+  float streaming_tile = 108;  // where TMA brings both operands
+  float streaming_stage = 92.8;
+  float gathering_tile = 869;
+  float gathering_stage = 355;
+  float copied_round = 117;     // in which each of four warps takes a band
+  float realigned_round = 100;  // more
+  float realigned_band = 126;   // takes from wgmma's turns at shared memory
 
   // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
-  float second_launch = 2420;
-  float partial_bytes_per_cycle = 904;
+  float second_launch = 2490;
+  float partial_bytes_per_cycle = 883;
 };
 
 class HopperModel {
@@ -102,8 +102,7 @@ class HopperModel {
   // chance.
   [[nodiscard]] bool is_brief(int sm_count) const;
 
-  // Clusters of four start later, which takes a call with much to load to repay. Entries of a batch share too
-  // little.
+  // Clusters of four were never much faster for a short K, for a few tiles, or for more than a few entries.
   [[nodiscard]] bool suits_fours() const;
 
   // Whether turned rows get their fast epilogue, without which they have no chance.
@@ -143,6 +142,9 @@ class HopperModel {
 
   [[nodiscard]] Side side_of(const Problem& problem, const Operand& operand, std::int64_t rows,
                              bool edge_moves) const;
+  [[nodiscard]] float smallest_tiles() const {
+    return batch_ * round_up(a_.rows / 64) * round_up(b_.rows / 64);
+  }
   [[nodiscard]] bool has_maps() const { return a_.has_map && b_.has_map; }
 
   template <class Real>

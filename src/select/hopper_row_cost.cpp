@@ -34,7 +34,7 @@ inline HopperRowModel::Load HopperRowModel::load_of(const HopperModel::Side& sid
   const float effort = !is_ragged     ? side.effort
                        : whole_panels ? std::max(side.effort, costs.ragged_panels)
                                       : side.effort * costs.short_lines;
-  const float multicast = (!config.turned && config.tile.m < 128 ? costs.brief_multicast : 1) *
+  const float multicast = (!config.turned && config.tile.m < 128 ? costs.one_consumer_multicast : 1) *
                           (side.effort > 1 ? costs.slow_multicast : 1);
   if (side.rows < real(tile_rows)) {
     const float line = real(is_ragged && !whole_panels ? 64 : 128) / real(element_bytes);

@@ -43,7 +43,7 @@ double dram_cycles(const Problem& problem, const DeviceFacts& device) {
                                     static_cast<double>(problem.k)};
   return static_cast<double>(problem.batch) *
          ((m + n) * k * size_of(problem.input) + m * n * size_of(problem.output)) /
-         (dram_bytes_per_cycle * device.sm_count * dram_speed(device));
+         (dram_bytes_per_cycle * device.sm_count * dram_speed_per_sm(device));
 }
 
 // Fitted to an H100 and an H200. With loads out of the way, what counts is how many warps share a scheduler.

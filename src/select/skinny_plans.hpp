@@ -31,7 +31,7 @@ constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& proble
 }
 
 // Whether no tiled row can beat a skinny_hopper one. Its clusters share the short operand, which pays if that
-// is wide or has slow lines. Its blocks go on to further tiles, which pays if K is short.
+// is wide or congruous. Its blocks go on to further tiles, which pays if K is short.
 inline bool skinny_is_unrivalled(const Problem& problem) {
   const Operand& short_operand = problem.m < problem.n ? problem.a : problem.b;
   const std::int64_t short_side = std::min(problem.m, problem.n);
@@ -46,12 +46,12 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
 // SMs, so most sizes leave a few places empty. SMs come in pairs.
 constexpr int places_for(int cluster, int per_sm, const DeviceFacts& device, int sm_count) {
   if (2 * per_sm % cluster == 0) return per_sm * sm_count;
-  const int in_threes = device.sm_count - device.sms_in_clusters_of_3;
-  const int in_fours = device.sm_count - device.sms_in_clusters_of_4;
-  const int left_empty = cluster == 4   ? in_fours
-                         : per_sm > 1   ? 2 * in_fours
-                         : cluster == 3 ? in_threes
-                                        : in_fours;
+  const int left_by_threes = device.sm_count - device.sms_in_clusters_of_3;
+  const int left_by_fours = device.sm_count - device.sms_in_clusters_of_4;
+  const int left_empty = cluster == 4   ? left_by_fours
+                         : per_sm > 1   ? 2 * left_by_fours
+                         : cluster == 3 ? left_by_threes
+                                        : left_by_fours;
   return std::max(cluster, per_sm * sm_count - left_empty);
 }
 

@@ -9,10 +9,10 @@ namespace tgblas {
 struct SmallCosts {
   float launch = 2240;
   float cluster_launch = 493;
-  float pointers = 1630;
+  float pointers = 1600;
   float per_element = 0.124;  // of a stage
   float per_sum = 0.236;
-  float per_block = 133;
+  float per_block = 134;
   float latency = 682;  // of each later stage, and each later wave
 };
 

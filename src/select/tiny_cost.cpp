@@ -52,19 +52,8 @@ double round_of_warps(const GemmConfig& config, const Problem& problem, const Ti
          (costs.double_sum * sums + steps * (parts * costs.double_product * tile.k * sums + lines * line));
 }
 
-}  // namespace
-
-double bytes_moved(const Problem& problem) {
-  const auto m = static_cast<double>(problem.m);
-  const auto n = static_cast<double>(problem.n);
-  const auto k = static_cast<double>(problem.k);
-  return static_cast<double>(problem.batch) *
-         ((m + n) * k * size_of(problem.input) + m * n * size_of(problem.output));
-}
-
-double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
-                   const DeviceFacts& device, int sm_count, const TinyCosts& costs) {
-  if (is_packed(config)) return packed_cycles(config, schedule, problem, device, sm_count, costs.packed);
+double unpacked_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
+                       const DeviceFacts& device, int sm_count, const TinyCosts& costs) {
   const double blocks = schedule.blocks;
   const double bytes = bytes_moved(problem) / blocks;
   const double entries = static_cast<double>(problem.batch) / blocks;
@@ -76,7 +65,7 @@ double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Pro
                                 : round_of_threads(config, problem, device.arch, costs);
   const double places = by_warps ? std::ceil(rounds / std::max(1.0, entries)) * costs.warp_place : 0;
 
-  const double moving = bytes / (costs.bytes_per_cycle * dram_speed(device));
+  const double moving = bytes / costs.bytes_per_cycle;
   const double copying = problem.pointer_arrays
                              ? costs.per_block_with_pointers + bytes * costs.per_byte_with_pointers
                              : costs.per_block + bytes * costs.per_byte;
@@ -90,6 +79,27 @@ double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Pro
   return launch + (problem.pointer_arrays ? costs.launch_with_pointers : 0) +
          costs.first_wave * together * hidden +
          std::max(blocks_per_sm * busy, blocks_per_sm / together * waiting);
+}
+
+}  // namespace
+
+double bytes_moved(const Problem& problem) {
+  const auto m = static_cast<double>(problem.m);
+  const auto n = static_cast<double>(problem.n);
+  const auto k = static_cast<double>(problem.k);
+  return static_cast<double>(problem.batch) *
+         ((m + n) * k * size_of(problem.input) + m * n * size_of(problem.output));
+}
+
+// The constants are an H200's. Slower DRAM holds all the rows up alike, and leaves their order as it is.
+double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
+                   const DeviceFacts& device, int sm_count, const TinyCosts& costs) {
+  const double cycles = is_packed(config)
+                            ? packed_cycles(config, schedule, problem, sm_count, costs.packed)
+                            : unpacked_cycles(config, schedule, problem, device, sm_count, costs);
+  const double speed = dram_speed_per_sm(device);
+  if (speed >= 1) return cycles;
+  return slowest_of(cycles, bytes_moved(problem) / (costs.packed.bytes_per_cycle * speed * device.sm_count));
 }
 
 }  // namespace tgblas

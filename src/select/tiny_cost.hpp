@@ -75,8 +75,8 @@ struct TinyCosts {
 
 double bytes_moved(const Problem& problem);
 
-double packed_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
-                     const DeviceFacts& device, int sm_count, const PackedCosts& costs);
+double packed_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem, int sm_count,
+                     const PackedCosts& costs);
 
 double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
                    const DeviceFacts& device, int sm_count, const TinyCosts& costs);

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "kernels/tiny/packed_sizes.hpp"
-#include "select/cycle_math.hpp"
 #include "select/tiny_cost.hpp"
 
 namespace tgblas {
@@ -53,8 +52,8 @@ double passes_of_tile(const GemmConfig& config, const Problem& problem, double s
 
 }  // namespace
 
-double packed_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
-                     const DeviceFacts& device, int sm_count, const PackedCosts& costs) {
+double packed_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem, int sm_count,
+                     const PackedCosts& costs) {
   const auto batch = static_cast<double>(problem.batch);
   const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, config.tile.k));
   const double in_portion = std::min<double>(batch, packed_entries(config, problem, schedule.portion_bytes));
@@ -64,8 +63,8 @@ double packed_cycles(const GemmConfig& config, const Schedule& schedule, const P
 
   const double entries = std::max(in_portion, batch / sm_count);
   const auto written = static_cast<double>(problem.m * problem.n * size_of(problem.output));
-  const double moving = entries * (bytes_moved(problem) / batch + written * costs.written_byte) /
-                        (costs.bytes_per_cycle * dram_speed(device));
+  const double moving =
+      entries * (bytes_moved(problem) / batch + written * costs.written_byte) / costs.bytes_per_cycle;
   const double working =
       entries * std::max({tiles * issuing + costs.per_portion / in_portion, tiles * passing,
                           problem.pointer_arrays ? double{costs.per_pointer_entry} : 0});

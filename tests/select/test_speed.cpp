@@ -87,6 +87,30 @@ TEST_CASE("a long, misaligned operand beside a short side is not left to a few g
   CHECK(plan.schedule.blocks >= h100.sms_in_clusters_of_4);
 }
 
+TEST_CASE("sm_90 does not trade float sums for a little time in such a stream") {
+  for (int length = 2001; length < 24000; length += 997) {
+    for (int ops = 0; ops < 4; ++ops)
+      CHECK(plan_for(problem_of(f16acc16, 38, length, 1491, ops), h100).kernel->config.sum == DataType::f32);
+  }
+}
+
+TEST_CASE("a slice of a chip has less DRAM, but as much for each SM") {
+  constexpr DeviceFacts slice{90, 16, 227 * kib, 228 * kib, 16, 15, 419};
+  const Problem tiny = batch_of(problem_of(f32, 4, 4, 4), 2000000);
+  CHECK(plan_for(tiny, slice).cycles < 9 * plan_for(tiny, h100).cycles);
+  constexpr Types f64{DataType::f64, DataType::f64, Compute::f64};
+  CHECK(plan_for(problem_of(f64, 256, 256, 8192), slice, {.workspace_bytes = 32 << 20}).kernel->config.arch ==
+        90);
+}
+
+TEST_CASE("the search goes on where the most hopeful tiles all need a wave more than was hoped") {
+  for (int side = 2048; side <= 3072; side += 8) {
+    const Problem square = problem_of(f16, side, side, side);
+    INFO(side);
+    CHECK(plan_for(square, h100).cycles <= 1.1 * plan_for(square, h100, {.kernel = "hopper"}).cycles);
+  }
+}
+
 TEST_CASE(
     "a side of 64 is streamed by nearly every SM of an H200, even where whole tiles would fill only half") {
   const Plan plan = plan_for(problem_of(f16, 72 * 64, 64, 3584, 2), h200);

@@ -51,6 +51,25 @@ cudaError_t find_handle(KernelEntry kernel, cudaKernel_t& handle) {
   return cudaSuccess;
 }
 
+// Only the estimates use these, so a driver that cannot tell is no error.
+void add_facts_for_speed(int device, DeviceFacts& facts) {
+  const auto succeeded = [](cudaError_t result) {
+    if (result != cudaSuccess) cudaGetLastError();
+    return result == cudaSuccess;
+  };
+  if (!succeeded(count_sms_in_clusters(3, facts.shared_bytes_per_block, facts.sms_in_clusters_of_3)))
+    facts.sms_in_clusters_of_3 = facts.sms_in_clusters_of_4 * 15 / 16;
+
+  int kilohertz = 0;
+  int bus_bits = 0;
+  if (!succeeded(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device)) ||
+      !succeeded(cudaDeviceGetAttribute(&bus_bits, cudaDevAttrGlobalMemoryBusWidth, device)))
+    return;
+  // Data move on both edges of the clock.
+  const auto gb_per_second = static_cast<int>(2e3 * kilohertz * bus_bits / 8e9);
+  if (gb_per_second > 0) facts.dram_gb_per_second = gb_per_second;
+}
+
 }  // namespace
 
 std::optional<std::uint64_t> bound_context_id() {
@@ -87,15 +106,8 @@ MaybeError query_current_device(DeviceFacts& facts) {
            .shared_bytes_per_block = ask(cudaDevAttrMaxSharedMemoryPerBlockOptin),
            .shared_bytes_per_sm = ask(cudaDevAttrMaxSharedMemoryPerMultiprocessor)};
   if (result == cudaSuccess && facts.arch == 90) {
-    // The clock is in kHz, and data move on both its edges.
-    const double bits = 2e3 * ask(cudaDevAttrMemoryClockRate) * ask(cudaDevAttrGlobalMemoryBusWidth);
-    if (bits > 0) facts.dram_gb_per_second = static_cast<int>(bits / 8e9);
-    const auto count = [&](int cluster_size, int& sms) {
-      if (result == cudaSuccess)
-        result = count_sms_in_clusters(cluster_size, facts.shared_bytes_per_block, sms);
-    };
-    count(4, facts.sms_in_clusters_of_4);
-    count(3, facts.sms_in_clusters_of_3);
+    result = count_sms_in_clusters(4, facts.shared_bytes_per_block, facts.sms_in_clusters_of_4);
+    if (result == cudaSuccess) add_facts_for_speed(device, facts);
   }
   if (result == cudaSuccess) reserve_room_for_code();
   return checked(result, ErrorKind::no_device, "cannot query the GPU");
