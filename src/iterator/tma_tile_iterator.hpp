@@ -86,12 +86,21 @@ class TmaTileIterator {
     TG_UNROLL
     for (int panel = 0; panel < Layout::panels; ++panel) {
       if (Layout::major == Major::congruous && panel > 0 && panel >= panels) break;
-      if (ranks_ == 0) {
-        isa::tma_load(box_address(tile, panel), *map_, box_origin(panel), barrier, layer_);
+      if (!is_shared()) {
+        copy_panel<false>(tile, barrier, panel);
       } else if constexpr (!std::is_pointer_v<Layer>) {
-        isa::tma_load_multicast(box_address(tile, panel), *map_, box_origin(panel), barrier, ranks_, layer_);
+        copy_panel<true>(tile, barrier, panel);
       }
     }
+  }
+
+  [[nodiscard]] TG_DEVICE bool is_shared() const { return ranks_ != 0; }
+
+  // The same for all the panels, without a branch. `shared` is what is_shared() says.
+  template <bool shared>
+  TG_DEVICE void copy_whole_async(isa::SharedAddress tile, isa::SharedAddress barrier) const {
+    TG_UNROLL
+    for (int panel = 0; panel < Layout::panels; ++panel) copy_panel<shared>(tile, barrier, panel);
   }
 
   TG_DEVICE void prefetch(int panels = Layout::panels) const {
@@ -122,6 +131,15 @@ class TmaTileIterator {
   }
 
  private:
+  template <bool shared>
+  TG_DEVICE void copy_panel(isa::SharedAddress tile, isa::SharedAddress barrier, int panel) const {
+    if constexpr (shared) {
+      isa::tma_load_multicast(box_address(tile, panel), *map_, box_origin(panel), barrier, ranks_, layer_);
+    } else {
+      isa::tma_load(box_address(tile, panel), *map_, box_origin(panel), barrier, layer_);
+    }
+  }
+
   [[nodiscard]] TG_DEVICE isa::SharedAddress box_address(isa::SharedAddress tile, int panel) const {
     return tile + panel * Layout::panel_bytes + first_line_ * Layout::line_bytes;
   }

@@ -149,12 +149,14 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
     const DeviceFacts device = oldest_chip_for(kernel);
     const isa::sim::ScopedSettings chip({.seed = static_cast<std::uint64_t>(kernel.index)});
     const auto [m, n, k] = kernel.config.tile;
-    // In turn: tiles that the edges cut, an operand lower than its tile, and tiles that move back.
-    const std::array<Shape, 4> sizes{{{2 * m + 8, 2 * n + 1, k + 8},
+    // In turn: tiles that the edges cut, an operand lower than its tile, tiles that move back, and a K that
+    // reaches the bare loops.
+    const std::array<Shape, 5> sizes{{{2 * m + 8, 2 * n + 1, k + 8},
                                       {m / 2 - 8, 3 * n + 8, k + 8},
                                       {3 * m + 8, n / 2 + 1, 8},
-                                      {2 * m + 16, n + 16, 136}}};
-    const ExactCase shape{.size = sizes.at((kernel.index + kernel.index / 4) % sizes.size()),
+                                      {2 * m + 16, n + 16, 136},
+                                      {m + 8, n + 8, (kernel.config.stages + 1) * k + 8}}};
+    const ExactCase shape{.size = sizes.at(kernel.index % sizes.size()),
                           .beta = kernel.index % 3 == 0 ? 1 : 0};
     for (const Schedule& schedule :
          Schedules(kernel, ExactGemm(kernel.config, shape).problem(), device, device.sm_count)) {

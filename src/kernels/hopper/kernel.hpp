@@ -6,6 +6,7 @@
 #include "kernels/common/drift.hpp"
 #include "kernels/hopper/gathering_producer.hpp"
 #include "kernels/hopper/main_loop.hpp"
+#include "kernels/hopper/tma_producer.hpp"
 
 namespace tgblas {
 
@@ -116,7 +117,7 @@ struct HopperKernel {
     constexpr int producer_warp = 4 * Resources::consumers;
     // Without the broadcast, ptxas reads a slow special register for every stage.
     isa::SharedAddress base = isa::shared_base();
-    if constexpr (Loop::is_in_a_hurry) base = isa::broadcast(static_cast<int>(base));
+    if constexpr (Resources::is_in_a_hurry) base = isa::broadcast(static_cast<int>(base));
     const Stages stages(base, base + Resources::barriers_offset, arguments.cluster.size());
     if (warp == 0 && isa::elect_one()) stages.initialise(4 * Resources::consumers);
     // Each role makes its own, since what lives on across a change of registers gets spilled.
@@ -149,7 +150,7 @@ struct HopperKernel {
           producer.realign(walk());
         }
       } else if (warp == producer_warp && isa::elect_one()) {
-        Loop::produce(arguments, stages, walk());
+        TmaProducer<config>::produce(arguments, stages, walk());
       }
     } else {
       if constexpr (Resources::moves_registers) isa::claim_registers<Resources::consumer_registers>();

@@ -1,5 +1,4 @@
-// The two ends of a hopper block's pipeline: the thread that fills the stages, and the loop in which a
-// consumer warpgroup multiplies them.
+// The loop in which a consumer warpgroup multiplies the stages of a hopper block.
 #pragma once
 
 #include "kernels/common/drift.hpp"
@@ -14,65 +13,14 @@ class HopperMainLoop {
   using Stages = typename HopperResources<config>::Stages;
   using Warpgroup = typename HopperResources<config>::Warpgroup;
   using Accumulators = typename Warpgroup::Accumulators;
-  using LayoutA = typename Warpgroup::LayoutA;
-  using LayoutB = typename Warpgroup::LayoutB;
+  static constexpr bool is_in_a_hurry = HopperResources<config>::is_in_a_hurry;
 
  public:
   using Walk = TileWalk<config.tile.m>;
 
-  // A narrow tile's stage is over so soon that every instruction of its loop shows. The widest has
-  // time to spare, but no registers.
-  static constexpr bool is_in_a_hurry = config.tile.n < 256;
-
   // A tile can be prepared behind its first wgmma. Only a gathering block gains more from that than its first
   // tile loses, which is otherwise prepared while its operands come.
   static constexpr bool begins_late = config.form == Form::gathering;
-
-  static TG_DEVICE void produce(const HopperArguments& arguments, Stages stages, Walk walk) {
-    const Sharers sharers_of_a =
-        arguments.cluster.sharers_of_a(isa::cluster_rank(), arguments.share_of_a.lines);
-    const Sharers sharers_of_b =
-        arguments.cluster.sharers_of_b(isa::cluster_rank(), arguments.share_of_b.lines);
-    // Scalars from the host need no wait, which can then come right before the first load.
-    if (arguments.gemm.scale.is_on_device()) isa::wait_for_prior_grid();
-    const Scale<typename Warpgroup::Sum> scale(arguments.gemm.scale);
-    // A fusing row's epilogue needs its input even so.
-    constexpr bool fuses = HopperResources<config>::fuses;
-    if (!fuses && !scale.reads_operands()) return;
-    const bool has_input = reads_input(arguments, scale);
-    const auto with_input = [&](const auto& body) {
-      if (!has_input) return;
-      HopperResources<config>::with_fast_output(arguments.gemm.c.type, [&]<class Output>(Output) {
-        body(typename HopperResources<config>::template Feed<Output>(arguments));
-      });
-    };
-
-    for (bool is_first = is_in_a_hurry; !walk.done(); walk.advance(), is_first = false) {
-      const int first_k = walk.layer() * arguments.gemm.layers.split_k * (LayoutA::depth / config.tile.k);
-      TmaTileIterator<LayoutA> a(arguments.a, pitch_linear(config.a, walk.origin().row, first_k),
-                                 sharers_of_a, walk.layer());
-      TmaTileIterator<LayoutB> b(arguments.b, pitch_linear(config.b, walk.origin().column, first_k),
-                                 sharers_of_b, walk.layer());
-      const int k_tiles = scale.reads_operands() ? k_tiles_of(arguments.gemm, walk.layer()) : 0;
-      // Of the clusters that need the same rows, one asks.
-      if (is_first && walk.is_in_first_column()) a.prefetch_start(k_tiles, arguments.share_of_a.panels);
-      if (is_first && walk.is_in_first_row()) b.prefetch_start(k_tiles, arguments.share_of_b.panels);
-      isa::wait_for_prior_grid();  // Only the first takes any time.
-      isa::release_next_grid();
-      TG_NO_UNROLL
-      for (int left = k_tiles; left > 0; --left) {
-        const isa::SharedAddress barrier = stages.acquire(arguments.loaded_bytes);
-        a.copy_async(stages.stage(), barrier, arguments.share_of_a.panels);
-        b.copy_async(stages.stage() + LayoutA::bytes, barrier, arguments.share_of_b.panels);
-        a.template advance<rank_of_k(config.a)>();
-        b.template advance<rank_of_k(config.b)>();
-        stages.advance();
-        with_input([&](const auto& input) { input.look_ahead(walk, left); });
-      }
-      with_input([&](const auto& input) { input.bring(walk, stages); });
-    }
-    stages.outlive_consumers();
-  }
 
   TG_DEVICE HopperMainLoop(const HopperArguments& arguments, Stages stages, int consumer)
       : gemm_(&arguments.gemm), width_(width_of<config>(arguments)), stages_(stages), warpgroup_(consumer) {}
@@ -100,10 +48,7 @@ class HopperMainLoop {
         if (has_bare_loop && !backlog->has_slices()) break;
       }
     } while (tile < k_tiles);
-    if constexpr (has_bare_loop) {
-      TG_NO_UNROLL
-      for (; tile < k_tiles; ++tile) multiply_stage(sums, false);
-    }
+    if constexpr (has_bare_loop) multiply_barely(sums, k_tiles - tile);
     isa::wgmma_wait<0>();
     stages_.release_previous();
     isa::pin_sums(sums.registers);
@@ -146,6 +91,8 @@ class HopperMainLoop {
   }
 
  private:
+  static constexpr int any_width = 0;
+
   // One slice or, after the last stage, all that are left.
   template <class Backlog>
   static TG_DEVICE void send_some(Backlog& backlog, int stages_left) {
@@ -155,9 +102,27 @@ class HopperMainLoop {
       if (stages_left > 0) break;
     }
   }
+
+  // In the smallest tile with several widths, choosing one for every stage would show. For the larger ones,
+  // ptxas lacks the registers to overlap the wgmma of several loops.
+  TG_DEVICE void multiply_barely(Accumulators& sums, int k_tiles) {
+    const auto loop = [&]<class Width>(Width) {
+      TG_NO_UNROLL
+      for (int left = k_tiles; left > 0; --left) multiply_stage<Width::value>(sums, false);
+    };
+    if constexpr (can_turn(config) && config.tile.m * config.tile.n <= 128 * 128) {
+      with_width<config>(width_, loop);
+    } else {
+      loop(std::integral_constant<int, any_width>{});
+    }
+  }
+
+  template <int known_width = any_width>
   TG_DEVICE void multiply_stage(Accumulators& sums, bool is_first) {
     stages_.wait_until_full();
-    if constexpr (has_variants(config)) {
+    if constexpr (known_width != any_width) {
+      warpgroup_.template multiply_async<known_width>(sums, stages_.stage(), is_first);
+    } else if constexpr (has_variants(config)) {
       with_width<config>(width_, [&](auto width) {
         warpgroup_.template multiply_async<width>(sums, stages_.stage(), is_first);
       });

@@ -27,6 +27,10 @@ struct HopperResources {
   static constexpr int warpgroups = consumers + (gathers ? 2 : 1);
   static constexpr int threads = warpgroups * warpgroup_size;
 
+  // A narrow tile's stage is over so soon that every instruction of its loops shows. The widest has
+  // time to spare, but no registers.
+  static constexpr bool is_in_a_hurry = config.tile.n < 256;
+
   // An SM has 512 registers for each thread of one warpgroup. Where equal shares would be too
   // small for the sums, the producers give up some of their own.
   static constexpr int equal_share = 512 / warpgroups / 8 * 8;
