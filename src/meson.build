@@ -31,7 +31,8 @@ if build_gpu
     link_with: static_library(
       'gpu_backend', backend_sources, gpu_kernel_objects,
       include_directories: kernel_units_include,
-      cpp_args: '-DTGBLAS_UNITS=GPU_UNITS',
+      # A search for a plan is an eighth shorter so. The simulator's build keeps the assertions.
+      cpp_args: ['-DTGBLAS_UNITS=GPU_UNITS', '-U_GLIBCXX_ASSERTIONS'], override_options: ['optimization=3'],
       dependencies: ptx_isa, pic: true, gnu_symbol_visibility: 'hidden',
     ),
   )

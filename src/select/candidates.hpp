@@ -6,6 +6,7 @@
 #include <cstring>
 #include <new>
 
+#include "core/alignment.hpp"
 #include "select/choose.hpp"
 
 namespace tgblas {
@@ -15,6 +16,12 @@ bool accepts(const KernelRow& kernel, const Problem& problem);
 
 // Whether every pitch in bytes is an int, and so is every row and k of a tile that reaches past the edges.
 bool counts_in_ints(const Problem& problem);
+
+// Whether C's columns start and end on such boundaries. The entries of a pointer array are taken to.
+inline bool columns_aligned(const Problem& problem, int bytes) {
+  return lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
+                       (problem.ldc | problem.m) * size_of(problem.output), bytes);
+}
 
 // The driver keeps this much for each block, from sm_80 on.
 inline constexpr int reserved_shared_bytes = 1024;

@@ -77,7 +77,7 @@ class Search {
         sm_count_(preferences.sm_count_target > 0 ? std::min(preferences.sm_count_target, device.sm_count)
                                                   : device.sm_count),
         splits_against_drift_(splits_against_drift(problem, device)),
-        model_(problem, device, sm_count_),
+        model_(problem, device, sm_count_, costs_of(preferences)),
         summation_(fixed_summation()) {}
 
   std::optional<Plan> run() {

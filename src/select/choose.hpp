@@ -11,6 +11,8 @@
 
 namespace tgblas {
 
+struct Costs;
+
 struct Plan {
   const Kernel* kernel = nullptr;
   Schedule schedule;
@@ -24,6 +26,7 @@ struct Preferences {
   std::int64_t workspace_bytes = 0;  // that a plan may use, for copies of A and B and to split K
   std::string_view kernel{};         // a pattern for matches(). It may name rows meant for older chips
   bool batch_invariant = false;      // a column of C gets the same bits whatever n and the batch are
+  const Costs* costs = nullptr;      // in place of the fitted ones, for the tool that fits them
 };
 
 // The plan that the cost model expects to be fastest, or nothing if no row takes the problem.

@@ -6,13 +6,14 @@
 #include "select/direct_plans.hpp"
 #include "select/gemv_plans.hpp"
 #include "select/hopper_row_cost.hpp"
+#include "select/repack_plans.hpp"
 #include "select/skinny_cost.hpp"
 #include "select/small_plans.hpp"
 #include "select/tiny_cost.hpp"
 
 namespace tgblas {
 
-// Fitted by validation/tune, which prints them in this order. docs/performance.md says to what.
+// Fitted by validation/tune, which lists their headers in this order. docs/performance.md says to what.
 struct Costs {
   HopperCosts hopper;
   SkinnyCosts skinny;
@@ -20,9 +21,14 @@ struct Costs {
   SmallCosts small;
   DirectCosts direct;
   GemvCosts gemv;
+  RepackCosts repack;
 };
 
 inline constexpr Costs fitted_costs;
+
+constexpr const Costs& costs_of(const Preferences& preferences) {
+  return preferences.costs != nullptr ? *preferences.costs : fitted_costs;
+}
 
 // For tiled rows of the families that share the lockstep loop, from data sheets.
 double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const Problem& problem,

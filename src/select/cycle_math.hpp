@@ -17,7 +17,7 @@ constexpr float real(std::int64_t value) { return static_cast<float>(value); }
 
 // The estimates give DRAM's rates as an H200 has them. This is the factor for another card.
 constexpr float dram_speed(const DeviceFacts& device) {
-  return real(device.dram_gb_per_second) * (1 / real(DeviceFacts{}.dram_gb_per_second));
+  return real(device.dram_gb_per_second) / real(DeviceFacts{}.dram_gb_per_second);
 }
 
 // The same for a rate of one SM. A slice of a chip has less DRAM, but not for each SM.

@@ -49,22 +49,21 @@ double direct_cycles(const GemmConfig& config, const Schedule& schedule, const P
   const Shape& tile = config.tile;
   const auto [m, n, k] = std::array{static_cast<double>(problem.m), static_cast<double>(problem.n),
                                     static_cast<double>(problem.k)};
-  const auto aligned = [&](int bytes) {
-    return lines_aligned(problem.pointer_arrays ? nullptr : problem.c, 2 * (problem.ldc | problem.m), bytes);
-  };
-  const double cut_tiles = aligned(16) ? 0 : std::min(1.0, 2 * tile.m / m);
+  const double cut_tiles = columns_aligned(problem, 16) ? 0 : std::min(1.0, 2 * tile.m / m);
   const double per_tile = costs.per_tile + load_cycles(problem.a, tile.m, tile.k, problem, costs) +
                           load_cycles(problem.b, tile.n, tile.k, problem, costs) +
                           tile.m * tile.n / 256.0 * (costs.per_chunk + cut_tiles * costs.cut_chunk);
   const double warp = costs.per_warp + schedule.band * per_tile;
   const int blocks_per_sm = ceil_div(schedule.blocks, sm_count);
-  const double later_waves = std::max(0.0, 1.0 * blocks_per_sm / config.blocks_per_sm - 1);
-  const double written = m * n * costs.write * (aligned(32) ? 1 : costs.shifted_write);
-  const double dram = 2 * static_cast<double>(problem.batch) * ((m + n) * k + written) /
+  const double later_waves =
+      costs.begun_wave * (ceil_div(blocks_per_sm, config.blocks_per_sm) - 1.0) +
+      (1 - costs.begun_wave) * std::max(0.0, 1.0 * blocks_per_sm / config.blocks_per_sm - 1);
+  const double dram = 2 * static_cast<double>(problem.batch) * ((m + n) * k + m * n * costs.write) /
                       (costs.dram_bytes_per_cycle * dram_speed(device));
   const double in_sm = 1.0 * blocks_per_sm * direct_warps * warp;
   const double start = problem.pointer_arrays ? costs.pointers : 0;
-  return costs.launch + start + costs.alone * warp + costs.unhidden * in_sm +
+  return costs.launch + costs.per_sm * real(std::min(schedule.blocks, sm_count)) + start +
+         costs.alone * warp + costs.unhidden * in_sm +
          slowest_of(dram, in_sm,
                     later_waves * (costs.per_wave + start + costs.alone * warp) +
                         (later_waves + 1) * (schedule.band - 1) * costs.later_tile);

@@ -7,24 +7,25 @@ namespace tgblas {
 
 // In cycles. Those from `per_warp` on are an SM's, for one warp or one of its instructions.
 struct DirectCosts {
-  float launch = 867;
-  float pointers = 2480;
-  float per_wave = 3320;
-  float later_tile = 2950;  // of a warp's strip, for which it waits again
-  float dram_bytes_per_cycle = 2580;
-  float write = 0.634;        // a byte of C, against a byte read
-  float shifted_write = 1.2;  // times that, if C's columns are off the sectors
-  float per_warp = 2.26;
-  float per_tile = 5.47;
-  float vector_load = 9.17;
-  float congruous_load = 2.79;
-  float long_congruous_load = 3.47;  // in a run of eight k
-  float crosswise_load = 3.16;
-  float load_in_turn = 11.7;  // of a deep tile
-  float per_chunk = 16.1;
-  float cut_chunk = 11.8;  // more, in a tile at the top or the bottom
-  float alone = 5.49;      // times all these for a warp that nothing hides
-  float unhidden = 0.102;  // of them shows even where something else is slower
+  float launch = 1250;
+  float per_sm = 0.964;  // that gets a block
+  float pointers = 1900;
+  float per_wave = 3250;
+  float begun_wave = 1.05;  // of it shows however few blocks it has
+  float later_tile = 2980;  // of a warp's strip, for which it waits again
+  float dram_bytes_per_cycle = 2440;
+  float write = 0.679;  // a byte of C, against a byte read
+  float per_warp = 1.3;
+  float per_tile = 4.17;
+  float vector_load = 7.95;
+  float congruous_load = 3.14;
+  float long_congruous_load = 3.4;  // in a run of eight k
+  float crosswise_load = 2.79;
+  float load_in_turn = 12;  // of a deep tile
+  float per_chunk = 14.7;
+  float cut_chunk = 9.91;  // more, in a tile at the top or the bottom
+  float alone = 5.18;      // times all these for a warp that nothing hides
+  float unhidden = 0.027;  // of them shows even where something else is slower
 };
 
 bool direct_accepts(const GemmConfig& config, const Problem& problem);

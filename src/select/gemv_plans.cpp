@@ -61,7 +61,8 @@ double gemv_cycles(const GemmConfig& row_config, const Schedule& schedule, const
   const double dram = 2 * static_cast<double>(problem.batch) * k *
                       (rows * (all_columns > tile.n ? 1 + costs.second_read : 1) + all_columns) /
                       (costs.dram_bytes_per_cycle * dram_speed(device));
-  return costs.launch + start + slowest_of(dram, in_sm, waits + costs.unhidden * in_sm);
+  return costs.launch + costs.per_sm * real(std::min(schedule.blocks, sm_count)) + start +
+         slowest_of(dram, in_sm, waits + costs.unhidden * in_sm);
 }
 
 }  // namespace tgblas

@@ -7,20 +7,21 @@ namespace tgblas {
 
 // In cycles. Those from `per_warp` on are an SM's, for one warp or one of its instructions.
 struct GemvCosts {
-  float launch = 1790;
-  float cluster_launch = 504;
-  float pointers = 1990;
-  float per_round = 1400;  // of loads, which are not overlapped with the next round's
-  float per_wave = 5590;
-  float dram_bytes_per_cycle = 2180;
-  float second_read = 0.157;  // of the long operand comes from DRAM again if two tiles need it
-  float per_warp = 56;
-  float per_column = 5.96;
-  float crosswise_chunk = 12.8;
-  float congruous_chunk = 16.9;
-  float element_load = 4.99;      // of the short operand
-  float scattered_load = 0.0907;  // more, for each column
-  float unhidden = 0.482;         // of these shows beside the waits
+  float launch = 2000;
+  float cluster_launch = 537;
+  float per_sm = 1.87;  // that gets a block
+  float pointers = 1330;
+  float per_round = 1360;  // of loads, which are not overlapped with the next round's
+  float per_wave = 3660;
+  float dram_bytes_per_cycle = 2280;
+  float second_read = 0.251;  // of the long operand comes from DRAM again if two tiles need it
+  float per_warp = 55.6;
+  float per_column = 4.62;
+  float crosswise_chunk = 12.4;
+  float congruous_chunk = 16.5;
+  float element_load = 5.22;      // of the short operand
+  float scattered_load = 0.0416;  // more, for each column
+  float unhidden = 0.414;         // of these shows beside the waits
 };
 
 bool gemv_accepts(const GemmConfig& config, const Problem& problem);

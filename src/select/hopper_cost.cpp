@@ -11,6 +11,9 @@ namespace tgblas {
 namespace {
 
 constexpr float long_call = 2e10;  // multiply-adds
+// Where plans are equally fast in the sweep, the one without clusters or a turned tile is taken: in sustained
+// runs of large calls it is 1 to 2% faster than pairs.
+constexpr float sustained_loss = 0.02F;
 constexpr float hot_bytes = 32 * 1024;
 constexpr float enough_sms = 128;  // to keep an H200's DRAM busy
 
@@ -34,6 +37,7 @@ HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, cons
       cycles_per_multiply_add_((1 + costs.heat * heat_of(batch_ * a_.rows * b_.rows * k_)) /
                                costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
       rebate_(costs.last_wave_rebate + costs.hot_rebate * heat_of(batch_ * a_.rows * b_.rows * k_)),
+      tie_breaker_(1 + sustained_loss * heat_of(batch_ * a_.rows * b_.rows * k_)),
       elaborate_cycles_(elaborate_cycles(problem)),
       dram_cycles_per_byte_(1 / (costs.dram_bytes_per_cycle * dram_speed(device))),
       enough_sms_(enough_sms * dram_speed(device)),
@@ -42,8 +46,8 @@ HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, cons
                    a_.rows * b_.rows * output_bytes_ * costs.write) *
                   dram_cycles_per_byte_),
       drift_would_show_(drift_would_show(problem)),
-      c_by_tma_(lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
-                              (problem.ldc | problem.m) * size_of(problem.output), 16)),
+      c_by_tma_(columns_aligned(problem, 16)),
+      c_on_sectors_(columns_aligned(problem, 32)),
       suits_turning_(turned_epilogue_overlaps(problem)) {}
 
 HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& operand, std::int64_t rows,
@@ -63,8 +67,7 @@ HopperModel::Side HopperModel::side_of(const Problem& problem, const Operand& op
       .congruous = operand.major == Major::congruous,
       .has_map = aligned(16) && (problem.batch == 1 || problem.pointer_arrays || operand.entries.stride >= 0),
       .misaligned = !aligned(16),
-      .edge_moves = edge_moves,
-      .crowded = is_shared_by_all && operand.major == Major::congruous && rows <= 128 && !aligned(32)};
+      .edge_moves = edge_moves};
 }
 
 bool HopperModel::is_brief(int sm_count) const {
@@ -101,8 +104,8 @@ Lanes HopperModel::hope(const KernelLanes& kernels, Lanes narrowing, int cluster
   const Lanes columns = kernels.n - narrowing * real(width_step) * (1 - kernels.turned);
   const Lanes tiles = batch_ * round_up(a_.rows / rows) * round_up(b_.rows / columns);
   const float sms = real(sm_count);
-  const Lanes of_a = a_.asked_rows(rows, *costs_);
-  const Lanes of_b = b_.asked_rows(columns, *costs_);
+  const Lanes of_a = a_.hoped_load(rows, *costs_);
+  const Lanes of_b = b_.hoped_load(columns, *costs_);
   const Lanes in_line = least(of_a, of_b) + most(of_a, of_b) / real(cluster_size);
   const Lanes asked =
       real(element_bytes_) * (cluster_size == 4 ? least(in_line, (of_a + of_b) / 2) : in_line);
@@ -119,8 +122,8 @@ Lanes HopperModel::hope(const KernelLanes& kernels, Lanes narrowing, int cluster
   const Lanes leaving =
       (turned ? costs.turned_slices : costs.sent_per_row) * least(a_.rows, rows) * least(b_.rows, columns);
   const Lanes between = costs.per_tile + costs.per_column * (turned ? rows : columns);
-  const Lanes ends =
-      costs.launch + costs.per_first_element * (rows + columns) * kernels.k + costs.last_tile * leaving;
+  const Lanes ends = costs.launch + costs.per_sm * least(tiles, sms) +
+                     costs.per_first_element * (rows + columns) * kernels.k + costs.last_tile * leaving;
   const auto total = [&](Lanes work) { return ends + overlapped(work, least_dram_, costs.memory_clash); };
 
   const Lanes waves = round_up(tiles / sms);

@@ -8,87 +8,88 @@
 namespace tgblas {
 
 struct HopperCosts {
-  float launch = 793;
-  float cluster_launch = 6.88;
-  float per_tile = 759;        // draining the tensor cores, and finding the next tile
-  float shared_b_tile = 14.1;  // more, in a cluster that shares B
-  float shared_a_tile = 9.09;
-  float per_column = 3.6;     // of a tile, to round its sums
-  float narrowed_tile = 433;  // more, for the jumps to a width that is not the widest
-  float per_stage = 101;
-  float per_first_element = 0.0538;  // the first stage's loads, which nothing hides
-  float multiply_adds_per_cycle = 2330;
-  float narrow_stage = 1.12;   // times a stage of 64 columns, which reads the most shared memory for each
-  float square_stage = 1.07;   // with one consumer
-  float swapped_stage = 1.15;  // in the tile that is compiled as its transpose
-  float stage_of_80 = 1.1;     // times a stage of a tile whose shorter side is 80
-  float heat = 0.0437;         // slows the multiply-adds down in a long call, by lowering the clock
+  float launch = 554;
+  float per_sm = 3.04;        // that gets a block
+  float per_tile = 1280;      // draining the tensor cores, and finding the next tile
+  float per_column = 1.13;    // of a tile, to round its sums
+  float narrowed_tile = 266;  // more, for the jumps to a width that is not the widest
+  float per_stage = 54.5;
+  float per_first_element = 0.0568;  // the first stage's loads, which nothing hides
+  float multiply_adds_per_cycle = 2090;
+  float narrow_stage = 1.11;   // times a stage of 64 columns, which reads the most shared memory for each
+  float square_stage = 1.08;   // with one consumer
+  float swapped_stage = 1.03;  // in the tile that is compiled as its transpose
+  float stage_of_80 = 1.08;    // times a stage of a tile whose shorter side is 80
+  float heat = 0.16;           // slows the multiply-adds down in a long call, by lowering the clock
 
-  float tma_cycles_per_byte = 0.000634;  // that one SM asks for
-  float l2_cycles_per_byte = 0.000126;   // that all ask for, in clusters of two
-  float saturating_sms = 107;    // from so many on, the limit is the link between L2 and a full group of SMs
-  float lone_l2 = 1.5;           // times L2's time, without clusters
-  float four_l2 = 0.68;          // and in clusters of four
-  float least_unmerged = 0.236;  // see unmerged() in hopper_row_cost.cpp
-  float pair_merging = 0.0544;
-  float four_merging = 0.0338;
-  float lone_merging = 0.173;
-  float hoped_unmerged = 0.647;        // what a hope takes for unmerged()
-  float one_consumer_multicast = 1.2;  // times a multicast byte, in a tile with one consumer
-  float slow_multicast = 0.776;        // and of lines that take more effort
-  float received_cycles_per_byte = 0.00162;
-  float dram_bytes_per_cycle = 2710;
-  float idle_sm = 0.00786;           // makes that slower by this much
-  float second_read = 0.111;         // of an operand's bytes come from DRAM again if two clusters need them
-  float simultaneous_read = 0.0641;  // and if they do at the same time
-  float write = 0.71;                // a byte of C, against a byte read
-  float uneven_write = 1.26;         // times that, from tiles whose height is no power of two
-  float scattered_write = 1.07;
+  float tma_cycles_per_byte = 0.00074;  // that one SM asks for
+  float l2_cycles_per_byte = 0.00013;   // that all ask for, in clusters of two
+  float saturating_sms = 109;    // from so many on, the limit is the link between L2 and a full group of SMs
+  float lone_l2 = 1.3;           // times L2's time, without clusters
+  float four_l2 = 0.568;         // and in clusters of four
+  float least_unmerged = 0.318;  // see unmerged() in hopper_row_cost.cpp
+  float pair_merging = 0.063;
+  float four_merging = 0.00442;
+  float lone_merging = 0.326;
+  float hoped_unmerged = 0.647;         // what a hope takes for unmerged()
+  float one_consumer_multicast = 1.34;  // times a multicast byte, in a tile with one consumer
+  float slow_multicast = 0.602;         // and of lines that take more effort
+  float received_cycles_per_byte = 0.00169;
+  float dram_bytes_per_cycle = 2690;
+  float idle_sm = 0.00292;          // makes that slower by this much
+  float second_read = 0.125;        // of an operand's bytes come from DRAM again if two clusters need them
+  float simultaneous_read = 0.133;  // and if they do at the same time
+  float write = 0.594;              // a byte of C, against a byte read
+  float uneven_write = 1.09;        // times that, from tiles whose height is no power of two
+  float off_sector_write = 2.09;    // if TMA writes columns that are not on 32-byte boundaries
+  float turned_off_sector_write = 3.93;
+  float scattered_write = 1.43;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
-  float sent_by_tma = 0.239;
-  float scattered = 5.35;
-  float scattered_per_row = 0.035;
-  float staged = 2.36;
-  float staged_by_elements = 35.2;
-  float sent_per_row = 0.0666;   // more, for each row of the tile
-  float turned_slices = 0.0889;  // for each element of a turned tile, in place of those
-  float turned_sums = 0.0709;
-  float turned_staged = 0.571;
-  float last_tile = 1.45;  // of that shows after the last tile
+  float sent_by_tma = 0.143;
+  float scattered = 5.95;
+  float scattered_per_row = 0.0277;
+  float staged = 3.23;
+  float staged_by_elements = 34.4;
+  float sent_per_row = 0.0634;   // more, for each row of the tile
+  float turned_slices = 0.0578;  // for each element of a turned tile, in place of those
+  float turned_sums = 0.0618;
+  float turned_staged = 0.581;
+  float last_tile = 1.35;  // of that shows after the last tile
 
   // What makes TMA slower.
-  float off_cache_line = 1.56;  // lines that are not on 128-byte boundaries
-  float off_sector = 2.8;       // nor on 32-byte ones
-  float short_lines = 1.56;     // of 64 bytes or fewer
-  float ragged_panels = 1.73;   // whole panels, of tiles whose width is no multiple of theirs
-  float hot_spot = 3.39;        // a small matrix that every SM asks the same few banks of L2 for
-  float cut_panel = 0.333;      // for each row that a congruous operand's last line lacks
-  float zero_fill = 0.43;       // more for each row outside the matrix
-  float both_multicast = 1.05;
-  float four_in_step = 0.0113;  // more, for a stage in a cluster of four
-  float crowded = 1.11;  // short lines off the sectors, which every SM asks for in step unless K is split
+  float off_cache_line = 1.53;  // lines that are not on 128-byte boundaries
+  float off_sector = 2.62;      // nor on 32-byte ones
+  float short_lines = 2.22;     // of 64 bytes or fewer
+  float ragged_panels = 1.8;    // whole panels, of tiles whose width is no multiple of theirs
+  float hot_spot = 2.66;        // a small matrix that every SM asks the same few banks of L2 for
+  float cut_panel = 1.14;       // for each row that a congruous operand's last line lacks
+  float zero_fill = 0.352;      // more for each row outside the matrix
+  float both_multicast = 1.13;
+  float both_slow_multicast = 1.4;  // where some of the lines take more effort
+  float four_in_step = 0.0528;      // more, for a stage in a cluster of four
 
   // Of two things that run side by side and take equally long, this much of the second shows.
-  float stage_clash = 0.386;
-  float memory_clash = 0.269;
-  float epilogue_clash = 0.773;
+  float loading_clash = 0.0464;
+  float stage_clash = 0.408;
+  float memory_clash = 0.224;
+  float epilogue_clash = 0.52;
 
-  float last_wave_rebate = 0.0332;  // A part-filled last wave gets the other SMs' power and bandwidth.
-  float hot_rebate = 0.046;         // more, in a long call
+  float last_wave_rebate = 0.0299;  // A part-filled last wave gets the other SMs' power and bandwidth.
+  float hot_rebate = 0.0257;        // more, in a long call
 
-  float gathering_launch = 2640;
-  float streaming_tile = 108;  // where TMA brings both operands
-  float streaming_stage = 92.8;
-  float gathering_tile = 869;
-  float gathering_stage = 355;
-  float copied_round = 117;     // in which each of four warps takes a band
-  float realigned_round = 100;  // more
-  float realigned_band = 126;   // takes from wgmma's turns at shared memory
+  float gathering_launch = 2350;
+  float streaming_tile = 242;  // where TMA brings both operands
+  float streaming_stage = 54;
+  float gathering_tile = 830;
+  float gathering_stage = 539;
+  float copied_round = 121;      // in which each of four warps takes a band
+  float realigned_round = 95.4;  // more
+  float realigned_band = 101;    // takes from wgmma's turns at shared memory
 
   // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
-  float second_launch = 2490;
-  float partial_bytes_per_cycle = 883;
+  float second_launch = 2020;
+  float partial_bytes_per_cycle = 862;
 };
 
 class HopperModel {
@@ -123,15 +124,14 @@ class HopperModel {
     bool has_map;
     bool misaligned;
     bool edge_moves;
-    bool crowded;
 
     template <class Real>
     [[nodiscard]] Real received_rows(Real tile_rows) const {
       return least(rows, congruous ? in_whole(tile_rows, panel_columns) : tile_rows);
     }
 
-    // Weighted by their effort.
-    [[nodiscard]] Lanes asked_rows(Lanes tile_rows, const HopperCosts& costs) const {
+    // Rows, weighted by their effort. It is HopperRowModel::load_of() without the edges, in every lane.
+    [[nodiscard]] Lanes hoped_load(Lanes tile_rows, const HopperCosts& costs) const {
       const Lanes received = received_rows(tile_rows);
       return received * (received > tile_rows ? most(effort, costs.ragged_panels) : effort);
     }
@@ -169,6 +169,7 @@ class HopperModel {
   float output_bytes_;
   float cycles_per_multiply_add_;
   float rebate_;
+  float tie_breaker_;  // times a stage in a cluster, or of a turned tile
   float elaborate_cycles_;
   float dram_cycles_per_byte_;
   float enough_sms_;  // to keep DRAM busy
@@ -176,6 +177,7 @@ class HopperModel {
 
   bool drift_would_show_;
   bool c_by_tma_;
+  bool c_on_sectors_;
   bool suits_turning_;
 };
 

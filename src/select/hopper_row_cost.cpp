@@ -76,10 +76,11 @@ inline float HopperRowModel::asking(const Schedule& schedule, const Grid& grid) 
                        : size == 4 ? costs.four_l2
                                    : 1);
 
-  const bool is_crowded = schedule.splits == 1 && (model_->a_.crowded || model_->b_.crowded);
+  const float both_multicast =
+      std::max(model_->a_.effort, model_->b_.effort) > 1 ? costs.both_slow_multicast : costs.both_multicast;
   return std::max((of_a + of_b) * costs.tma_cycles_per_byte, in_l2) *
          real(std::int64_t{kernel_->config.tile.k} * model_->element_bytes_) *
-         (cluster.m > 1 && cluster.n > 1 ? costs.both_multicast : 1) * (is_crowded ? costs.crowded : 1);
+         (cluster.m > 1 && cluster.n > 1 ? both_multicast : 1);
 }
 
 inline float HopperRowModel::gathered_stage(float multiply) const {
@@ -141,9 +142,12 @@ HopperRowModel::HopperRowModel(const HopperModel& model, const KernelRow& kernel
   const float line_bytes = real(std::int64_t{tile.k} * model.element_bytes_);
   const float multiply = real(std::int64_t{tile.m} * tile.n * tile.k) * model.cycles_per_multiply_add_;
 
+  const float by_tma = kernel.config.turned ? costs.turned_off_sector_write : costs.off_sector_write;
+  const float misaligned_write = model.c_on_sectors_ ? 1 : model.c_by_tma_ ? by_tma : costs.scattered_write;
   written_bytes_ = model.a_.rows * model.b_.rows * model.output_bytes_ * costs.write *
                    ((tile.m & (tile.m - 1)) == 0 ? 1 : costs.uneven_write) *
-                   (model.c_by_tma_ ? 1 : costs.scattered_write);
+
+                   misaligned_write;
   start_ = costs.launch + (gathers_ ? costs.gathering_launch : 0) +
            costs.per_first_element * real(tile.m + tile.n) * line_bytes / 2;
   between_tiles_ = costs.per_tile + costs.per_column * in_whole(real(width), slice_columns) +
@@ -168,19 +172,20 @@ float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {
   const float tiles_per_sm = model.batch_ * splits * down * across * real(cluster_size) / sms;
   const float waves = round_up(tiles_per_sm);
 
-  const float loading = std::max(asking(schedule, {down, across, sms, waves}), receiving_);
+  const float loading =
+      overlapped(asking(schedule, {down, across, sms, waves}), receiving_, costs.loading_clash);
   const float stage = overlapped(multiplying_, loading, costs.stage_clash) + costs.per_stage;
-  const float pace = narrowness_ * (cluster_size > 2 ? 1 + costs.four_in_step : 1);
+  const bool is_plain = cluster_size == 1 && !kernel_->config.turned;
+  const float pace =
+      narrowness_ * (cluster_size > 2 ? 1 + costs.four_in_step : 1) * (is_plain ? 1 : model.tie_breaker_);
   const float loop = (is_split ? round_up(k_tiles_ / splits) : k_tiles_) * pace * stage + producing_;
 
   const Ending end = is_split ? ending(true) : unsplit_;
-  const float between =
-      between_tiles_ + (cluster.m > 1 ? costs.shared_b_tile : 0) + (cluster.n > 1 ? costs.shared_a_tile : 0);
-  float work = between + loop;
+  float work = between_tiles_ + loop;
   if (waves > 1) {
     const float both =
         end.is_staged ? loop + end.leaving : overlapped(loop, end.leaving, costs.epilogue_clash);
-    work += (waves - 1 - (waves - tiles_per_sm) * model.rebate_) * (between + end.fusing + both);
+    work += (waves - 1 - (waves - tiles_per_sm) * model.rebate_) * (between_tiles_ + end.fusing + both);
   }
 
   const float shared_rows = (across > 1 ? model.a_.rows : 0) + (down > 1 ? model.b_.rows : 0);
@@ -190,8 +195,8 @@ float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {
                      model.dram_cycles_per_byte_ *
                      (1 + costs.idle_sm * std::max(0.0F, model.enough_sms_ - sms));
 
-  return start_ + (cluster_size > 1 ? costs.cluster_launch : 0) + end.leaving * costs.last_tile + end.fusing +
-         model.adding(splits) + overlapped(work, dram, costs.memory_clash);
+  return start_ + costs.per_sm * sms + end.leaving * costs.last_tile + end.fusing + model.adding(splits) +
+         overlapped(work, dram, costs.memory_clash);
 }
 
 }  // namespace tgblas

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/alignment.hpp"
@@ -39,11 +38,7 @@ double adding_cycles(const Schedule& schedule, const Problem& problem, double by
 }
 
 double dram_cycles(const Problem& problem, const DeviceFacts& device) {
-  const auto [m, n, k] = std::array{static_cast<double>(problem.m), static_cast<double>(problem.n),
-                                    static_cast<double>(problem.k)};
-  return static_cast<double>(problem.batch) *
-         ((m + n) * k * size_of(problem.input) + m * n * size_of(problem.output)) /
-         (dram_bytes_per_cycle * device.sm_count * dram_speed_per_sm(device));
+  return bytes_moved(problem) / (dram_bytes_per_cycle * device.sm_count * dram_speed_per_sm(device));
 }
 
 // Fitted to an H100 and an H200. With loads out of the way, what counts is how many warps share a scheduler.

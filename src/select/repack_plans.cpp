@@ -5,15 +5,12 @@
 
 #include "core/alignment.hpp"
 #include "kernels/split_k/partial_sums.hpp"
-#include "select/cycle_math.hpp"
+#include "select/cost_model.hpp"
 #include "select/emulation_plans.hpp"
 
 namespace tgblas {
 namespace {
 
-// Measured on an H200.
-constexpr double copy_launch_cycles = 4500;
-constexpr double copied_bytes_per_cycle = 1150;
 constexpr double shortest_gemm_cycles = 2000;
 
 bool is_aligned(const Problem& problem, const Operand& operand) {
@@ -116,8 +113,8 @@ std::int64_t depth_that_fits(const Problem& problem, double scratch) {
 
 // A smaller slice at an edge counts for its share of a whole one, but for a whole launch.
 double total_cycles(const Repack& repack, const Problem& problem, const DeviceFacts& device,
-                    double slice_cycles) {
-  const double rate = copied_bytes_per_cycle * dram_speed(device);
+                    double slice_cycles, const RepackCosts& costs) {
+  const double rate = costs.copied_bytes_per_cycle * dram_speed(device);
   const double along_m = static_cast<double>(problem.m) / static_cast<double>(repack.m);
   const double along_n = static_cast<double>(problem.n) / static_cast<double>(repack.n);
   const double along_batch = static_cast<double>(problem.batch) / static_cast<double>(repack.batch);
@@ -130,7 +127,7 @@ double total_cycles(const Repack& repack, const Problem& problem, const DeviceFa
   const double c_bytes = static_cast<double>(problem.m) * static_cast<double>(problem.n) *
                          static_cast<double>(problem.batch) * size_of(problem.output);
   return std::ceil(along_m) * std::ceil(along_n) * std::ceil(along_k) * std::ceil(along_batch) * launches *
-             copy_launch_cycles +
+             costs.launch +
          along_k * along_batch * (along_m * along_n * slice_cycles + bytes / rate) +
          (std::ceil(along_k) - 1) * c_bytes / (2 * rate);
 }
@@ -164,17 +161,18 @@ std::optional<Plan> plan_with(Repack repack, const Problem& problem, const Devic
   repack.a_bytes = repack.a ? PackedOperand(slice, slice.a, slice.m, repack.packing_a).bytes() : 0;
   repack.b_bytes = repack.b ? PackedOperand(slice, slice.b, slice.n, repack.packing_b).bytes() : 0;
 
+  const RepackCosts& costs = costs_of(preferences).repack;
   Preferences inner = preferences;
   inner.workspace_bytes -= repack.bytes();
   if (inner.workspace_bytes < 0 ||
-      total_cycles(repack, problem, device, shortest_gemm_cycles) > cycles_to_beat)
+      total_cycles(repack, problem, device, shortest_gemm_cycles, costs) > cycles_to_beat)
     return {};
   std::optional<Plan> plan = choose_for_copies(repacked(slice, repack, any_scratch()), repack, device, inner);
   if (!plan || !plan->kernel->config.needs_alignment) return {};
   const bool turns = repack.packing_a != Packing::aligned || repack.packing_b != Packing::aligned;
   if (turns && plan->kernel->config.family != Family::hopper) return {};
   plan->repack = repack;
-  plan->cycles = total_cycles(repack, problem, device, plan->cycles);
+  plan->cycles = total_cycles(repack, problem, device, plan->cycles, costs);
   return plan;
 }
 

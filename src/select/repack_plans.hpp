@@ -7,6 +7,11 @@
 
 namespace tgblas {
 
+struct RepackCosts {
+  float launch = 4950;  // in cycles
+  float copied_bytes_per_cycle = 1560;
+};
+
 // Nothing if no copy would help, if the scratch on offer cannot hold a slice, or if the copy
 // alone leaves no hope of beating that many cycles.
 // The plan's kernel and schedule are those of a whole slice.

@@ -43,9 +43,8 @@ class SkinnyCost {
     const double multiply = tile.m * tile.n * tile.k / multiply_adds_per_cycle();
     const double in_sm = waves_ * (together_ + (is_crowded_ ? costs_->crowding : 0.0)) * k_tiles_ *
                          std::max(asking(loaded), multiply);
-    const bool reads_twice = columns_ > tile.n && schedule_->cluster.k > 1;
-    const double in_l2 = (loaded - merged_bytes()) * k_tiles_ * schedule_->blocks /
-                         costs_->l2_bytes_per_cycle * (reads_twice ? costs_->unmerged_reads : 1);
+    const double in_l2 =
+        (loaded - merged_bytes()) * k_tiles_ * schedule_->blocks / costs_->l2_bytes_per_cycle;
 
     const double start =
         (is_hopper() ? 0 : costs_->lockstep_start) + (problem_->pointer_arrays ? costs_->pointers : 0);
@@ -117,7 +116,9 @@ class SkinnyCost {
       const double each = costs_->short_line + costs_->short_line_per_column * width +
                           costs_->cut_line * std::max(0.0, width - columns_) +
                           (is_aligned(*b_, 32) ? 0 : costs_->off_sector_line * width);
-      return bytes / costs_->sm_bytes_per_cycle + (has_short_lines() ? config_.tile.k * each : 0);
+      const double filling =
+          a_->major == Major::congruous ? costs_->cut_row * std::max(0, config_.tile.m - rows_) : 0;
+      return bytes / costs_->sm_bytes_per_cycle + config_.tile.k * (filling + (has_short_lines() ? each : 0));
     }
     const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;
     return bytes * pieces / costs_->sm_bytes_per_cycle;
@@ -126,9 +127,7 @@ class SkinnyCost {
   [[nodiscard]] double in_dram() const {
     const double lines = rows_ * (columns_ > config_.tile.n ? 1.0 + costs_->second_read : 1) +
                          columns_ * (rows_ > config_.tile.m ? 1.0 + costs_->second_read : 1);
-    return (lines * static_cast<double>(problem_->k) *
-                (is_aligned(*a_, 128) || a_->ld * bytes_ < 128 ? 1 : costs_->dram_off_cache_line) +
-            1.0 * rows_ * columns_ * costs_->write) *
+    return (lines * static_cast<double>(problem_->k) + 1.0 * rows_ * columns_ * costs_->write) *
            static_cast<double>(problem_->batch) * bytes_ / dram_bytes_per_cycle_;
   }
 
@@ -181,7 +180,8 @@ double skinny_cycles(const KernelRow& kernel, const Schedule& schedule, const Pr
                         : kernel.shared_bytes;
   const int capacity =
       std::clamp(device.shared_bytes_per_sm / (bytes + reserved_shared_bytes), 1, config.blocks_per_sm);
-  return SkinnyCost(kernel, schedule, capacity, problem, device, sm_count, costs).cycles();
+  return costs.per_sm * real(std::min(schedule.blocks, sm_count)) +
+         SkinnyCost(kernel, schedule, capacity, problem, device, sm_count, costs).cycles();
 }
 
 }  // namespace tgblas

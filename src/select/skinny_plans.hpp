@@ -46,13 +46,9 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
 // SMs, so most sizes leave a few places empty. SMs come in pairs.
 constexpr int places_for(int cluster, int per_sm, const DeviceFacts& device, int sm_count) {
   if (2 * per_sm % cluster == 0) return per_sm * sm_count;
-  const int left_by_threes = device.sm_count - device.sms_in_clusters_of_3;
-  const int left_by_fours = device.sm_count - device.sms_in_clusters_of_4;
-  const int left_empty = cluster == 4   ? left_by_fours
-                         : per_sm > 1   ? 2 * left_by_fours
-                         : cluster == 3 ? left_by_threes
-                                        : left_by_fours;
-  return std::max(cluster, per_sm * sm_count - left_empty);
+  const int filled = cluster == 3 && per_sm == 1 ? device.sms_in_clusters_of_3 : device.sms_in_clusters_of_4;
+  const int places_lost_on_each = cluster != 4 && per_sm > 1 ? 2 : 1;
+  return std::max(cluster, per_sm * sm_count - (device.sm_count - filled) * places_lost_on_each);
 }
 
 }  // namespace tgblas

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "select/cycle_math.hpp"
 #include "select/skinny_plans.hpp"
 
 namespace tgblas {
@@ -38,9 +39,9 @@ double small_cycles(const GemmConfig& config, const Schedule& schedule, const Pr
       ceil_div<std::int64_t>(schedule.blocks, std::int64_t{sm_count} * config.blocks_per_sm));
   const double block = costs.per_block + stages * (tile.m + tile.n) * tile.k * costs.per_element +
                        1.0 * tile.m * tile.n * costs.per_sum;
-  return costs.launch + (schedule.cluster.k > 1 ? costs.cluster_launch : 0) +
-         (problem.pointer_arrays ? costs.pointers : 0) + blocks_per_sm * block +
-         (waves * stages - 1) * costs.latency;
+  return costs.launch + costs.per_sm * real(std::min(schedule.blocks, sm_count)) +
+         (schedule.cluster.k > 1 ? costs.cluster_launch : 0) + (problem.pointer_arrays ? costs.pointers : 0) +
+         blocks_per_sm * block + (waves * stages - 1) * costs.latency;
 }
 
 }  // namespace tgblas

@@ -7,13 +7,14 @@ namespace tgblas {
 
 // In cycles.
 struct SmallCosts {
-  float launch = 2240;
-  float cluster_launch = 493;
-  float pointers = 1600;
-  float per_element = 0.124;  // of a stage
-  float per_sum = 0.236;
-  float per_block = 134;
-  float latency = 682;  // of each later stage, and each later wave
+  float launch = 2310;
+  float cluster_launch = 495;
+  float per_sm = 3.42;  // that gets a block
+  float pointers = 1330;
+  float per_element = 0.117;  // of a stage
+  float per_sum = 0.221;
+  float per_block = 91.2;
+  float latency = 671;  // of each later stage, and each later wave
 };
 
 // Whether the problem is brief enough to be worth asking these rows about.

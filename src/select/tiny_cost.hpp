@@ -37,6 +37,8 @@ struct PackedCosts {
 };
 
 struct TinyCosts {
+  PackedCosts packed;
+
   float launch = 3950;
   float launch_with_pointers = 2960;  // more
   float bytes_per_cycle = 26.8;       // for each SM
@@ -69,8 +71,6 @@ struct TinyCosts {
   float not_overlapped = 0.396;  // of moving and issuing, where the other is the limit
   float first_wave = 0.517;      // more, for the blocks that start together and so do the same at once
   float lone_warp = 7.2;         // issues this much slower than a scheduler can
-
-  PackedCosts packed;
 };
 
 double bytes_moved(const Problem& problem);

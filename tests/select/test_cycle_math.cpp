@@ -1,7 +1,7 @@
 // The estimates round without the C library, one float or four at a time.
-#include <catch2/catch_test_macros.hpp>
 #include <cmath>
 
+#include "problems.hpp"
 #include "select/cycle_math.hpp"
 
 namespace tgblas {
@@ -20,6 +20,11 @@ TEST_CASE("rounding agrees with the C library, alone and in lanes") {
   }
   CHECK(in_whole(65.0F, 64) == 128);
   CHECK(in_whole(64.0F, 64) == 64);
+}
+
+TEST_CASE("the card that the rates are given for has a DRAM speed of exactly 1") {
+  CHECK(dram_speed(h200) == 1);
+  CHECK(dram_speed_per_sm(h200) == 1);
 }
 
 }  // namespace tgblas

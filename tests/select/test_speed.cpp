@@ -1,5 +1,6 @@
 // Among the plans that may run, the selector takes the kind that is fast.
 #include "problems.hpp"
+#include "select/cost_model.hpp"
 
 namespace tgblas {
 
@@ -65,8 +66,33 @@ TEST_CASE("a tile is narrowed or turned to fill the last wave") {
   CHECK_FALSE(plan_for(problem, h100).kernel->config.turned);
 }
 
-TEST_CASE("a pair multicasts the operand whose requests L2 can merge less") {
-  CHECK(plan_for(problem_of(f16, 1024, 1024, 3072), h100).schedule.cluster == Shape{1, 2});
+TEST_CASE("a pair gains more by multicasting the operand whose requests L2 can merge less") {
+  const Problem problem = problem_of(f16, 1024, 1024, 3072);
+  const Kernel& kernel = *plan_for(problem, h100, {.kernel = "hopper_64x128x64"}).kernel;
+  const Schedules schedules(kernel, problem, h100, h100.sm_count);
+  const auto cycles_in = [&](Shape cluster) {
+    const Schedule* const found = std::ranges::find(schedules, cluster, &Schedule::cluster);
+    REQUIRE(found != schedules.end());
+    return CostModel(problem, h100, h100.sm_count).cycles(kernel, *found);
+  };
+  CHECK(cycles_in({1, 2}) < cycles_in({2, 1}));
+}
+
+TEST_CASE("a large call that whole tiles fit gets neither clusters nor a turned tile") {
+  for (int ops = 0; ops < 4; ++ops) {
+    const Plan plan = plan_for(problem_of(f16, 8192, 4096, 6144, ops), h200);
+    CHECK(plan.kernel->config.tile == Shape{128, 256, 64});
+    CHECK(plan.schedule.cluster == Shape{});
+  }
+}
+
+TEST_CASE("with a short K a tile is turned, unless its stores would cut C's sectors") {
+  CHECK(plan_for(problem_of(f16, 12288, 7168, 48), h200).kernel->config.turned);
+  CHECK_FALSE(plan_for(problem_of(f16, 12296, 7168, 48), h200).kernel->config.turned);
+}
+
+TEST_CASE("TMA is not left to fill half of a congruous skinny tile with zeros") {
+  CHECK(plan_for(batch_of(problem_of(f16, 64, 8, 1152, 1), 852), h200).kernel->config.tile.m == 64);
 }
 
 TEST_CASE("whole panels in clusters of four can beat a narrowed tile that fills more SMs") {
@@ -162,14 +188,12 @@ TEST_CASE("a GeForce takes half sums when they are allowed") {
   }
 }
 
-TEST_CASE("a long K is split where many SMs would read the same few lines") {
-  const Preferences roomy{.workspace_bytes = 128 << 20};
-  // An H100's slower memory hides that.
-  CHECK(plan_for(problem_of(f16, 6336, 56, 13824, 1), h200, roomy).schedule.splits > 1);
-  // The shortlist of tiles must not hide the best one.
-  const Problem gram = problem_of(f16, 256, 256, 1 << 17, 1);
-  CHECK(plan_for(gram, h100, roomy).cycles <=
-        plan_for(gram, h100, {.workspace_bytes = roomy.workspace_bytes, .kernel = "hopper"}).cycles);
+TEST_CASE("a Gram matrix gets small tiles in clusters of four, which leave few sums to add up") {
+  for (const DeviceFacts& card : {h100, h200}) {
+    const Plan plan = plan_for(problem_of(f16, 256, 256, 1 << 17, 1), card, {.workspace_bytes = 128 << 20});
+    CHECK(plan.schedule.cluster.m * plan.schedule.cluster.n == 4);
+    CHECK(plan.schedule.splits == 15);
+  }
 }
 
 TEST_CASE("K is split for a small C, within the workspace") {

@@ -1,128 +1,105 @@
-// Usage: fit TIMES.csv
 // Tells how well the selector does on the times that the sweep measured, and where it does worst.
 // Then it fits the cost model's constants to them. It needs no GPU.
-#include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cmath>
-#include <functional>
 #include <iostream>
+#include <regex>
 
-#include "select/cost_model.hpp"
-#include "times.hpp"
+#include "descent.hpp"
+#include "misfit.hpp"
 
 namespace tgblas::validation {
 namespace {
 
-constexpr double cycles_per_second = 1.755e9;
+constexpr const char* usage = R"(usage: fit [--moves N] [--keep PATTERN] [--write] TIMES.csv...
+  --moves N       tries so many changes of the constants (10000)
+  --keep PATTERN  leaves those whose names match, such as Tiny or HopperCosts::launch
+  --write         puts the result into the headers
+The files may be from different cards. One that is named twice counts twice.)";
 
-// The time lost by wrong choices is what matters. The error of the estimates keeps the constants
-// meaningful, so that they hold for shapes that were not timed.
-constexpr double weight_of_error = 0.6;
+struct Request {
+  int moves = 10000;
+  std::optional<std::regex> kept;
+  bool writes = false;
+  std::vector<TimedProblem> problems;
+};
 
-// Plans whose estimates are this close count as about equally likely to be chosen.
-constexpr double doubt = 0.02;
-
-// For each constant that moves by a factor of e, so that none drifts far for a small gain.
-constexpr double price_of_change = 4e-4;
-
-using CostList = std::array<float, sizeof(Costs) / sizeof(float)>;
-
-double fastest(const TimedProblem& timed) {
-  return std::ranges::min(timed.plans, {}, &TimedPlan::seconds).seconds;
-}
-
-// Both parts are logarithms of ratios.
-double misfit(const TimedProblem& timed, const DeviceFacts& device, const Costs& costs) {
-  const CostModel model(timed.problem, device, device.sm_count, costs);
-  const double best = fastest(timed);
-  double errors = 0;
-  double weights = 0;
-  double losses = 0;
-  double chances = 0;
-  for (const TimedPlan& timed_plan : timed.plans) {
-    const double speed = best / timed_plan.seconds;
-    const double loss = -std::log(speed);
-    const double estimate = std::log(model.cycles(*timed_plan.plan.kernel, timed_plan.plan.schedule) /
-                                     (best * cycles_per_second));
-    const double weight = speed * speed * speed * speed;
-    errors += weight * std::sqrt((estimate - loss) * (estimate - loss) + doubt * doubt);
-    weights += weight;
-    const double chance = std::exp(-estimate / doubt);
-    losses += chance * loss * (1 + 10 * loss);  // One bad choice is worse than several slight ones.
-    chances += chance;
-  }
-  return losses / chances + weight_of_error * errors / weights;
-}
-
-// Coordinate descent, by ever smaller factors.
-CostList fit_costs(Times times) {
-  for (TimedProblem& timed : times.problems) std::erase_if(timed.plans, std::mem_fn(&TimedPlan::repacks));
-  std::erase_if(times.problems, [](const TimedProblem& timed) { return timed.plans.empty(); });
-  const auto start = std::bit_cast<CostList>(fitted_costs);
-  const auto total_misfit = [&](const CostList& list) {
-    double sum = 0;
-    for (const TimedProblem& timed : times.problems)
-      sum += misfit(timed, times.device, std::bit_cast<Costs>(list));
-    sum /= static_cast<double>(times.problems.size());
-    for (std::size_t i = 0; i < list.size(); ++i)
-      sum += price_of_change * std::pow(std::log(list.at(i) / start.at(i)), 2);
-    return sum;
-  };
-  CostList best = start;
-  double least = total_misfit(best);
-  std::cout << "The misfit of Costs is " << least;
-  for (int pass = 0; pass < 30; ++pass) {
-    const auto step = static_cast<float>(1 + 0.3 * std::pow(0.9, pass));
-    for (std::size_t i = 0; i < 2 * best.size(); ++i) {
-      CostList trial = best;
-      trial.at(i / 2) *= i % 2 == 0 ? step : 1 / step;
-
-      if (const double value = total_misfit(trial); value < least) {
-        best = trial;
-        least = value;
-      }
+Request request_of(const std::vector<std::string>& words) {
+  Request request;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const bool has_value = word + 1 != words.end();
+    if (*word == "--write") {
+      request.writes = true;
+    } else if (*word == "--keep" && has_value) {
+      request.kept = std::regex(*++word);
+    } else if (*word == "--moves" && has_value) {
+      const std::string& count = *++word;
+      const auto [end, error] = std::from_chars(count.data(), count.data() + count.size(), request.moves);
+      if (error != std::errc() || *end != 0 || request.moves < 0) throw std::runtime_error(usage);
+    } else if (word->starts_with('-')) {
+      throw std::runtime_error(usage);
+    } else {
+      const std::vector<TimedProblem> problems = read_times(*word);
+      request.problems.insert(request.problems.end(), problems.begin(), problems.end());
     }
   }
-  std::cout << ", and " << least << " with these:\n";
-  return best;
+  if (request.problems.empty()) throw std::runtime_error(usage);
+  return request;
 }
 
-void judge_choices(const Times& times) {
+void list_bad_choices(std::span<const TimedProblem> problems) {
+  for (const TimedProblem& timed : problems) {
+    const TimedPlan* const chosen = chosen_plan(timed, fitted_costs);
+    const TimedPlan& best = fastest_plan(timed);
+    if (chosen == nullptr || chosen->seconds <= 1.1 * best.seconds) continue;
+    std::cout << timed.name << ": " << chosen->plan.kernel->name << " takes " << chosen->seconds * 1e6
+              << " us, " << best.plan.kernel->name << ' ' << best.seconds * 1e6 << ", cuBLAS "
+              << timed.cublas_seconds * 1e6 << '\n';
+  }
+}
+
+void judge(std::string_view title, std::span<const TimedProblem> problems, const CostList& costs) {
   double logarithms = 0;
   int judged = 0;
-  for (const TimedProblem& timed : times.problems) {
-    const std::optional<Plan> plan =
-        choose(timed.problem, times.device, {.workspace_bytes = sweep_scratch_bytes});
-    const auto chosen = std::ranges::find_if(timed.plans, [&](const TimedPlan& rival) {
-      if (!plan || rival.repacks != plan->repack.copies()) return false;
-      return rival.repacks || (rival.plan.kernel == plan->kernel && rival.plan.schedule == plan->schedule);
-    });
-    if (chosen == timed.plans.end()) continue;
-    const TimedPlan best = std::ranges::min(timed.plans, {}, &TimedPlan::seconds);
-    if (chosen->seconds > 1.08 * best.seconds) {
-      std::cout << timed.name << ": " << plan->kernel->name << " takes " << chosen->seconds * 1e6 << " us, "
-                << best.plan.kernel->name << ' ' << best.seconds * 1e6 << ", cuBLAS "
-                << timed.cublas_seconds * 1e6 << '\n';
-    }
-    logarithms += std::log(best.seconds / chosen->seconds);
+  for (const TimedProblem& timed : problems) {
+    const TimedPlan* const chosen = chosen_plan(timed, std::bit_cast<Costs>(costs));
+    if (chosen == nullptr) continue;
+    logarithms += std::log(fastest_plan(timed).seconds / chosen->seconds);
     ++judged;
   }
-  std::cout << "In the " << judged << " of " << times.problems.size()
-            << " cases where the chosen plan was timed, it has " << std::exp(logarithms / judged)
-            << " of the best one's speed.\n";
+  std::cout << title << " have a misfit of " << mean_misfit(problems, costs) << ". In the " << judged
+            << " of " << problems.size() << " cases where the chosen plan was timed, it has "
+            << std::exp(logarithms / std::max(1, judged)) << " of the best one's speed.\n"
+            << std::flush;
+}
+
+void fit(const Request& request) {
+  const std::vector<std::string> names = names_of_constants(SELECT_SOURCES);
+  std::vector<std::size_t> movable;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!request.kept || !std::regex_search(names[i], *request.kept)) movable.push_back(i);
+  }
+  const auto start = std::bit_cast<CostList>(fitted_costs);
+  list_bad_choices(request.problems);
+  judge("The present constants", request.problems, start);
+  if (request.moves == 0) return;
+
+  const CostList best = descend(request.problems, start, movable, request.moves);
+  for (const std::size_t i : movable) {
+    if (best.at(i) != start.at(i))
+      std::cout << names[i] << ": " << start.at(i) << " -> " << best.at(i) << '\n';
+  }
+  judge("The new constants", request.problems, best);
+  if (request.writes) write_constants(SELECT_SOURCES, best);
 }
 
 }  // namespace
 }  // namespace tgblas::validation
 
 int main(int count, char** words) {
-  namespace tune = tgblas::validation;
   try {
-    if (count != 2) throw std::runtime_error("usage: fit TIMES.csv");
-    const tune::Times times = tune::read_times(words[1]);
-    tune::judge_choices(times);
-    for (const float constant : tune::fit_costs(times)) std::cout << ' ' << constant;
-    std::cout << '\n';
+    tgblas::validation::fit(tgblas::validation::request_of({words + 1, words + count}));
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "fit: " << error.what() << '\n';

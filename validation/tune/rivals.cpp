@@ -54,10 +54,6 @@ const void* one_of(Element sum) {
   return sum == Element::f64 ? static_cast<const void*>(&wide) : &single;
 }
 
-bool is_same(const Plan& one, const Plan& other) {
-  return one.kernel == other.kernel && one.schedule == other.schedule && one.cycles == other.cycles;
-}
-
 }  // namespace
 
 Problem problem_of(const Case& gemm, Pointers pointers) {
@@ -129,10 +125,9 @@ std::vector<TimedPlan> rival_plans(const Problem& problem, const DeviceFacts& de
   if (const std::optional<Plan> repacking = choose_repacking(problem, device, preferences))
     plans.push_back({*repacking, true});
 
-  const auto found =
-      std::ranges::find_if(plans, [&](const TimedPlan& rival) { return is_same(rival.plan, chosen); });
+  const auto found = std::ranges::find_if(plans, [&](const TimedPlan& rival) { return rival.is(chosen); });
   if (found == plans.end()) {
-    plans.insert(plans.begin(), {chosen});
+    plans.insert(plans.begin(), {chosen, chosen.repack.copies()});
   } else {
     std::iter_swap(plans.begin(), found);
   }

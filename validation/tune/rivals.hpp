@@ -15,6 +15,12 @@ struct TimedPlan {
   Plan plan;
   bool repacks = false;
   double seconds = 0;
+
+  // Only one plan that repacks is timed, and it stands for all.
+  [[nodiscard]] bool is(const Plan& other) const {
+    if (repacks != other.repack.copies()) return false;
+    return repacks || (plan.kernel == other.kernel && plan.schedule == other.schedule);
+  }
 };
 
 // With alpha 1 and beta 0.

@@ -19,7 +19,11 @@ namespace {
 
 constexpr double graph_cycles = 5e5;
 constexpr int most_calls_in_graph = 48;
-constexpr int rounds = 3;
+constexpr int fewest_rounds = 4;
+
+// Long calls reach the power limit, but only after a while. Plans that move less data then gain.
+constexpr double long_call_cycles = 3e4;
+constexpr double heating_cycles = 2.5e8;
 
 void require(const MaybeError& error) {
   if (error) throw std::runtime_error(error->message);
@@ -28,7 +32,7 @@ void require(const MaybeError& error) {
 // A short cut through time_calls(), for a hundred contenders. Each goes on from the operand set
 // where the one before it stopped, so none finds its operands in the cache.
 std::vector<double> time_briefly(Machine& machine, const std::vector<Enqueue>& contenders, int sets,
-                                 int calls) {
+                                 int calls, int rounds) {
   std::vector<std::unique_ptr<Graph>> graphs;
   graphs.reserve(contenders.size());
   int set = 0;
@@ -38,13 +42,14 @@ std::vector<double> time_briefly(Machine& machine, const std::vector<Enqueue>& c
     }));
   }
   std::vector<const Graph*> sequence;
-  for (int round = 0; round <= rounds; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     for (const auto& graph : graphs) sequence.push_back(graph.get());
   }
   const std::vector<double> times = machine.time(sequence);
   std::vector<double> seconds(graphs.size());
-  for (std::size_t i = graphs.size(); i < times.size(); ++i)
-    seconds[i % graphs.size()] += times[i] / (rounds * calls);
+  const int warm_up_rounds = rounds / 3;
+  for (std::size_t i = warm_up_rounds * graphs.size(); i < times.size(); ++i)
+    seconds[i % graphs.size()] += times[i] / ((rounds - warm_up_rounds) * calls);
   return seconds;
 }
 
@@ -79,9 +84,12 @@ void sweep(Machine& machine, Context& context, const Blas& cublas, const BenchCa
   contenders.emplace_back([&](int set, Stream) {
     if (cublas.gemm(gemm, sets[set]) != CUBLAS_STATUS_SUCCESS) throw CannotRun("cuBLAS refused it");
   });
-  const int calls =
-      std::clamp(static_cast<int>(graph_cycles / plans.front().plan.cycles), 2, most_calls_in_graph);
-  const std::vector<double> seconds = time_briefly(machine, contenders, static_cast<int>(sets.size()), calls);
+  const double cycles = plans.front().plan.cycles;
+  const int calls = std::clamp(static_cast<int>(graph_cycles / cycles), 2, most_calls_in_graph);
+  const double round_cycles = cycles * calls * static_cast<double>(contenders.size());
+  const int rounds = cycles < long_call_cycles ? 0 : static_cast<int>(heating_cycles / round_cycles);
+  const std::vector<double> seconds = time_briefly(machine, contenders, static_cast<int>(sets.size()), calls,
+                                                   std::max(rounds, fewest_rounds));
   for (std::size_t i = 0; i < plans.size(); ++i) {
     plans[i].seconds = seconds[i];
     print(named, plans[i], i == 0, seconds.back(), context.device());

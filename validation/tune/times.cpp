@@ -10,7 +10,7 @@
 
 namespace tgblas::validation {
 
-Times read_times(const std::string& path) {
+std::vector<TimedProblem> read_times(const std::string& path) {
   const std::ifstream file(path);
   std::ostringstream contents;
   contents << file.rdbuf();
@@ -21,7 +21,7 @@ Times read_times(const std::string& path) {
 
   // Each line is also a line of a case file.
   const std::vector<BenchCase> cases = parse_cases(text, path);
-  Times times;
+  std::vector<TimedProblem> problems;
   for (const BenchCase& named : cases) {
     const Record record = reader.next().value();
     const auto field = [&](std::string_view column) {
@@ -32,13 +32,21 @@ Times read_times(const std::string& path) {
     };
     const auto number = [&](std::string_view column) { return std::stoi(field(column)); };
     if (number("chosen") == 1) {
-      times.problems.push_back({named.name + ' ' + named.gemm.name(),
-                                problem_of(named.gemm, {}),
-                                {},
-                                std::stod(field("cublas_us")) / 1e6});
+      const DeviceFacts device{90,
+                               number("sms"),
+                               227 * 1024,
+                               228 * 1024,
+                               number("sms_in_fours"),
+                               number("sms_in_threes"),
+                               number("dram_gb_per_second")};
+      problems.push_back({named.name + ' ' + named.gemm.name(),
+                          problem_of(named.gemm, {}),
+                          device,
+                          {},
+                          std::stod(field("cublas_us")) / 1e6});
     }
     const auto kernel = std::ranges::find(kernel_table(), field("kernel"), &Kernel::name);
-    if (kernel == kernel_table().end() || times.problems.empty()) continue;
+    if (kernel == kernel_table().end() || problems.empty()) continue;
     const Schedule schedule{.cluster = {number("cluster_m"), number("cluster_n"), number("cluster_k")},
                             .blocks = number("blocks"),
                             .band = number("band"),
@@ -46,17 +54,11 @@ Times read_times(const std::string& path) {
                             .stages = number("stages"),
                             .portion_bytes = number("portion_bytes"),
                             .blocks_ahead = number("blocks_ahead")};
-    times.problems.back().plans.push_back(
+    problems.back().plans.push_back(
         {{.kernel = &*kernel, .schedule = schedule}, number("repacks") == 1, std::stod(field("us")) / 1e6});
-    times.device = {90,
-                    number("sms"),
-                    227 * 1024,
-                    228 * 1024,
-                    number("sms_in_fours"),
-                    number("sms_in_threes"),
-                    number("dram_gb_per_second")};
   }
-  return times;
+  std::erase_if(problems, [](const TimedProblem& timed) { return timed.plans.empty(); });
+  return problems;
 }
 
 }  // namespace tgblas::validation

@@ -10,16 +10,12 @@ namespace tgblas::validation {
 struct TimedProblem {
   std::string name;
   Problem problem;
-  std::vector<TimedPlan> plans;
+  DeviceFacts device;            // the sm_90 card that the sweep ran on
+  std::vector<TimedPlan> plans;  // at least one. The selector chose the first at the time
   double cublas_seconds = 0;
 };
 
-struct Times {
-  DeviceFacts device;  // the sm_90 card that the sweep ran on
-  std::vector<TimedProblem> problems;
-};
-
 // Plans whose kernel is not in this build are left out. Throws std::runtime_error.
-Times read_times(const std::string& path);
+std::vector<TimedProblem> read_times(const std::string& path);
 
 }  // namespace tgblas::validation
