@@ -55,9 +55,7 @@ double direct_cycles(const GemmConfig& config, const Schedule& schedule, const P
                           tile.m * tile.n / 256.0 * (costs.per_chunk + cut_tiles * costs.cut_chunk);
   const double warp = costs.per_warp + schedule.band * per_tile;
   const int blocks_per_sm = ceil_div(schedule.blocks, sm_count);
-  const double later_waves =
-      costs.begun_wave * (ceil_div(blocks_per_sm, config.blocks_per_sm) - 1.0) +
-      (1 - costs.begun_wave) * std::max(0.0, 1.0 * blocks_per_sm / config.blocks_per_sm - 1);
+  const double later_waves = ceil_div(blocks_per_sm, config.blocks_per_sm) - 1;
   const double dram = 2 * static_cast<double>(problem.batch) * ((m + n) * k + m * n * costs.write) /
                       (costs.dram_bytes_per_cycle * dram_speed(device));
   const double in_sm = 1.0 * blocks_per_sm * direct_warps * warp;

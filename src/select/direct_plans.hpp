@@ -11,7 +11,6 @@ struct DirectCosts {
   float per_sm = 0.964;  // that gets a block
   float pointers = 1900;
   float per_wave = 3250;
-  float begun_wave = 1.05;  // of it shows however few blocks it has
   float later_tile = 2980;  // of a warp's strip, for which it waits again
   float dram_bytes_per_cycle = 2440;
   float write = 0.679;  // a byte of C, against a byte read

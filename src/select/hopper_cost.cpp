@@ -17,6 +17,9 @@ constexpr float sustained_loss = 0.02F;
 constexpr float hot_bytes = 32 * 1024;
 constexpr float enough_sms = 128;  // to keep an H200's DRAM busy
 
+// What a hope takes for unmerged() of hopper_row_cost.cpp. Less makes the search longer, so it is not fitted.
+constexpr float hoped_unmerged = 0.647F;
+
 // From 0 for a short call to 1 for a long one.
 float heat_of(float multiply_adds) { return std::min(1.0F, multiply_adds / long_call); }
 
@@ -110,7 +113,7 @@ Lanes HopperModel::hope(const KernelLanes& kernels, Lanes narrowing, int cluster
   const Lanes asked =
       real(element_bytes_) * (cluster_size == 4 ? least(in_line, (of_a + of_b) / 2) : in_line);
   const float l2_cycles_per_byte =
-      costs.l2_cycles_per_byte * costs.hoped_unmerged * (cluster_size == 4 ? costs.four_l2 : 1);
+      costs.l2_cycles_per_byte * hoped_unmerged * (cluster_size == 4 ? costs.four_l2 : 1);
   const Lanes multiplying = rows * columns * cycles_per_multiply_add_;
   const Lanes k_tiles = round_up(k_ / kernels.k) * narrowness_of(rows, columns);
   const auto loop_on = [&](Lanes busy_sms) {

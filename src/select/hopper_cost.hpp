@@ -31,7 +31,6 @@ struct HopperCosts {
   float pair_merging = 0.063;
   float four_merging = 0.00442;
   float lone_merging = 0.326;
-  float hoped_unmerged = 0.647;         // what a hope takes for unmerged()
   float one_consumer_multicast = 1.34;  // times a multicast byte, in a tile with one consumer
   float slow_multicast = 0.602;         // and of lines that take more effort
   float received_cycles_per_byte = 0.00169;

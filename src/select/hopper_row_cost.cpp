@@ -145,9 +145,7 @@ HopperRowModel::HopperRowModel(const HopperModel& model, const KernelRow& kernel
   const float by_tma = kernel.config.turned ? costs.turned_off_sector_write : costs.off_sector_write;
   const float misaligned_write = model.c_on_sectors_ ? 1 : model.c_by_tma_ ? by_tma : costs.scattered_write;
   written_bytes_ = model.a_.rows * model.b_.rows * model.output_bytes_ * costs.write *
-                   ((tile.m & (tile.m - 1)) == 0 ? 1 : costs.uneven_write) *
-
-                   misaligned_write;
+                   ((tile.m & (tile.m - 1)) == 0 ? 1 : costs.uneven_write) * misaligned_write;
   start_ = costs.launch + (gathers_ ? costs.gathering_launch : 0) +
            costs.per_first_element * real(tile.m + tile.n) * line_bytes / 2;
   between_tiles_ = costs.per_tile + costs.per_column * in_whole(real(width), slice_columns) +

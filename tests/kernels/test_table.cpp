@@ -155,7 +155,7 @@ TEST_CASE("every hopper row is exact in every cluster shape", "[clusters]") {
                                       {m / 2 - 8, 3 * n + 8, k + 8},
                                       {3 * m + 8, n / 2 + 1, 8},
                                       {2 * m + 16, n + 16, 136},
-                                      {m + 8, n + 8, (kernel.config.stages + 1) * k + 8}}};
+                                      {2 * m + 8, 2 * n + 8, (kernel.config.stages + 1) * k + 8}}};
     const ExactCase shape{.size = sizes.at(kernel.index % sizes.size()),
                           .beta = kernel.index % 3 == 0 ? 1 : 0};
     for (const Schedule& schedule :

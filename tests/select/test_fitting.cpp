@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <catch2/matchers/catch_matchers_string.hpp>
 #include <fstream>
 #include <sstream>
 
@@ -47,17 +48,45 @@ std::string text_of(const fs::path& path) {
 
 }  // namespace
 
-TEST_CASE("a fit finds the constant by which a card differs, and moves no other") {
+TEST_CASE("a fit finds the constant by which a card differs, and leaves one that the times do not show") {
   Costs truth = fitted_costs;
   truth.hopper.per_stage *= 3;
   const std::vector<tune::TimedProblem> problems = sweep_of(truth);
-  const std::array movable{index_of("HopperCosts::per_stage")};
-  tune::CostList fitted = tune::descend(problems, present, movable, 100);
+  const std::array movable{index_of("HopperCosts::per_stage"), index_of("GemvCosts::launch")};
+  tune::CostList fitted = tune::descend(problems, present, movable, 300);
 
   CHECK(tune::mean_misfit(problems, fitted) < tune::mean_misfit(problems, present));
   CHECK(std::abs(std::bit_cast<Costs>(fitted).hopper.per_stage / truth.hopper.per_stage - 1) < 0.05);
   fitted.at(movable[0]) = present.at(movable[0]);
   CHECK(fitted == present);
+}
+
+TEST_CASE("a fit refuses times that give no finite misfit") {
+  std::vector<tune::TimedProblem> problems = sweep_of(fitted_costs);
+  problems.front().plans.front().seconds = 0;
+  CHECK_THROWS(tune::descend(problems, present, std::array{index_of("HopperCosts::launch")}, 1));
+}
+
+TEST_CASE("a sweep's file is read back, and a damaged line is named") {
+  const std::string header =
+      "types,ops,m,n,k,kernel,cluster_m,cluster_n,cluster_k,splits,blocks,band,stages,portion_bytes,blocks_"
+      "ahead,"
+      "repacks,chosen,us,cublas_us,sms,sms_in_fours,sms_in_threes,dram_gb_per_second\n";
+  const std::string start = "f16,NN,512,512,512,hopper_128x128x64_f16_nn,";
+  const std::string whole = header + start + "2,1,1,1,16,6,0,0,0,0,1,4.5,5,132,120,117,3352\n";
+  const std::vector<tune::TimedProblem> problems =
+      tune::parse_times(whole + start + "1,1,1,1,16,11,0,0,0,0,0,4,5,132,120,117,3352\n", "t.csv");
+  REQUIRE(problems.size() == 1);
+  CHECK(problems[0].device.dram_gb_per_second == 3352);
+  CHECK(problems[0].plans.at(0).plan.schedule.cluster == Shape{2, 1});
+  CHECK(tune::fastest_plan(problems[0]).seconds == 4 / 1e6);
+
+  for (const char* rest :
+       {"1,1,1,1,16,11,0,0,0,0,0,0,5,132,120,117,3352\n", "1,1,1,1,16,11,0,0,0,0,0,nan,5,132,120,117,3352\n",
+        "0,1,1,1,16,11,0,0,0,0,0,4,5,132,120,117,3352\n", "1,1,1,1,16\n"})
+    CHECK_THROWS_WITH(tune::parse_times(whole + start + rest, "t.csv"),
+                      Catch::Matchers::StartsWith("t.csv:3: "));
+  CHECK_THROWS(tune::parse_times(whole.substr(0, whole.size() - 3), "t.csv"));
 }
 
 TEST_CASE("the selector follows the constants that it is given, for copies too") {

@@ -190,9 +190,13 @@ TEST_CASE("a GeForce takes half sums when they are allowed") {
 
 TEST_CASE("a Gram matrix gets small tiles in clusters of four, which leave few sums to add up") {
   for (const DeviceFacts& card : {h100, h200}) {
-    const Plan plan = plan_for(problem_of(f16, 256, 256, 1 << 17, 1), card, {.workspace_bytes = 128 << 20});
+    const Problem gram = problem_of(f16, 256, 256, 1 << 17, 1);
+    const Plan plan = plan_for(gram, card, {.workspace_bytes = 128 << 20});
     CHECK(plan.schedule.cluster.m * plan.schedule.cluster.n == 4);
-    CHECK(plan.schedule.splits == 15);
+    CHECK(plan.kernel->config.tile.m * plan.kernel->config.tile.n < 128 * 128);
+    // The search skips only what promises less than 3%.
+    CHECK(plan.cycles <=
+          1.03 * plan_for(gram, card, {.workspace_bytes = 128 << 20, .kernel = "hopper"}).cycles);
   }
 }
 

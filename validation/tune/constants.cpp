@@ -76,15 +76,18 @@ std::vector<std::string> names_of_constants(const std::filesystem::path& folder)
   return names;
 }
 
+// No header is replaced until all the new ones are whole.
 void write_constants(const std::filesystem::path& folder, const CostList& values) {
+  const std::vector<Header> headers = read_headers(folder);
+  const auto draft_of = [](const Header& header) { return header.path.string() + ".new"; };
   std::size_t next = 0;
-  for (const Header& header : read_headers(folder)) {
-    std::ofstream file(header.path);
+  for (const Header& header : headers) {
+    std::ofstream file(draft_of(header));
     for (const Declaration& declaration : header.declarations)
       file << declaration.before << text_of(values.at(next++), std::chars_format::fixed);
-    if (!(file << header.rest << std::flush))
-      throw std::runtime_error("cannot write " + header.path.string());
+    if (!(file << header.rest << std::flush)) throw std::runtime_error("cannot write " + draft_of(header));
   }
+  for (const Header& header : headers) std::filesystem::rename(draft_of(header), header.path);
 }
 
 float rounded(float value) { return std::stof(text_of(value, std::chars_format::scientific, 2)); }

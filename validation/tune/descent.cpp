@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <stdexcept>
 #include <thread>
 
 #include "misfit.hpp"
@@ -17,8 +18,10 @@ constexpr double price_of_change = 2e-4;
 
 double price_of(const CostList& costs, const CostList& start) {
   double price = 0;
-  for (std::size_t i = 0; i < costs.size(); ++i)
-    price += price_of_change * std::pow(std::log(costs.at(i) / start.at(i)), 2);
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    if (costs.at(i) != start.at(i))
+      price += price_of_change * std::pow(std::log(costs.at(i) / start.at(i)), 2);
+  }
   return price;
 }
 
@@ -60,12 +63,15 @@ CostList descend(std::span<const TimedProblem> problems, const CostList& start,
   Dice dice(1);
   CostList best = start;
   double least = mean_misfit(problems, best);
+  if (!std::isfinite(least))
+    throw std::runtime_error("the misfit is not finite: the times are not plausible");
   for (int move = 0; move < moves && !movable.empty(); ++move) {
     const CostList trial = moved(best, movable, dice);
     const double value = mean_misfit(problems, trial) + price_of(trial, start);
-    if (value >= least) continue;
-    best = trial;
-    least = value;
+    if (value < least) {
+      best = trial;
+      least = value;
+    }
   }
   return best;
 }

@@ -1,10 +1,11 @@
 // Tells how well the selector does on the times that the sweep measured, and where it does worst.
 // Then it fits the cost model's constants to them. It needs no GPU.
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cmath>
 #include <iostream>
-#include <regex>
+#include <numeric>
 
 #include "descent.hpp"
 #include "misfit.hpp"
@@ -12,15 +13,15 @@
 namespace tgblas::validation {
 namespace {
 
-constexpr const char* usage = R"(usage: fit [--moves N] [--keep PATTERN] [--write] TIMES.csv...
+constexpr const char* usage = R"(usage: fit [--moves N] [--keep WORD]... [--write] TIMES.csv...
   --moves N       tries so many changes of the constants (10000)
-  --keep PATTERN  leaves those whose names match, such as Tiny or HopperCosts::launch
+  --keep WORD     leaves those whose names hold it, such as Tiny or HopperCosts::launch
   --write         puts the result into the headers
 The files may be from different cards. One that is named twice counts twice.)";
 
 struct Request {
   int moves = 10000;
-  std::optional<std::regex> kept;
+  std::vector<std::string> kept;
   bool writes = false;
   std::vector<TimedProblem> problems;
 };
@@ -32,7 +33,7 @@ Request request_of(const std::vector<std::string>& words) {
     if (*word == "--write") {
       request.writes = true;
     } else if (*word == "--keep" && has_value) {
-      request.kept = std::regex(*++word);
+      request.kept.push_back(*++word);
     } else if (*word == "--moves" && has_value) {
       const std::string& count = *++word;
       const auto [end, error] = std::from_chars(count.data(), count.data() + count.size(), request.moves);
@@ -46,6 +47,19 @@ Request request_of(const std::vector<std::string>& words) {
   }
   if (request.problems.empty()) throw std::runtime_error(usage);
   return request;
+}
+
+std::vector<std::size_t> movable_among(const std::vector<std::string>& names,
+                                       const std::vector<std::string>& kept) {
+  std::vector<std::size_t> movable(names.size());
+  std::iota(movable.begin(), movable.end(), 0);
+  for (const std::string& word : kept) {
+    const auto holds_word = [&](const std::string& name) { return name.find(word) != std::string::npos; };
+    if (std::ranges::none_of(names, holds_word))
+      throw std::runtime_error("--keep: no constant's name holds " + word);
+    std::erase_if(movable, [&](std::size_t index) { return holds_word(names[index]); });
+  }
+  return movable;
 }
 
 void list_bad_choices(std::span<const TimedProblem> problems) {
@@ -68,18 +82,15 @@ void judge(std::string_view title, std::span<const TimedProblem> problems, const
     logarithms += std::log(fastest_plan(timed).seconds / chosen->seconds);
     ++judged;
   }
-  std::cout << title << " have a misfit of " << mean_misfit(problems, costs) << ". In the " << judged
-            << " of " << problems.size() << " cases where the chosen plan was timed, it has "
-            << std::exp(logarithms / std::max(1, judged)) << " of the best one's speed.\n"
-            << std::flush;
+  std::cout << title << " have a misfit of " << mean_misfit(problems, costs)
+            << ". The chosen plan was timed in " << judged << " of " << problems.size() << " cases";
+  if (judged > 0) std::cout << ", and has " << std::exp(logarithms / judged) << " of the best one's speed";
+  std::cout << ".\n" << std::flush;
 }
 
 void fit(const Request& request) {
   const std::vector<std::string> names = names_of_constants(SELECT_SOURCES);
-  std::vector<std::size_t> movable;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (!request.kept || !std::regex_search(names[i], *request.kept)) movable.push_back(i);
-  }
+  const std::vector<std::size_t> movable = movable_among(names, request.kept);
   const auto start = std::bit_cast<CostList>(fitted_costs);
   list_bad_choices(request.problems);
   judge("The present constants", request.problems, start);

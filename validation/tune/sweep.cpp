@@ -21,7 +21,7 @@ constexpr double graph_cycles = 5e5;
 constexpr int most_calls_in_graph = 48;
 constexpr int fewest_rounds = 4;
 
-// Long calls reach the power limit, but only after a while. Plans that move less data then gain.
+// Long calls reach the power limit, but only after a while. The lower clock changes which plan is best.
 constexpr double long_call_cycles = 3e4;
 constexpr double heating_cycles = 2.5e8;
 

@@ -15,7 +15,8 @@ struct TimedProblem {
   double cublas_seconds = 0;
 };
 
-// Plans whose kernel is not in this build are left out. Throws std::runtime_error.
+// These throw std::runtime_error, also for a kernel that is not in this build.
+std::vector<TimedProblem> parse_times(const std::string& text, const std::string& path);
 std::vector<TimedProblem> read_times(const std::string& path);
 
 }  // namespace tgblas::validation
