@@ -117,7 +117,7 @@ class SkinnyCost {
                           costs_->cut_line * std::max(0.0, width - columns_) +
                           (is_aligned(*b_, 32) ? 0 : costs_->off_sector_line * width);
       const double filling =
-          a_->major == Major::congruous ? costs_->cut_row * std::max(0, config_.tile.m - rows_) : 0;
+          a_->major == Major::congruous ? costs_->cut_row * real(std::max(0, config_.tile.m - rows_)) : 0;
       return bytes / costs_->sm_bytes_per_cycle + config_.tile.k * (filling + (has_short_lines() ? each : 0));
     }
     const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;
