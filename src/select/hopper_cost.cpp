@@ -14,6 +14,7 @@ constexpr float long_call = 2e10;  // multiply-adds
 // Where plans are equally fast in the sweep, the one without clusters or a turned tile is taken: in sustained
 // runs of large calls it is 1 to 2% faster than pairs.
 constexpr float sustained_loss = 0.02F;
+constexpr float sustained_heating = 1.6F;  // A call that is repeated for long heats like a larger one.
 constexpr float hot_bytes = 32 * 1024;
 constexpr float enough_sms = 128;  // to keep an H200's DRAM busy
 
@@ -40,7 +41,7 @@ HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, cons
       cycles_per_multiply_add_((1 + costs.heat * heat_of(batch_ * a_.rows * b_.rows * k_)) /
                                costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
       rebate_(costs.last_wave_rebate + costs.hot_rebate * heat_of(batch_ * a_.rows * b_.rows * k_)),
-      tie_breaker_(1 + sustained_loss * heat_of(batch_ * a_.rows * b_.rows * k_)),
+      tie_breaker_(1 + sustained_loss * heat_of(sustained_heating * batch_ * a_.rows * b_.rows * k_)),
       elaborate_cycles_(elaborate_cycles(problem)),
       dram_cycles_per_byte_(1 / (costs.dram_bytes_per_cycle * dram_speed(device))),
       enough_sms_(enough_sms * dram_speed(device)),

@@ -80,9 +80,18 @@ TEST_CASE("a pair gains more by multicasting the operand whose requests L2 can m
 
 TEST_CASE("a large call that whole tiles fit gets neither clusters nor a turned tile") {
   for (int ops = 0; ops < 4; ++ops) {
-    const Plan plan = plan_for(problem_of(f16, 8192, 4096, 6144, ops), h200);
-    CHECK(plan.kernel->config.tile == Shape{128, 256, 64});
-    CHECK(plan.schedule.cluster == Shape{});
+    for (const auto& [m, n, k] : {std::array{8192, 4096, 6144}, {2048, 2048, 2048}}) {
+      const Plan plan = plan_for(problem_of(f16, m, n, k, ops), h200);
+      CHECK(plan.kernel->config.tile == Shape{128, 256, 64});
+      CHECK(plan.schedule.cluster == Shape{});
+    }
+  }
+}
+
+TEST_CASE("a very long, thin problem with a short K is not given a skinny_hopper block for each tile") {
+  for (int ops = 0; ops < 4; ++ops) {
+    for (const Problem& thin : {problem_of(f16, 8, 1147904, 88, ops), problem_of(f16, 1865728, 24, 120, ops)})
+      CHECK_FALSE(matches(*plan_for(thin, h200).kernel, "skinny_hopper"));
   }
 }
 
