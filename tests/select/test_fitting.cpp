@@ -69,9 +69,8 @@ TEST_CASE("a fit refuses times that give no finite misfit") {
 
 TEST_CASE("a sweep's file is read back, and a damaged line is named") {
   const std::string header =
-      "types,ops,m,n,k,kernel,cluster_m,cluster_n,cluster_k,splits,blocks,band,stages,portion_bytes,blocks_"
-      "ahead,"
-      "repacks,chosen,us,cublas_us,sms,sms_in_fours,sms_in_threes,dram_gb_per_second\n";
+      "types,ops,m,n,k,kernel,cluster_m,cluster_n,cluster_k,splits,blocks,band,stages,portion_bytes,"
+      "blocks_ahead,repacks,chosen,us,cublas_us,sms,sms_in_fours,sms_in_threes,dram_gb_per_second\n";
   const std::string start = "f16,NN,512,512,512,hopper_128x128x64_f16_nn,";
   const std::string whole = header + start + "2,1,1,1,16,6,0,0,0,0,1,4.5,5,132,120,117,3352\n";
   const std::vector<tune::TimedProblem> problems =
