@@ -2,61 +2,41 @@
 // Then it fits the cost model's constants to them. It needs no GPU.
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <iostream>
+#include <limits>
 #include <numeric>
 
+#include "bench/delimited.hpp"
 #include "descent.hpp"
 #include "misfit.hpp"
+#include "support/arguments.hpp"
 
 namespace tgblas::validation {
 namespace {
 
-constexpr const char* usage = R"(usage: fit [--moves N] [--keep WORD]... [--write] TIMES.csv...
-  --moves N       tries so many changes of the constants (10000)
-  --keep WORD     leaves those whose names hold it, such as Tiny or HopperCosts::launch
-  --write         puts the result into the headers
-The files may be from different cards. One that is named twice counts twice.)";
+constexpr const char* usage = R"(usage: fit [--moves N] [--keep WORD,...] [--write] TIMES.csv...
+  --moves N         tries so many changes of the constants (10000)
+  --keep WORD,...   leaves those whose names hold one of these, such as Tiny or HopperCosts::launch
+  --write           puts the result into the headers
+The files may be from different cards. One that is named twice counts twice.
+)";
 
-struct Request {
-  int moves = 10000;
-  std::vector<std::string> kept;
-  bool writes = false;
+std::vector<TimedProblem> problems_in(const std::vector<std::string>& paths) {
   std::vector<TimedProblem> problems;
-};
-
-Request request_of(const std::vector<std::string>& words) {
-  Request request;
-  for (auto word = words.begin(); word != words.end(); ++word) {
-    const bool has_value = word + 1 != words.end();
-    if (*word == "--write") {
-      request.writes = true;
-    } else if (*word == "--keep" && has_value) {
-      request.kept.push_back(*++word);
-    } else if (*word == "--moves" && has_value) {
-      const std::string& count = *++word;
-      const auto [end, error] = std::from_chars(count.data(), count.data() + count.size(), request.moves);
-      if (error != std::errc() || *end != 0 || request.moves < 0) throw std::runtime_error(usage);
-    } else if (word->starts_with('-')) {
-      throw std::runtime_error(usage);
-    } else {
-      const std::vector<TimedProblem> problems = read_times(*word);
-      request.problems.insert(request.problems.end(), problems.begin(), problems.end());
-    }
-  }
-  if (request.problems.empty()) throw std::runtime_error(usage);
-  return request;
+  for (const std::string& path : paths) std::ranges::move(read_times(path), std::back_inserter(problems));
+  if (problems.empty()) throw UsageError("no times were given");
+  return problems;
 }
 
-std::vector<std::size_t> movable_among(const std::vector<std::string>& names,
-                                       const std::vector<std::string>& kept) {
+std::vector<std::size_t> movable_among(const std::vector<std::string>& names, const std::string& kept) {
   std::vector<std::size_t> movable(names.size());
   std::iota(movable.begin(), movable.end(), 0);
-  for (const std::string& word : kept) {
+  const Record words = RecordReader(kept, ',').next().value_or(Record{});
+  for (const std::string& word : words.fields) {
     const auto holds_word = [&](const std::string& name) { return name.find(word) != std::string::npos; };
-    if (std::ranges::none_of(names, holds_word))
-      throw std::runtime_error("--keep: no constant's name holds " + word);
+    if (word.empty() || std::ranges::none_of(names, holds_word))
+      throw UsageError("--keep: no constant's name holds '" + word + "'");
     std::erase_if(movable, [&](std::size_t index) { return holds_word(names[index]); });
   }
   return movable;
@@ -88,32 +68,38 @@ void judge(std::string_view title, std::span<const TimedProblem> problems, const
   std::cout << ".\n" << std::flush;
 }
 
-void fit(const Request& request) {
+void fit(const Arguments& arguments) {
+  const auto moves = static_cast<int>(arguments.number("--moves", 0, std::numeric_limits<int>::max(), 10000));
   const std::vector<std::string> names = names_of_constants(SELECT_SOURCES);
-  const std::vector<std::size_t> movable = movable_among(names, request.kept);
+  const std::vector<std::size_t> movable = movable_among(names, arguments.value("--keep"));
+  const std::vector<TimedProblem> problems = problems_in(arguments.words());
   const auto start = std::bit_cast<CostList>(fitted_costs);
-  list_bad_choices(request.problems);
-  judge("The present constants", request.problems, start);
-  if (request.moves == 0) return;
+  list_bad_choices(problems);
+  judge("The present constants", problems, start);
+  if (moves == 0) return;
 
-  const CostList best = descend(request.problems, start, movable, request.moves);
+  const CostList best = descend(problems, start, movable, moves);
   for (const std::size_t i : movable) {
     if (best.at(i) != start.at(i))
       std::cout << names[i] << ": " << start.at(i) << " -> " << best.at(i) << '\n';
   }
-  judge("The new constants", request.problems, best);
-  if (request.writes) write_constants(SELECT_SOURCES, best);
+  judge("The new constants", problems, best);
+  if (arguments.has("--write")) write_constants(SELECT_SOURCES, best);
 }
 
 }  // namespace
 }  // namespace tgblas::validation
 
 int main(int count, char** words) {
+  namespace validation = tgblas::validation;
   try {
-    tgblas::validation::fit(tgblas::validation::request_of({words + 1, words + count}));
+    const std::vector<std::string> given(words + 1, words + count);
+    validation::fit({given, {"--write"}, {"--moves", "--keep"}, given.size()});
     return 0;
+  } catch (const validation::UsageError& error) {
+    std::cerr << "fit: " << error.what() << '\n' << validation::usage;
   } catch (const std::exception& error) {
     std::cerr << "fit: " << error.what() << '\n';
-    return 2;
   }
+  return 2;
 }
