@@ -1,0 +1,54 @@
+#include "kernel_function.hpp"
+
+#include <array>
+#include <atomic>
+#include <cstdlib>
+#include <utility>
+
+#include "context_id.hpp"
+#include "driver_function.hpp"
+
+namespace tgblas::isa {
+namespace {
+
+// It need not be the current context's.
+std::optional<std::uint64_t> context_id_of(CUstream stream) {
+  static auto* const get_context = driver_function<decltype(cuStreamGetCtx)>("cuStreamGetCtx");
+  CUcontext context = nullptr;
+  if (get_context == nullptr || get_context(stream, &context) != CUDA_SUCCESS) return {};
+  return id_of(context);
+}
+
+}  // namespace
+
+// A function lasts as long as its context, or until the runtime unloads the kernels at exit. Exit handlers
+// run last to first, so ours comes before that, and from then on the runtime is asked each time.
+cudaError_t KernelFunction::find(KernelEntry kernel, CUstream stream, KernelFunction*& found) {
+  static constinit std::atomic<bool> exiting = false;
+  static const bool sees_exit = std::atexit([] { exiting = true; }) == 0;
+  constexpr std::size_t prime = 509;
+  thread_local constinit std::array<KernelFunction, prime> remembered{};
+
+  const std::optional<std::uint64_t> context = context_id_of(stream);
+  found = &remembered[(reinterpret_cast<std::uintptr_t>(kernel) + context.value_or(0)) % prime];
+  if (found->kernel_ == kernel && found->context_ == context && !exiting && sees_exit) return cudaSuccess;
+
+  cudaKernel_t handle = nullptr;
+  if (const cudaError_t result = cudaGetKernel(&handle, kernel); result != cudaSuccess) return result;
+  found->kernel_ = kernel;
+  found->context_ = context;
+  found->function_ = reinterpret_cast<CUfunction>(handle);
+  found->has_launched_ = false;
+  return cudaSuccess;
+}
+
+// The driver tells only the current context's function. For another, we keep the handle.
+void KernelFunction::after_launch() {
+  static auto* const get_function = driver_function<decltype(cuKernelGetFunction)>("cuKernelGetFunction");
+  if (std::exchange(has_launched_, true)) return;
+  if (get_function == nullptr || !context_ || context_ != bound_context_id()) return;
+  CUfunction function = nullptr;
+  if (get_function(&function, reinterpret_cast<CUkernel>(function_)) == CUDA_SUCCESS) function_ = function;
+}
+
+}  // namespace tgblas::isa
