@@ -42,12 +42,12 @@ struct HopperCosts {
   float uneven_write = 1.09;        // times that, from tiles whose height is no power of two
   float off_sector_write = 2.09;    // if TMA writes columns that are not on 32-byte boundaries
   float turned_off_sector_write = 3.93;
-  float scattered_write = 1.43;
+  float scattered_write = 1.36;
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
   float sent_by_tma = 0.143;
-  float scattered = 5.95;
-  float scattered_per_row = 0.0277;
+  float scattered = 7.82;
+  float scattered_per_row = 0.0275;
   float staged = 3.23;
   float staged_by_elements = 34.4;
   float sent_per_row = 0.0634;   // more, for each row of the tile
@@ -65,8 +65,8 @@ struct HopperCosts {
   float cut_panel = 1.14;       // for each row that a congruous operand's last line lacks
   float zero_fill = 0.352;      // more for each row outside the matrix
   float both_multicast = 1.13;
-  float both_slow_multicast = 1.4;  // where some of the lines take more effort
-  float four_in_step = 0.0528;      // more, for a stage in a cluster of four
+  float both_slow_multicast = 1.63;  // where some of the lines take more effort
+  float four_in_step = 0.0528;       // more, for a stage in a cluster of four
 
   // Of two things that run side by side and take equally long, this much of the second shows.
   float loading_clash = 0.0464;

@@ -31,8 +31,10 @@ class SkinnyCost {
         together_(capacity) {
     // After a second kernel, small clusters land anywhere.
     const bool spreads = schedule.splits == 1 || schedule.cluster.k > 2;
-    if (spreads && schedule.blocks <= capacity * sm_count / 2)
-      together_ = ceil_div(schedule.blocks, sm_count);
+    const bool leaves_room = schedule.blocks <= capacity * sm_count / 2;
+    if (spreads && leaves_room) together_ = ceil_div(schedule.blocks, sm_count);
+    if (!leaves_room && schedule.blocks > sm_count)
+      empty_places_ = 1.0 * waves_ * capacity * sm_count / schedule.blocks - 1;
     is_crowded_ =
         schedule.blocks > places_for(schedule.cluster.k, together_, device, sm_count) && waves_ == 1;
   }
@@ -41,8 +43,8 @@ class SkinnyCost {
     const Shape& tile = config_.tile;
     const double loaded = stage_bytes();
     const double multiply = tile.m * tile.n * tile.k / multiply_adds_per_cycle();
-    const double in_sm = waves_ * (together_ + (is_crowded_ ? costs_->crowding : 0.0)) * k_tiles_ *
-                         std::max(asking(loaded), multiply);
+    const double block = k_tiles_ * std::max(asking(loaded), multiply) + once_for_a_block();
+    const double in_sm = waves_ * (together_ + (is_crowded_ ? costs_->crowding : 0.0)) * block;
     const double in_l2 =
         (loaded - merged_bytes()) * k_tiles_ * schedule_->blocks / costs_->l2_bytes_per_cycle;
 
@@ -83,11 +85,10 @@ class SkinnyCost {
     const double blocks_per_row_of_tiles =
         static_cast<double>(problem_->batch) * parts() * ceil_div(columns_, tile.n);
     const double rows = rows_ * blocks_per_row_of_tiles / schedule_->blocks;
-    const double filled = is_hopper() ? std::max<double>(0, tile.k - static_cast<double>(problem_->k)) : 0;
     const int columns = b_->major == Major::congruous ? tile.n : std::min(columns_, tile.n);
     const bool straddles = !is_aligned(*a_, 128) && a_->ld * bytes_ > 128;
     const double effort = !straddles ? 1 : is_aligned(*a_, 32) ? costs_->off_cache_line : costs_->off_sector;
-    return (rows + columns) * (tile.k - filled * costs_->unread) * bytes_ * effort;
+    return (rows + columns) * tile.k * bytes_ * effort;
   }
 
   // Of a stage. Unless K is split, all the blocks ask for the same part of B at once, and share L2's answers.
@@ -109,6 +110,21 @@ class SkinnyCost {
            std::min(cache_lines, 1.0 * costs_->hot_banks * parts());
   }
 
+  // TMA's time to fill the last stage of so many rows with zeros.
+  [[nodiscard]] double past_k(const Operand& operand, int rows) const {
+    constexpr int line = 64;  // elements
+    const auto lacking = static_cast<int>(-problem_->k & (config_.tile.k - 1));
+    if (operand.major == Major::congruous) return 1.0 * rows * lacking * costs_->element_past_k;
+    return 1.0 * rows *
+           ((lacking % line != 0 ? costs_->line_cut_by_k : 0) + (lacking >= line ? costs_->line_past_k : 0));
+  }
+
+  [[nodiscard]] double once_for_a_block() const {
+    if (!is_hopper()) return 0;
+    return costs_->per_block + past_k(*a_, std::min(rows_, config_.tile.m)) +
+           past_k(*b_, std::min(columns_, config_.tile.n));
+  }
+
   // An SM's time to ask for a stage of so many bytes.
   [[nodiscard]] double asking(double bytes) const {
     if (is_hopper()) {
@@ -124,11 +140,19 @@ class SkinnyCost {
     return bytes * pieces / costs_->sm_bytes_per_cycle;
   }
 
+  // A congruous A streams more slowly in pieces of under 256 bytes.
+  [[nodiscard]] double part_lines() const {
+    if (a_->major != Major::congruous || rows_ <= config_.tile.m) return 1;
+    const double sharers = std::max(1.0, 256.0 / (config_.tile.m * bytes_));
+    return 1 + (sharers - 1) * costs_->part_line;
+  }
+
   [[nodiscard]] double in_dram() const {
     const double lines = rows_ * (columns_ > config_.tile.n ? 1.0 + costs_->second_read : 1) +
                          columns_ * (rows_ > config_.tile.m ? 1.0 + costs_->second_read : 1);
     return (lines * static_cast<double>(problem_->k) + 1.0 * rows_ * columns_ * costs_->write) *
-           static_cast<double>(problem_->batch) * bytes_ / dram_bytes_per_cycle_;
+           static_cast<double>(problem_->batch) * bytes_ * part_lines() *
+           (1 + empty_places_ * costs_->empty_places) / dram_bytes_per_cycle_;
   }
 
   // A block's waits for what is not in flight from its start.
@@ -167,6 +191,7 @@ class SkinnyCost {
   int k_tiles_;  // of a block
   int waves_;
   int together_;             // blocks on the busiest SM
+  double empty_places_ = 0;  // for each block, in a grid that does not leave room for the next
   bool is_crowded_ = false;  // so that some SMs get one more, because clusters leave others empty
 };
 

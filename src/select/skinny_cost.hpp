@@ -7,19 +7,18 @@
 namespace tgblas {
 
 struct SkinnyCosts {
-  float launch = 1940;
-  float per_sm = 3.51;  // that gets a block
-  float lockstep_start = 1290;
+  float launch = 1620;
+  float per_sm = 3.01;  // that gets a block
+  float lockstep_start = 1390;
   float second_launch = 2180;
   float dram_bytes_per_cycle = 3060;
   float l2_bytes_per_cycle = 4460;
-  float sm_bytes_per_cycle = 75.5;
+  float sm_bytes_per_cycle = 71.6;
   float partial_bytes_per_cycle = 1090;
   float second_read = 0.13;  // of an operand comes from DRAM again if two tiles need it
-  float write = 6.16;        // an element of C, against one that is read
+  float write = 9.51;        // an element of C, against one that is read
   float off_cache_line = 1.32;
   float off_sector = 1.59;
-  float unread = 0.025;  // of the time for what lies past the end of K is saved
   float crowding = 1.45;
   float crowded_launch = 375;
   float cut_line = 0.024;
@@ -40,10 +39,20 @@ struct SkinnyCosts {
   float merged_reads = 0.877;  // of the widest tile's B, where all the blocks ask for it in step
   float round_of_stages = 1240;  // the latency of refilling them all
   float misaligned_stage = 907;  // which cp.async cannot keep in flight
-  float per_wave = 6090;         // from a block's exit to the first bytes of the next
+  float per_block = 259;         // of an SM's time, to start and end a skinny_hopper block
+  float per_wave = 5920;         // from a block's exit to the first bytes of the next
   float per_sum = 0.159;
   float per_shared_sum = 0.261;
-  float crowded_epilogue = 1.39;  // among other blocks' loads
+  float crowded_epilogue = 1.03;  // among other blocks' loads
+
+  // More of DRAM's time.
+  float part_line = 0.0447;    // for each further block that reads from the same 256 bytes of a congruous A
+  float empty_places = 0.215;  // if as many stay empty as are filled
+
+  // For TMA to fill a row with zeros, past the end of K.
+  float line_cut_by_k = 0.893;    // of a crosswise operand
+  float line_past_k = 3.49;       // likewise
+  float element_past_k = 0.0434;  // of a congruous one
 
   // This much of each shows even where something else is slower.
   float unhidden_refills = 0.314;

@@ -20,8 +20,6 @@ constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& proble
   if (tile.m != tile.n && (tile.m < tile.n) != (problem.m < problem.n)) return false;
   const int width = std::min(tile.m, tile.n);
   if (config.family != Family::hopper) return true;
-  // Thousands of blocks would each load the same short operand for one stage's work.
-  if (problem.batch == 1 && problem.k <= 128 && std::max(problem.m, problem.n) >= 1 << 17) return false;
   // The tall, shallow tile is for a K that would leave half of the others empty, or for congruous operands:
   // to read less of a short one, whose lines are slow, or the whole lines of a long one.
   if (tile.k < 128) {

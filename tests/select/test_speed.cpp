@@ -95,6 +95,29 @@ TEST_CASE("a very long, thin problem with a short K is not given a skinny_hopper
   }
 }
 
+TEST_CASE("TMA is not left to fill much of a thousand skinny tiles with zeros, past the end of K") {
+  for (const Problem& thin :
+       {problem_of(f16, 8, 95232, 48, 2), problem_of(f16, 47104, 8, 104), problem_of(f16, 62464, 8, 152)})
+    CHECK_FALSE(matches(*plan_for(thin, h200).kernel, "skinny_hopper"));
+}
+
+TEST_CASE("a stream gets the tile whose grid leaves room for the next, or fills its places") {
+  CHECK(plan_for(batch_of(problem_of(f16, 256, 2, 6528), 40, true), h200).kernel->config.tile.m == 128);
+  CHECK(plan_for(batch_of(problem_of(f16, 128, 4, 1536), 264, true), h200).kernel->config.tile.m == 64);
+}
+
+TEST_CASE("a short K is not repacked for the sake of a tiled row that must scatter C") {
+  const Plan plan = plan_for(problem_of(f16, 14115, 4530, 18, 2), h100, {.workspace_bytes = 128 << 20});
+  CHECK(matches(*plan.kernel, "direct"));
+}
+
+TEST_CASE("lines off the sectors are not multicast both ways") {
+  for (const int side : {2584, 2680, 3272}) {
+    const Shape cluster = plan_for(problem_of(f16, side, side, side, 2), h200).schedule.cluster;
+    CHECK(std::min(cluster.m, cluster.n) == 1);
+  }
+}
+
 TEST_CASE("with a short K a tile is turned, unless its stores would cut C's sectors") {
   CHECK(plan_for(problem_of(f16, 12288, 7168, 48), h200).kernel->config.turned);
   CHECK_FALSE(plan_for(problem_of(f16, 12296, 7168, 48), h200).kernel->config.turned);
@@ -202,6 +225,7 @@ TEST_CASE("a Gram matrix gets small tiles in clusters of four, which leave few s
     const Problem gram = problem_of(f16, 256, 256, 1 << 17, 1);
     const Plan plan = plan_for(gram, card, {.workspace_bytes = 128 << 20});
     CHECK(plan.schedule.cluster.m * plan.schedule.cluster.n == 4);
+    CHECK(plan.schedule.splits == 15);
     CHECK(plan.kernel->config.tile.m * plan.kernel->config.tile.n < 128 * 128);
     // The search skips only what promises less than 3%.
     CHECK(plan.cycles <=
