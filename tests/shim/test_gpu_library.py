@@ -51,6 +51,12 @@ class Packaging(unittest.TestCase):
         self.assertIn("[libtgblas.so.0]", section)
         self.assertNotIn("PATH", section)
 
+    def test_it_leaves_room_in_a_thread_stack_of_32_kib(self) -> None:
+        # glibc takes a preloaded library's thread-local storage out of every thread's stack.
+        headers = run("readelf", "--wide", "--program-headers", LIBRARY)[0]
+        storage = next(line.split() for line in headers if line.lstrip().startswith("TLS"))
+        self.assertLessEqual(int(storage[5], 16), 13 << 10)
+
     def test_a_c_program_builds_against_an_installation(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
             run(os.environ["MESON"], "install", "--no-rebuild", "-C", BUILD, "--destdir", folder)

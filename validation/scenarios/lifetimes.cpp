@@ -36,7 +36,7 @@ CUdevice current_device(const SharedObject& driver) {
 CUcontext new_green_context(const SharedObject& driver) {
   int version = 0;
   require(cudaDriverGetVersion(&version), "asking for the driver's version");
-  if (version < 12050) throw CannotRun("the driver has no green contexts");
+  if (version < 12050) throw CannotRun("it needs a driver for CUDA 12.5");
   auto* const get_sms = driver.function<decltype(cuDeviceGetDevResource)>("cuDeviceGetDevResource");
   auto* const split = driver.function<decltype(cuDevSmResourceSplitByCount)>("cuDevSmResourceSplitByCount");
   auto* const describe = driver.function<decltype(cuDevResourceGenerateDesc)>("cuDevResourceGenerateDesc");
@@ -53,8 +53,10 @@ CUcontext new_green_context(const SharedObject& driver) {
   CUdevResourceDesc description = nullptr;
   require_driver(describe(&description, &half, 1), "describing half of the SMs");
   CUgreenCtx green = nullptr;
-  require_driver(create(&green, description, device, CU_GREEN_CTX_DEFAULT_STREAM),
-                 "creating a green context");
+  const CUresult created = create(&green, description, device, CU_GREEN_CTX_DEFAULT_STREAM);
+  if (created == CUDA_ERROR_NOT_SUPPORTED) throw CannotRun("the GPU cannot be divided");
+  if (created == CUDA_ERROR_OUT_OF_MEMORY) throw CannotRun("device memory is short");
+  require_driver(created, "creating a green context");
   CUcontext context = nullptr;
   require_driver(convert(&context, green), "converting a green context");
   return context;
@@ -139,11 +141,14 @@ void green_context() {
     require_driver(push(green), "entering a context");
     Job on_green_stream(call, Workspace::given, 1);
     require_driver(pop(&green), "leaving a context");
-    on_green_stream.run_and_require_right(handle);
-    require_driver(push(green), "entering a context");
-    on_green_stream.run_and_require_right(handle);
-    require_driver(pop(&green), "leaving a context");
-    on_whole_chip.run_and_require_right(handle);
+    // A kernel's later launches take another way than its first.
+    for (int round = 0; round < 2; ++round) {
+      on_green_stream.run_and_require_right(handle);
+      require_driver(push(green), "entering a context");
+      on_green_stream.run_and_require_right(handle);
+      require_driver(pop(&green), "leaving a context");
+      on_whole_chip.run_and_require_right(handle);
+    }
   }
 }
 

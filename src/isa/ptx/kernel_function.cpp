@@ -3,7 +3,6 @@
 #include <array>
 #include <atomic>
 #include <cstdlib>
-#include <utility>
 
 #include "context_id.hpp"
 #include "driver_function.hpp"
@@ -11,12 +10,14 @@
 namespace tgblas::isa {
 namespace {
 
+constexpr std::uint64_t unknown_context = ~std::uint64_t{0};
+
 // It need not be the current context's.
-std::optional<std::uint64_t> context_id_of(CUstream stream) {
+std::uint64_t context_id_of(CUstream stream) {
   static auto* const get_context = driver_function<decltype(cuStreamGetCtx)>("cuStreamGetCtx");
   CUcontext context = nullptr;
-  if (get_context == nullptr || get_context(stream, &context) != CUDA_SUCCESS) return {};
-  return id_of(context);
+  if (get_context == nullptr || get_context(stream, &context) != CUDA_SUCCESS) return unknown_context;
+  return id_of(context).value_or(unknown_context);
 }
 
 }  // namespace
@@ -26,11 +27,11 @@ std::optional<std::uint64_t> context_id_of(CUstream stream) {
 cudaError_t KernelFunction::find(KernelEntry kernel, CUstream stream, KernelFunction*& found) {
   static constinit std::atomic<bool> exiting = false;
   static const bool sees_exit = std::atexit([] { exiting = true; }) == 0;
-  constexpr std::size_t prime = 509;
+  constexpr std::size_t prime = 251;  // Every thread of the program gives this table a part of its stack.
   thread_local constinit std::array<KernelFunction, prime> remembered{};
 
-  const std::optional<std::uint64_t> context = context_id_of(stream);
-  found = &remembered[(reinterpret_cast<std::uintptr_t>(kernel) + context.value_or(0)) % prime];
+  const std::uint64_t context = context_id_of(stream);
+  found = &remembered[(reinterpret_cast<std::uintptr_t>(kernel) + context) % prime];
   if (found->kernel_ == kernel && found->context_ == context && !exiting && sees_exit) return cudaSuccess;
 
   cudaKernel_t handle = nullptr;
@@ -38,15 +39,15 @@ cudaError_t KernelFunction::find(KernelEntry kernel, CUstream stream, KernelFunc
   found->kernel_ = kernel;
   found->context_ = context;
   found->function_ = reinterpret_cast<CUfunction>(handle);
-  found->has_launched_ = false;
+  found->is_settled_ = false;
   return cudaSuccess;
 }
 
 // The driver tells only the current context's function. For another, we keep the handle.
 void KernelFunction::after_launch() {
   static auto* const get_function = driver_function<decltype(cuKernelGetFunction)>("cuKernelGetFunction");
-  if (std::exchange(has_launched_, true)) return;
-  if (get_function == nullptr || !context_ || context_ != bound_context_id()) return;
+  if (is_settled_ || get_function == nullptr || bound_context_id() != context_) return;
+  is_settled_ = true;
   CUfunction function = nullptr;
   if (get_function(&function, reinterpret_cast<CUkernel>(function_)) == CUDA_SUCCESS) function_ = function;
 }

@@ -22,9 +22,9 @@ class KernelFunction {
 
  private:
   KernelEntry kernel_ = nullptr;
-  std::optional<std::uint64_t> context_;
+  std::uint64_t context_ = 0;
   CUfunction function_ = nullptr;
-  bool has_launched_ = false;
+  bool is_settled_ = false;
 };
 
 }  // namespace tgblas::isa
