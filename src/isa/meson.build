@@ -17,8 +17,8 @@ if build_gpu
     include_directories: src_include,
     dependencies: cuda_runtime,
     link_with: static_library(
-      'ptx_isa', 'ptx/code_reserve.cpp', 'ptx/driver.cpp', 'ptx/scratch_driver.cpp', 'ptx/tensor_map.cpp',
-      cluster_probe,
+      'ptx_isa', 'ptx/code_reserve.cpp', 'ptx/driver.cpp', 'ptx/kernel_function.cpp', 'ptx/scratch_driver.cpp',
+      'ptx/tensor_map.cpp', cluster_probe,
       include_directories: src_include, dependencies: cuda_headers, pic: true, gnu_symbol_visibility: 'hidden',
     ),
   )

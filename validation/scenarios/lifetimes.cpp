@@ -26,6 +26,42 @@ void require_driver(CUresult result, const char* doing) {
   if (result != CUDA_SUCCESS) throw CaseFailure(concat(doing, ": CUDA driver error ", result));
 }
 
+CUdevice current_device(const SharedObject& driver) {
+  CUdevice device = 0;
+  require_driver(driver.function<CUresult(CUdevice*)>("cuCtxGetDevice")(&device), "asking for the device");
+  return device;
+}
+
+// With half of the current device's SMs. It lasts until the process ends.
+CUcontext new_green_context(const SharedObject& driver) {
+  int version = 0;
+  require(cudaDriverGetVersion(&version), "asking for the driver's version");
+  if (version < 12050) throw CannotRun("it needs a driver for CUDA 12.5");
+  auto* const get_sms = driver.function<decltype(cuDeviceGetDevResource)>("cuDeviceGetDevResource");
+  auto* const split = driver.function<decltype(cuDevSmResourceSplitByCount)>("cuDevSmResourceSplitByCount");
+  auto* const describe = driver.function<decltype(cuDevResourceGenerateDesc)>("cuDevResourceGenerateDesc");
+  auto* const create = driver.function<decltype(cuGreenCtxCreate)>("cuGreenCtxCreate");
+  auto* const convert = driver.function<decltype(cuCtxFromGreenCtx)>("cuCtxFromGreenCtx");
+
+  const CUdevice device = current_device(driver);
+  CUdevResource all{};
+  CUdevResource half{};
+  unsigned parts = 1;
+  if (get_sms(device, &all, CU_DEV_RESOURCE_TYPE_SM) != CUDA_SUCCESS ||
+      split(&half, &parts, &all, nullptr, 0, all.sm.smCount / 2) != CUDA_SUCCESS)
+    throw CannotRun("the GPU cannot be divided");
+  CUdevResourceDesc description = nullptr;
+  require_driver(describe(&description, &half, 1), "describing half of the SMs");
+  CUgreenCtx green = nullptr;
+  const CUresult created = create(&green, description, device, CU_GREEN_CTX_DEFAULT_STREAM);
+  if (created == CUDA_ERROR_NOT_SUPPORTED) throw CannotRun("the GPU cannot be divided");
+  if (created == CUDA_ERROR_OUT_OF_MEMORY) throw CannotRun("device memory is short");
+  require_driver(created, "creating a green context");
+  CUcontext context = nullptr;
+  require_driver(convert(&context, green), "converting a green context");
+  return context;
+}
+
 }  // namespace
 
 void first_call_in_capture() {
@@ -74,12 +110,10 @@ void second_context() {
 
   // By their versioned names, because cuCtxCreate has other arguments in CUDA 12 than in 13.
   const SharedObject driver("the CUDA driver", {"libcuda.so.1"});
-  auto* const get_device = driver.function<CUresult(CUdevice*)>("cuCtxGetDevice");
   auto* const create = driver.function<CUresult(CUcontext*, unsigned, CUdevice)>("cuCtxCreate_v2");
   auto* const pop = driver.function<CUresult(CUcontext*)>("cuCtxPopCurrent_v2");
   auto* const destroy = driver.function<CUresult(CUcontext)>("cuCtxDestroy_v2");
-  CUdevice device = 0;
-  require_driver(get_device(&device), "asking for the device");
+  const CUdevice device = current_device(driver);
 
   // The later context may get the address of the earlier.
   for (int seed = 1; seed <= 2; ++seed) {
@@ -91,6 +125,31 @@ void second_context() {
     require_driver(destroy(other), "destroying a context");
   }
   job.run_and_require_right(handle);
+}
+
+void green_context() {
+  open_device();
+  const Handle handle;
+  const SharedObject driver("the CUDA driver", {"libcuda.so.1"});
+  auto* const push = driver.function<CUresult(CUcontext)>("cuCtxPushCurrent_v2");
+  auto* const pop = driver.function<CUresult(CUcontext*)>("cuCtxPopCurrent_v2");
+  CUcontext green = new_green_context(driver);
+
+  for (const Call& call : {aligned_call, unaligned_call, batched_call, split_call}) {
+    Job on_whole_chip(call, Workspace::given);
+    on_whole_chip.run_and_require_right(handle);
+    require_driver(push(green), "entering a context");
+    Job on_green_stream(call, Workspace::given, 1);
+    require_driver(pop(&green), "leaving a context");
+    // A kernel's later launches take another way than its first.
+    for (int round = 0; round < 2; ++round) {
+      on_green_stream.run_and_require_right(handle);
+      require_driver(push(green), "entering a context");
+      on_green_stream.run_and_require_right(handle);
+      require_driver(pop(&green), "leaving a context");
+      on_whole_chip.run_and_require_right(handle);
+    }
+  }
 }
 
 void context_destroyed() {

@@ -13,6 +13,7 @@ std::vector<Scenario> all_scenarios() {
       {.name = "scenarios/first-call-in-capture", .run = first_call_in_capture},
       {.name = "scenarios/graph-outlives-another", .run = graph_outlives_another},
       {.name = "scenarios/second-context", .run = second_context},
+      {.name = "scenarios/green-context", .run = green_context},
       {.name = "scenarios/context-destroyed", .run = context_destroyed},
       {.name = "scenarios/stream-destroyed", .run = stream_destroyed},
       {.name = "scenarios/handles-at-exit", .run = handles_at_exit},

@@ -33,6 +33,7 @@ void many_graphs_and_streams();
 void first_call_in_capture();
 void graph_outlives_another();
 void second_context();
+void green_context();
 void context_destroyed();
 void stream_destroyed();
 void handles_at_exit();

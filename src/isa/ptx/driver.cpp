@@ -5,14 +5,14 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
-#include <atomic>
-#include <cstdlib>
 #include <limits>
 #include <string>
 
 #include "cluster_probe.hpp"
 #include "code_reserve.hpp"
+#include "context_id.hpp"
 #include "driver_function.hpp"
+#include "kernel_function.hpp"
 
 namespace tgblas::isa {
 namespace {
@@ -28,27 +28,6 @@ Result with_room_for_code(Result out_of_memory, const Call& call) {
   Result result = call();
   while (result == out_of_memory && release_some_room_for_code()) result = call();
   return result;
-}
-
-// A kernel's handle serves every context, until the runtime unloads the kernels at exit. Exit handlers
-// run last to first, so ours comes before that, and from then on the runtime is asked each time.
-cudaError_t find_handle(KernelEntry kernel, cudaKernel_t& handle) {
-  static constinit std::atomic<bool> exiting = false;
-  static const bool sees_exit = std::atexit([] { exiting = true; }) == 0;
-  struct Remembered {
-    KernelEntry kernel;
-    cudaKernel_t handle;
-  };
-  constexpr std::size_t prime = 509;
-  thread_local std::array<Remembered, prime> remembered{};
-
-  Remembered& slot = remembered[reinterpret_cast<std::uintptr_t>(kernel) % prime];
-  if (slot.kernel != kernel || exiting || !sees_exit) {
-    if (const cudaError_t result = cudaGetKernel(&handle, kernel); result != cudaSuccess) return result;
-    slot = {kernel, handle};
-  }
-  handle = slot.handle;
-  return cudaSuccess;
 }
 
 // Only the estimates use these, so a driver that cannot tell is no error.
@@ -72,12 +51,7 @@ void add_facts_for_speed(int device, DeviceFacts& facts) {
 
 }  // namespace
 
-std::optional<std::uint64_t> bound_context_id() {
-  static auto* const get_id = driver_function<decltype(cuCtxGetId)>("cuCtxGetId");
-  unsigned long long id = 0;
-  if (get_id == nullptr || get_id(nullptr, &id) != CUDA_SUCCESS) return {};
-  return id;
-}
+std::optional<std::uint64_t> bound_context_id() { return id_of(nullptr); }
 
 MaybeError current_context_id(std::uint64_t& id) {
   std::optional<std::uint64_t> found = bound_context_id();
@@ -125,8 +99,11 @@ MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* argu
   static auto* const launch_kernel = driver_function<decltype(cuLaunchKernelEx)>("cuLaunchKernelEx");
   static auto* const describe = driver_function<decltype(cuGetErrorString)>("cuGetErrorString");
   constexpr const char* failure = "cannot launch the kernel";
-  cudaKernel_t handle = nullptr;
-  if (auto error = checked(find_handle(kernel, handle), ErrorKind::execution_failed, failure)) return error;
+  auto* const queue = static_cast<CUstream>(stream);
+  KernelFunction* function = nullptr;
+  if (auto error =
+          checked(KernelFunction::find(kernel, queue, function), ErrorKind::execution_failed, failure))
+    return error;
   if (launch_kernel == nullptr || describe == nullptr)
     return Error{ErrorKind::execution_failed, "the CUDA driver lacks cuLaunchKernelEx"};
 
@@ -150,14 +127,17 @@ MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* argu
                               .blockDimY = 1,
                               .blockDimZ = 1,
                               .sharedMemBytes = static_cast<unsigned>(shape.shared_bytes),
-                              .hStream = static_cast<CUstream>(stream),
+                              .hStream = queue,
                               .attrs = attributes.data(),
                               .numAttrs = used};
   void* parameter = const_cast<void*>(arguments);
   const CUresult result = with_room_for_code(CUDA_ERROR_OUT_OF_MEMORY, [&] {
-    return launch_kernel(&config, reinterpret_cast<CUfunction>(handle), &parameter, nullptr);
+    return launch_kernel(&config, function->to_launch(), &parameter, nullptr);
   });
-  if (result == CUDA_SUCCESS) return {};
+  if (result == CUDA_SUCCESS) {
+    function->after_launch();
+    return {};
+  }
   const char* cause = nullptr;
   describe(result, &cause);
   return Error{ErrorKind::execution_failed,
