@@ -1,6 +1,8 @@
 // The skinny kernel on TMA and wgmma. A block sums one part of K for one tile, and exits.
 #pragma once
 
+#include <bit>
+
 #include "epilogue/cluster_epilogue.hpp"
 #include "iterator/tma_tile_iterator.hpp"
 #include "kernels/common/drift.hpp"
@@ -40,6 +42,7 @@ struct SkinnyHopperKernel {
   static_assert(Epilogue::staging_bytes <= stage_bytes);
   static_assert(Stages::bytes_for(1) == skinny_stage_bytes(config.tile) &&
                 Epilogue::inbox_bytes == skinny_inbox_bytes(config.tile));
+  static_assert(std::has_single_bit(unsigned{config.tile.k}), "the estimate finds the rest of K by a mask");
 
   static TG_DEVICE void produce(const Arguments& arguments, Stages stages, const SkinnyPart& part) {
     const int first_k = part.first_k_tile * config.tile.k;
