@@ -42,7 +42,7 @@ struct SkinnyHopperKernel {
   static_assert(Epilogue::staging_bytes <= stage_bytes);
   static_assert(Stages::bytes_for(1) == skinny_stage_bytes(config.tile) &&
                 Epilogue::inbox_bytes == skinny_inbox_bytes(config.tile));
-  static_assert(std::has_single_bit(unsigned{config.tile.k}), "the estimate finds the rest of K by a mask");
+  static_assert(std::has_single_bit(static_cast<unsigned>(config.tile.k)), "the estimate masks K with it");
 
   static TG_DEVICE void produce(const Arguments& arguments, Stages stages, const SkinnyPart& part) {
     const int first_k = part.first_k_tile * config.tile.k;
