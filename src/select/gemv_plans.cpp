@@ -24,10 +24,12 @@ void add_gemv_schedules(Schedules& schedules, const KernelRow& kernel, const Pro
   schedules.add({.cluster = {}, .blocks = tiles, .shares_chip = shares_chip});
   if (shares_chip || tiles > 4 * sm_count * kernel.config.blocks_per_sm) return;
   const int k_tiles = k_tiles_of(kernel.config, problem);
-  for (const int cluster : {2, 3, 4, 6, 8}) {
-    if (cluster > k_tiles || (cluster > 2 && tiles * cluster > 3 * sm_count * kernel.config.blocks_per_sm))
-      return;
+  if (k_tiles == 1) return;
+  for (const int most : {2, 3, 4, 6, 8}) {
+    const int cluster = std::min(most, k_tiles);
+    if (cluster > 2 && tiles * cluster > 3 * sm_count * kernel.config.blocks_per_sm) return;
     schedules.add({.cluster = {1, 1, cluster}, .blocks = tiles * cluster});
+    if (cluster == k_tiles) return;
   }
 }
 

@@ -46,7 +46,9 @@ void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const P
 // SMs, so most sizes leave a few places empty. SMs come in pairs.
 constexpr int places_for(int cluster, int per_sm, const DeviceFacts& device, int sm_count) {
   if (2 * per_sm % cluster == 0) return per_sm * sm_count;
-  const int filled = cluster == 3 && per_sm == 1 ? device.sms_in_clusters_of_3 : device.sms_in_clusters_of_4;
+  int filled = cluster == 3 && per_sm == 1 ? device.sms_in_clusters_of_3 : device.sms_in_clusters_of_4;
+  // Clusters of 5 to 7 leave about two of a group's sixteen.
+  if (per_sm == 1 && cluster > 4 && cluster < largest_cluster) filled -= filled / 8;
   const int places_lost_on_each = cluster != 4 && per_sm > 1 ? 2 : 1;
   return std::max(cluster, per_sm * sm_count - (device.sm_count - filled) * places_lost_on_each);
 }

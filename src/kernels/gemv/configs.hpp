@@ -38,6 +38,7 @@ std::span<const KernelRow> gemv_rows() {
       //                 A          tile         warps  blocks
       gemv_config(input, crosswise, { 32, 8,  256},  4, 5),
       gemv_config(input, crosswise, { 16, 8, 1024}, 16, 2),
+      gemv_config(input, crosswise, { 16, 8, 2048}, 16, 1),
       gemv_config(input, congruous, { 64, 8,  256},  8, 2),
       gemv_config(input, congruous, { 64, 8,  512}, 16, 1),
       gemv_config(input, congruous, {128, 8,  128},  8, 2)>();
