@@ -76,8 +76,8 @@ int band_for(const Shape& tile, int running_blocks) {
       std::sqrt(static_cast<float>(running_blocks * tile.n) / static_cast<float>(tile.m)));
 }
 
-// A tile of doubles takes so long that a second pass over C costs less than SMs left idle in the last round
-// of blocks. So K may be split a few ways even where the tiles fill the chip.
+// A tile of doubles or plain floats takes so long that a second pass over C costs less than SMs left idle in
+// the last round of blocks. So K may be split a few ways even where the tiles fill the chip.
 void add_balancing_splits(Schedules& schedules, const KernelRow& kernel, const Problem& problem, int sm_count,
                           std::int64_t workspace_bytes) {
   constexpr int few = 8;
@@ -166,7 +166,8 @@ Schedules::Schedules(const KernelRow& kernel, const Problem& problem, const Devi
     add_gemv_schedules(*this, kernel, problem, device, sm_count);
   } else {
     add_tiled(kernel, problem, device, sm_count, workspace_bytes, clusters);
-    if (is_double_mma(kernel.config)) add_balancing_splits(*this, kernel, problem, sm_count, workspace_bytes);
+    if (is_double_mma(kernel.config) || is_tma_fed(kernel.config))
+      add_balancing_splits(*this, kernel, problem, sm_count, workspace_bytes);
   }
 }
 

@@ -59,15 +59,18 @@ double tma_fed_cycles(const KernelRow& kernel, const Schedule& schedule, const P
   };
   const int blocks_per_sm = ceil_div(schedule.blocks, sm_count);
   const int full_rounds = blocks_per_sm / resident;
-  const double work = full_rounds * round(resident) + round(blocks_per_sm % resident);
-  return 2500 + std::max(work, dram_cycles(problem, device)) + adding_cycles(schedule, problem);
+  const double rest = round(blocks_per_sm % resident);
+  // An SM's blocks end together, so the first SMs to come free take more than their share of the last round.
+  const double crowding = full_rounds > 0 && rest > 0 ? 0.3 * (round(resident) - rest) : 0;
+  const double work = full_rounds * round(resident) + rest + crowding;
+  return 2500 + std::max(work, dram_cycles(problem, device)) + adding_cycles(schedule, problem, 1400);
 }
 
 // The time that such a row's loop takes, over that of its tensor cores alone.
 double double_mma_slowness(const GemmConfig& config, const Problem& problem) {
   // TMA is slow to fill most of a tile with zeros.
-  const bool is_mostly_outside = 2 * problem.m <= config.tile.m && 2 * problem.n <= config.tile.n;
-  if (is_tma_fed(config)) return is_mostly_outside ? 1.5 : 1.02;
+  const int short_sides = (2 * problem.m <= config.tile.m ? 1 : 0) + (2 * problem.n <= config.tile.n ? 1 : 0);
+  if (is_tma_fed(config)) return 1.02 + 0.24 * short_sides;
   if (config.needs_alignment) return 1.06;
   const auto is_aligned = [&](const Operand& operand) {
     return lines_aligned(operand.data, operand.ld * size_of(config.input), 16);

@@ -48,6 +48,11 @@ TEST_CASE("TMA feeds doubles unless K is short") {
   CHECK_FALSE(is_tma_fed(config_for(problem_of(f64, 4096, 4096, 64))));
 }
 
+TEST_CASE("TMA is not left to fill half of a tile of doubles with zeros") {
+  CHECK(config_for(problem_of(f64, 4416, 28, 5504, 2)).form == Form::skinny);
+  CHECK_FALSE(is_tma_fed(config_for(problem_of(f64, 18, 2796, 7350, 2))));
+}
+
 TEST_CASE("K is split where the last round of blocks would leave most SMs idle") {
   // 272 tiles are two for each SM, and eight more.
   const Problem uneven = problem_of(c64, 1088, 512, 4096);
