@@ -41,6 +41,7 @@ HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, cons
       cycles_per_multiply_add_((1 + costs.heat * heat_of(batch_ * a_.rows * b_.rows * k_)) /
                                costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
       rebate_(costs.last_wave_rebate + costs.hot_rebate * heat_of(batch_ * a_.rows * b_.rows * k_)),
+      hot_four_(1 + costs.hot_four * std::max(0.0F, 2 * heat_of(batch_ * a_.rows * b_.rows * k_) - 1)),
       tie_breaker_(1 + sustained_loss * heat_of(sustained_heating * batch_ * a_.rows * b_.rows * k_)),
       elaborate_cycles_(elaborate_cycles(problem)),
       dram_cycles_per_byte_(1 / (costs.dram_bytes_per_cycle * dram_speed(device))),
@@ -116,7 +117,8 @@ Lanes HopperModel::hope(const KernelLanes& kernels, Lanes narrowing, int cluster
   const float l2_cycles_per_byte =
       costs.l2_cycles_per_byte * hoped_unmerged * (cluster_size == 4 ? costs.four_l2 : 1);
   const Lanes multiplying = rows * columns * cycles_per_multiply_add_;
-  const Lanes k_tiles = round_up(k_ / kernels.k) * narrowness_of(rows, columns);
+  const Lanes k_tiles = round_up(k_ / kernels.k) * (cluster_size == 4 ? hot_four_ : 1) *
+                        narrowness_of(turned ? columns : rows, turned ? rows : columns);
   const auto loop_on = [&](Lanes busy_sms) {
     const Lanes asking =
         asked * most(least(busy_sms, costs.saturating_sms) * l2_cycles_per_byte, costs.tma_cycles_per_byte);

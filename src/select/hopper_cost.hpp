@@ -19,7 +19,7 @@ struct HopperCosts {
   float narrow_stage = 1.11;   // times a stage of 64 columns, which reads the most shared memory for each
   float square_stage = 1.08;   // with one consumer
   float swapped_stage = 1.03;  // in the tile that is compiled as its transpose
-  float stage_of_80 = 1.08;    // times a stage of a tile whose shorter side is 80
+  float stage_of_80 = 1.08;    // times a stage of a tile that is 80 wide
   float heat = 0.16;           // slows the multiply-adds down in a long call, by lowering the clock
 
   float tma_cycles_per_byte = 0.00074;  // that one SM asks for
@@ -67,6 +67,7 @@ struct HopperCosts {
   float both_multicast = 1.13;
   float both_slow_multicast = 1.63;  // where some of the lines take more effort
   float four_in_step = 0.0528;       // more, for a stage in a cluster of four
+  float hot_four = 0.06;             // more again in a long call, and nothing in one of half that length
 
   // Of two things that run side by side and take equally long, this much of the second shows.
   float loading_clash = 0.0464;
@@ -146,10 +147,11 @@ class HopperModel {
   }
   [[nodiscard]] bool has_maps() const { return a_.has_map && b_.has_map; }
 
+  // Of a tile before it is turned.
   template <class Real>
   [[nodiscard]] Real narrowness_of(Real m, Real n) const {
     const Real whole_rows = m > 64 ? costs_->narrow_stage : costs_->square_stage;
-    const Real wider = least(m, n) == 80 ? costs_->stage_of_80 : 1.0F;
+    const Real wider = n == 80 ? costs_->stage_of_80 : 1.0F;
     return n != 64 ? wider : in_whole(m, 64) != m ? costs_->swapped_stage : whole_rows;
   }
 
@@ -168,6 +170,7 @@ class HopperModel {
   float output_bytes_;
   float cycles_per_multiply_add_;
   float rebate_;
+  float hot_four_;     // times a stage in a cluster of four
   float tie_breaker_;  // times a stage in a cluster, or of a turned tile
   float elaborate_cycles_;
   float dram_cycles_per_byte_;

@@ -34,8 +34,9 @@ inline HopperRowModel::Load HopperRowModel::load_of(const HopperModel::Side& sid
   const float effort = !is_ragged     ? side.effort
                        : whole_panels ? std::max(side.effort, costs.ragged_panels)
                                       : side.effort * costs.short_lines;
-  const float multicast = (!config.turned && config.tile.m < 128 ? costs.one_consumer_multicast : 1) *
-                          (side.effort > 1 ? costs.slow_multicast : 1);
+  const float multicast =
+      ((config.turned ? config.tile.n : config.tile.m) < 128 ? costs.one_consumer_multicast : 1) *
+      (side.effort > 1 ? costs.slow_multicast : 1);
   if (side.rows < real(tile_rows)) {
     const float line = real(is_ragged && !whole_panels ? 64 : 128) / real(element_bytes);
     const float cut = side.congruous ? round_up(side.rows / line) * line - side.rows : 0;
@@ -154,7 +155,8 @@ HopperRowModel::HopperRowModel(const HopperModel& model, const KernelRow& kernel
   receiving_ = line_bytes * (model.a_.received_rows(real(tile.m)) + model.b_.received_rows(real(tile.n))) *
                costs.received_cycles_per_byte;
   producing_ = !gathers_ ? 0 : model.has_maps() ? costs.streaming_tile : costs.gathering_tile;
-  narrowness_ = gathers_ ? 1 : model.narrowness_of(real(tile.m), real(tile.n));
+  const int height = kernel.config.turned ? tile.n : tile.m;
+  narrowness_ = gathers_ ? 1 : model.narrowness_of(real(height), real(width));
 }
 
 float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {
@@ -174,8 +176,8 @@ float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {
       overlapped(asking(schedule, {down, across, sms, waves}), receiving_, costs.loading_clash);
   const float stage = overlapped(multiplying_, loading, costs.stage_clash) + costs.per_stage;
   const bool is_plain = cluster_size == 1 && !kernel_->config.turned;
-  const float pace =
-      narrowness_ * (cluster_size > 2 ? 1 + costs.four_in_step : 1) * (is_plain ? 1 : model.tie_breaker_);
+  const float pace = narrowness_ * (cluster_size > 2 ? (1 + costs.four_in_step) * model.hot_four_ : 1) *
+                     (is_plain ? 1 : model.tie_breaker_);
   const float loop = (is_split ? round_up(k_tiles_ / splits) : k_tiles_) * pace * stage + producing_;
 
   const Ending end = is_split ? ending(true) : unsplit_;

@@ -66,6 +66,15 @@ TEST_CASE("a tile is narrowed or turned to fill the last wave") {
   CHECK_FALSE(plan_for(problem, h100).kernel->config.turned);
 }
 
+TEST_CASE("a tile of about 10,000 elements goes to one consumer, whose wgmma is wide") {
+  const GemmConfig tile = unturned(plan_for(problem_of(f16, 768, 1536, 3456, 1), h200).kernel->config);
+  CHECK(tile.tile == Shape{64, 160, 64});
+}
+
+TEST_CASE("a long call takes every SM in pairs rather than fewer in fours") {
+  CHECK(plan_for(problem_of(f16, 3000, 3000, 3000), h200).schedule.blocks == h200.sm_count);
+}
+
 TEST_CASE("a pair gains more by multicasting the operand whose requests L2 can merge less") {
   const Problem problem = problem_of(f16, 1024, 1024, 3072);
   const Kernel& kernel = *plan_for(problem, h100, {.kernel = "hopper_64x128x64"}).kernel;
@@ -186,6 +195,18 @@ TEST_CASE("clusters of three do not count on every SM that clusters of four can 
   CHECK_FALSE((plan.schedule.cluster.k == 3 && plan.schedule.stages > 3));
 }
 
+TEST_CASE("nor do clusters of six") {
+  const Plan plan = plan_for(problem_of(f16, 1, 294, 2825, 2), h200, {.kernel = "small_16x16x512"});
+  CHECK(plan.schedule.cluster.k > 1);
+  CHECK(plan.schedule.blocks <= 102);  // the most that such a card holds in sixes
+}
+
+TEST_CASE("a few outputs with a long K take one round of loads") {
+  const Plan plan = plan_for(problem_of(f16, 5, 1, 13717, 2), h200, {.workspace_bytes = 128 << 20});
+  CHECK(matches(*plan.kernel, "gemv"));
+  CHECK(plan.schedule.cluster.k * plan.kernel->config.tile.k >= 13717);
+}
+
 TEST_CASE("a brief call that TMA cannot address gets a small row") {
   const Preferences roomy{.workspace_bytes = 128 << 20};
   CHECK(matches(*plan_for(problem_of(f16, 221, 35, 77), h100, roomy).kernel, "small"));
@@ -231,6 +252,13 @@ TEST_CASE("a Gram matrix gets small tiles in clusters of four, which leave few s
     CHECK(plan.cycles <=
           1.03 * plan_for(gram, card, {.workspace_bytes = 128 << 20, .kernel = "hopper"}).cycles);
   }
+}
+
+TEST_CASE("K is split to even out the last round of plain floats, and only then") {
+  const Preferences roomy{.workspace_bytes = 128 << 20};
+  CHECK(plan_for(problem_of(f32, 1856, 5184, 1792), h200, roomy).schedule.splits > 1);
+  CHECK(plan_for(problem_of(f32, 1856, 5184, 1792), h200).schedule.splits == 1);
+  CHECK(plan_for(problem_of(f32, 4096, 4096, 4096), h200, roomy).schedule.splits == 1);
 }
 
 TEST_CASE("K is split for a small C, within the workspace") {

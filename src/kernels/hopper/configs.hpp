@@ -46,6 +46,7 @@ std::span<const KernelRow> narrow_rows() {
       hopper_config(input, {128,  64,  64}, 8),
       hopper_config(input, { 96,  64, 128}, 5),
       hopper_config(input, { 64, 256,  64}, 5),
+      hopper_config(input, { 64, 192,  64}, 6),
       hopper_config(input, { 64, 128,  64}, 8),
       hopper_config(input, { 64,  96, 128}, 5),
       hopper_config(input, { 64,  64, 128}, 6)>();

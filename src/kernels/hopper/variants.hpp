@@ -10,14 +10,13 @@ namespace tgblas {
 inline constexpr int width_step = 16;
 inline constexpr int panel_columns = 64;  // of 16 bits, in a line of 128 bytes
 
-// The choices cost a little in every tile. The smallest kernels and the widest gathering ones would lose more
-// by that than they gain.
+// The choices cost a little in every tile. The widest gathering kernels would lose more by that than they
+// gain. So would those with one consumer, but for the one of three panels.
 constexpr bool has_variants(const GemmConfig& kernel) {
   const Shape& tile = kernel.tile;
-  if (kernel.family != Family::hopper || size_of(kernel.input) != 2 || tile.m < 128 ||
-      tile.n <= panel_columns)
-    return false;
-  return kernel.form == Form::tiled || (kernel.form == Form::gathering && tile.n <= 2 * panel_columns);
+  if (kernel.family != Family::hopper || size_of(kernel.input) != 2 || tile.n <= panel_columns) return false;
+  if (kernel.form == Form::gathering) return tile.m >= 128 && tile.n <= 2 * panel_columns;
+  return kernel.form == Form::tiled && (tile.m >= 128 || ceil_div(tile.n, panel_columns) == 3);
 }
 
 // Only TMA stores a turned tile, and a gathering kernel cannot count on that.
