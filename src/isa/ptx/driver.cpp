@@ -4,6 +4,7 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <string>
@@ -22,11 +23,15 @@ MaybeError checked(cudaError_t result, ErrorKind kind, const char* what) {
   return Error{kind, std::string(what) + ": " + cudaGetErrorString(result)};
 }
 
+// On a full device, a launch can also fail with an unknown error.
+constexpr std::array runtime_lacks_room{cudaErrorMemoryAllocation, cudaErrorUnknown};
+constexpr std::array driver_lacks_room{CUDA_ERROR_OUT_OF_MEMORY, CUDA_ERROR_UNKNOWN};
+
 // For a call that may load a kernel.
 template <class Result, class Call>
-Result with_room_for_code(Result out_of_memory, const Call& call) {
+Result with_room_for_code(const std::array<Result, 2>& lacks_room, const Call& call) {
   Result result = call();
-  while (result == out_of_memory && release_some_room_for_code()) result = call();
+  while (std::ranges::count(lacks_room, result) > 0 && release_some_room_for_code()) result = call();
   return result;
 }
 
@@ -88,7 +93,7 @@ MaybeError query_current_device(DeviceFacts& facts) {
 }
 
 MaybeError allow_shared_bytes(KernelEntry kernel, int bytes) {
-  const cudaError_t result = with_room_for_code(cudaErrorMemoryAllocation, [&] {
+  const cudaError_t result = with_room_for_code(runtime_lacks_room, [&] {
     return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
   });
   return checked(result, ErrorKind::load_failed, "cannot load the kernel");
@@ -98,12 +103,11 @@ MaybeError allow_shared_bytes(KernelEntry kernel, int bytes) {
 MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* arguments, Stream stream) {
   static auto* const launch_kernel = driver_function<decltype(cuLaunchKernelEx)>("cuLaunchKernelEx");
   static auto* const describe = driver_function<decltype(cuGetErrorString)>("cuGetErrorString");
-  constexpr const char* failure = "cannot launch the kernel";
   auto* const queue = static_cast<CUstream>(stream);
   KernelFunction* function = nullptr;
-  if (auto error =
-          checked(KernelFunction::find(kernel, queue, function), ErrorKind::execution_failed, failure))
-    return error;
+  const cudaError_t found =
+      with_room_for_code(runtime_lacks_room, [&] { return KernelFunction::find(kernel, queue, function); });
+  if (auto error = checked(found, ErrorKind::execution_failed, "cannot find the kernel")) return error;
   if (launch_kernel == nullptr || describe == nullptr)
     return Error{ErrorKind::execution_failed, "the CUDA driver lacks cuLaunchKernelEx"};
 
@@ -131,9 +135,8 @@ MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* argu
                               .attrs = attributes.data(),
                               .numAttrs = used};
   void* parameter = const_cast<void*>(arguments);
-  const CUresult result = with_room_for_code(CUDA_ERROR_OUT_OF_MEMORY, [&] {
-    return launch_kernel(&config, function->to_launch(), &parameter, nullptr);
-  });
+  const CUresult result = with_room_for_code(
+      driver_lacks_room, [&] { return launch_kernel(&config, function->to_launch(), &parameter, nullptr); });
   if (result == CUDA_SUCCESS) {
     function->after_launch();
     return {};
@@ -141,7 +144,7 @@ MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* argu
   const char* cause = nullptr;
   describe(result, &cause);
   return Error{ErrorKind::execution_failed,
-               std::string(failure) + ": " + (cause != nullptr ? cause : "unknown error")};
+               "cannot launch the kernel: " + (cause != nullptr ? cause : "error " + std::to_string(result))};
 }
 
 MaybeError copy_lines(const LineCopy& copy, std::optional<Stream> stream) {

@@ -16,8 +16,7 @@ class KernelFunction {
 
   [[nodiscard]] CUfunction to_launch() const { return function_; }
 
-  // The first launch goes by the handle: only that way can it be tried again if there was no room for the
-  // code.
+  // The first launch goes by the handle and loads the code, so that asking for the function needs no memory.
   void after_launch();
 
  private:
