@@ -55,6 +55,8 @@ std::vector<ExactCase> direct_cases(Shape tile) {
 std::vector<ExactCase> gemv_cases(Shape tile) {
   const auto [m, n, k] = tile;
   return {{.size = {3, 2, 9 * k + 5}, .operand_alignment = 2, .output_alignment = 2},
+          {.size = {2, 1, 4 * k + 1}, .operand_alignment = 2},  // for clusters of five
+          {.size = {1, 3, 6 * k + 1}, .operand_alignment = 2},  // and of seven
           {.size = {m + 1, n, 2 * k + 8}, .alpha = 2, .beta = -1, .wide_output = true},
           {.size = {m, 1, k}, .batch = 9, .pointer_arrays = true, .entry_skew = 1},
           {.size = {9 * m, 1, 21}, .operand_alignment = 2},

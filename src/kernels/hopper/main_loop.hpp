@@ -103,7 +103,7 @@ class HopperMainLoop {
     }
   }
 
-  // In the smallest tile with several widths, choosing one for every stage would show. For the larger ones,
+  // In the smallest tiles with several widths, choosing one for every stage would show. For the larger ones,
   // ptxas lacks the registers to overlap the wgmma of several loops.
   TG_DEVICE void multiply_barely(Accumulators& sums, int k_tiles) {
     const auto loop = [&]<class Width>(Width) {
