@@ -38,10 +38,11 @@ HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, cons
       k_(real(problem.k)),
       batch_(real(problem.batch)),
       output_bytes_(real(size_of(problem.output))),
-      cycles_per_multiply_add_((1 + costs.heat * heat_of(batch_ * a_.rows * b_.rows * k_)) /
-                               costs.multiply_adds_per_cycle * real(element_bytes_) / 2),
-      rebate_(costs.last_wave_rebate + costs.hot_rebate * heat_of(batch_ * a_.rows * b_.rows * k_)),
-      hot_four_(1 + costs.hot_four * std::max(0.0F, 2 * heat_of(batch_ * a_.rows * b_.rows * k_) - 1)),
+      heat_(heat_of(batch_ * a_.rows * b_.rows * k_)),
+      cycles_per_multiply_add_((1 + costs.heat * heat_) / costs.multiply_adds_per_cycle *
+                               real(element_bytes_) / 2),
+      rebate_(costs.last_wave_rebate + costs.hot_rebate * heat_),
+      hot_four_(1 + costs.hot_four * std::max(0.0F, 2 * heat_ - 1)),
       tie_breaker_(1 + sustained_loss * heat_of(sustained_heating * batch_ * a_.rows * b_.rows * k_)),
       elaborate_cycles_(elaborate_cycles(problem)),
       dram_cycles_per_byte_(1 / (costs.dram_bytes_per_cycle * dram_speed(device))),

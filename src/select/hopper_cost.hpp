@@ -168,6 +168,7 @@ class HopperModel {
   float k_;
   float batch_;
   float output_bytes_;
+  float heat_;
   float cycles_per_multiply_add_;
   float rebate_;
   float hot_four_;     // times a stage in a cluster of four

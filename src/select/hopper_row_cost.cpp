@@ -34,9 +34,8 @@ inline HopperRowModel::Load HopperRowModel::load_of(const HopperModel::Side& sid
   const float effort = !is_ragged     ? side.effort
                        : whole_panels ? std::max(side.effort, costs.ragged_panels)
                                       : side.effort * costs.short_lines;
-  const float multicast =
-      ((config.turned ? config.tile.n : config.tile.m) < 128 ? costs.one_consumer_multicast : 1) *
-      (side.effort > 1 ? costs.slow_multicast : 1);
+  const float multicast = (unturned(config).tile.m < 128 ? costs.one_consumer_multicast : 1) *
+                          (side.effort > 1 ? costs.slow_multicast : 1);
   if (side.rows < real(tile_rows)) {
     const float line = real(is_ragged && !whole_panels ? 64 : 128) / real(element_bytes);
     const float cut = side.congruous ? round_up(side.rows / line) * line - side.rows : 0;
@@ -139,7 +138,8 @@ HopperRowModel::HopperRowModel(const HopperModel& model, const KernelRow& kernel
       unsplit_(ending(false)) {
   const HopperCosts& costs = *costs_;
   const Shape& tile = kernel.config.tile;
-  const int width = kernel.config.turned ? tile.m : tile.n;  // of a wgmma
+  const Shape in_kernel = unturned(kernel.config).tile;
+  const int width = in_kernel.n;  // of a wgmma
   const float line_bytes = real(std::int64_t{tile.k} * model.element_bytes_);
   const float multiply = real(std::int64_t{tile.m} * tile.n * tile.k) * model.cycles_per_multiply_add_;
 
@@ -155,8 +155,7 @@ HopperRowModel::HopperRowModel(const HopperModel& model, const KernelRow& kernel
   receiving_ = line_bytes * (model.a_.received_rows(real(tile.m)) + model.b_.received_rows(real(tile.n))) *
                costs.received_cycles_per_byte;
   producing_ = !gathers_ ? 0 : model.has_maps() ? costs.streaming_tile : costs.gathering_tile;
-  const int height = kernel.config.turned ? tile.n : tile.m;
-  narrowness_ = gathers_ ? 1 : model.narrowness_of(real(height), real(width));
+  narrowness_ = gathers_ ? 1 : model.narrowness_of(real(in_kernel.m), real(width));
 }
 
 float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {

@@ -195,7 +195,7 @@ TEST_CASE("clusters of three do not count on every SM that clusters of four can 
   CHECK_FALSE((plan.schedule.cluster.k == 3 && plan.schedule.stages > 3));
 }
 
-TEST_CASE("nor do clusters of six") {
+TEST_CASE("clusters of six do not count on every SM that clusters of four can fill") {
   const Plan plan = plan_for(problem_of(f16, 1, 294, 2825, 2), h200, {.kernel = "small_16x16x512"});
   CHECK(plan.schedule.cluster.k > 1);
   CHECK(plan.schedule.blocks <= 102);  // the most that such a card holds in sixes
