@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <random>
 #include <vector>
@@ -105,23 +106,36 @@ void million_calls() {
 }
 
 void memory_exhausted() {
-  // Only the first has run before. The other types and alignments need kernels that are not yet loaded.
-  std::array jobs{Job(aligned_call, Workspace::none),
-                  Job(split_call, Workspace::none),
-                  Job(split_call, Workspace::given),
-                  Job(unaligned_call, Workspace::none),
-                  Job(batched_call, Workspace::none),
-                  Job({CUDA_R_16BF, CUDA_R_16BF, 512, 512, 512}, Workspace::none),
-                  Job({CUDA_R_32F, CUDA_R_32F, 512, 512, 512}, Workspace::none)};
+  // Only the first has run before. The rest need so many other kernels that their code outgrows the driver's
+  // first piece of memory, whichever ones this card is given.
+  std::deque<Job> jobs;
+  for (const Call& call : {aligned_call, split_call, unaligned_call, batched_call})
+    jobs.emplace_back(call, Workspace::none);
+  jobs.emplace_back(split_call, Workspace::given);
+  for (const cudaDataType type : {CUDA_R_16BF, CUDA_R_32F, CUDA_R_16F}) {
+    for (const int n : {8, 64, 512, 2048}) {
+      jobs.emplace_back(Call{type, type, 512, n, 512}, Workspace::none);
+      jobs.emplace_back(Call{type, type, 2047, n, 1023}, Workspace::given);
+    }
+  }
   const Handle handle;
   jobs[0].run_and_require_right(handle);
+  Job captured({CUDA_R_16BF, CUDA_R_16BF, 128, 128, 256, 4}, Workspace::none);
   {
-    const std::vector<Owned<void*>> everything = take_all_device_memory();
+    Owned<void*> room_for_graph = allocate(std::size_t{32} << 20);
+    const std::vector<Owned<void*>> most = take_all_device_memory();
+    room_for_graph.reset();
+    const Recording recording = captured.record(handle);
+    recording.replay(captured.stream());
+    captured.wait();
+
+    const std::vector<Owned<void*>> rest = take_all_device_memory();
     for (const Job& job : jobs) {
       job.enqueue(handle);
       job.wait();
     }
   }
+  captured.require_right();
   for (Job& job : jobs) job.require_right();
 }
 

@@ -4,7 +4,6 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
-#include <algorithm>
 #include <array>
 #include <limits>
 #include <string>
@@ -21,18 +20,6 @@ namespace {
 MaybeError checked(cudaError_t result, ErrorKind kind, const char* what) {
   if (result == cudaSuccess) return {};
   return Error{kind, std::string(what) + ": " + cudaGetErrorString(result)};
-}
-
-// On a full device, a launch can also fail with an unknown error.
-constexpr std::array runtime_lacks_room{cudaErrorMemoryAllocation, cudaErrorUnknown};
-constexpr std::array driver_lacks_room{CUDA_ERROR_OUT_OF_MEMORY, CUDA_ERROR_UNKNOWN};
-
-// For a call that may load a kernel.
-template <class Result, class Call>
-Result with_room_for_code(const std::array<Result, 2>& lacks_room, const Call& call) {
-  Result result = call();
-  while (std::ranges::count(lacks_room, result) > 0 && release_some_room_for_code()) result = call();
-  return result;
 }
 
 // Only the estimates use these, so a driver that cannot tell is no error.
@@ -93,9 +80,9 @@ MaybeError query_current_device(DeviceFacts& facts) {
 }
 
 MaybeError allow_shared_bytes(KernelEntry kernel, int bytes) {
-  const cudaError_t result = with_room_for_code(runtime_lacks_room, [&] {
-    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
-  });
+  cudaError_t result = load_code(kernel);
+  if (result == cudaSuccess)
+    result = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
   return checked(result, ErrorKind::load_failed, "cannot load the kernel");
 }
 
@@ -104,10 +91,9 @@ MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* argu
   static auto* const launch_kernel = driver_function<decltype(cuLaunchKernelEx)>("cuLaunchKernelEx");
   static auto* const describe = driver_function<decltype(cuGetErrorString)>("cuGetErrorString");
   auto* const queue = static_cast<CUstream>(stream);
-  KernelFunction* function = nullptr;
-  const cudaError_t found =
-      with_room_for_code(runtime_lacks_room, [&] { return KernelFunction::find(kernel, queue, function); });
-  if (auto error = checked(found, ErrorKind::execution_failed, "cannot find the kernel")) return error;
+  CUfunction function = nullptr;
+  const cudaError_t found = find_function(kernel, queue, function);
+  if (auto error = checked(found, ErrorKind::execution_failed, "cannot load the kernel")) return error;
   if (launch_kernel == nullptr || describe == nullptr)
     return Error{ErrorKind::execution_failed, "the CUDA driver lacks cuLaunchKernelEx"};
 
@@ -135,12 +121,8 @@ MaybeError launch(KernelEntry kernel, const LaunchShape& shape, const void* argu
                               .attrs = attributes.data(),
                               .numAttrs = used};
   void* parameter = const_cast<void*>(arguments);
-  const CUresult result = with_room_for_code(
-      driver_lacks_room, [&] { return launch_kernel(&config, function->to_launch(), &parameter, nullptr); });
-  if (result == CUDA_SUCCESS) {
-    function->after_launch();
-    return {};
-  }
+  const CUresult result = launch_kernel(&config, function, &parameter, nullptr);
+  if (result == CUDA_SUCCESS) return {};
   const char* cause = nullptr;
   describe(result, &cause);
   return Error{ErrorKind::execution_failed,

@@ -9,7 +9,9 @@
 #include <unordered_set>
 #include <vector>
 
+#include "code_reserve.hpp"
 #include "driver_function.hpp"
+#include "relaxed_capture.hpp"
 
 namespace tgblas::isa {
 namespace {
@@ -19,18 +21,6 @@ constexpr unsigned with_edge_data = 12030;
 using GetCaptureInfo = CUresult(CUstream, CUstreamCaptureStatus*, cuuint64_t*, CUgraph*, const CUgraphNode**,
                                 const CUgraphEdgeData**, std::size_t*);
 using GetDependencies = CUresult(CUgraphNode, CUgraphNode*, CUgraphEdgeData*, std::size_t*);
-
-// Without this, an allocation or a query breaks a global-mode capture in any thread.
-class RelaxedCapture {
- public:
-  RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
-  RelaxedCapture(const RelaxedCapture&) = delete;
-  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
-  ~RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
-
- private:
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
-};
 
 struct Capture {
   cuuint64_t id = 0;
@@ -67,11 +57,7 @@ std::vector<CUgraphNode> dependencies_of(CUgraphNode node) {
 
 }  // namespace
 
-void* allocate_memory(std::int64_t bytes) {
-  const RelaxedCapture relaxed;
-  void* memory = nullptr;
-  return cudaMalloc(&memory, bytes) == cudaSuccess ? memory : nullptr;
-}
+void* allocate_memory(std::int64_t bytes) { return allocate_beside_reserve(bytes); }
 
 void free_memory(void* memory) {
   const RelaxedCapture relaxed;
