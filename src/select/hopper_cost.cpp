@@ -24,6 +24,12 @@ constexpr float hoped_unmerged = 0.647F;
 // From 0 for a short call to 1 for a long one.
 float heat_of(float multiply_adds) { return std::min(1.0F, multiply_adds / long_call); }
 
+// Of the memory system, from 0 on an H100 to 1 on an H200. On the first, fours save as much as they cost.
+float ampleness(const DeviceFacts& device) {
+  constexpr float of_h100 = 0.7F;
+  return std::clamp((dram_speed_per_sm(device) - of_h100) / (1 - of_h100), 0.0F, 1.0F);
+}
+
 }  // namespace
 
 HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, const HopperCosts& costs)
@@ -42,7 +48,7 @@ HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, cons
       cycles_per_multiply_add_((1 + costs.heat * heat_) / costs.multiply_adds_per_cycle *
                                real(element_bytes_) / 2),
       rebate_(costs.last_wave_rebate + costs.hot_rebate * heat_),
-      hot_four_(1 + costs.hot_four * std::max(0.0F, 2 * heat_ - 1)),
+      hot_four_(1 + costs.hot_four * std::max(0.0F, 2 * heat_ - 1) * ampleness(device)),
       tie_breaker_(1 + sustained_loss * heat_of(sustained_heating * batch_ * a_.rows * b_.rows * k_)),
       elaborate_cycles_(elaborate_cycles(problem)),
       dram_cycles_per_byte_(1 / (costs.dram_bytes_per_cycle * dram_speed(device))),

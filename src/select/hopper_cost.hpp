@@ -67,7 +67,7 @@ struct HopperCosts {
   float both_multicast = 1.13;
   float both_slow_multicast = 1.63;  // where some of the lines take more effort
   float four_in_step = 0.0528;       // more, for a stage in a cluster of four
-  float hot_four = 0.06;             // more again in a long call, and nothing in one of half that length
+  float hot_four = 0.06;             // more again in a long call on an H200, and none at half that length
 
   // Of two things that run side by side and take equally long, this much of the second shows.
   float loading_clash = 0.0464;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/alignment.hpp"
 #include "kernels/skinny/geometry.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 
@@ -187,6 +188,20 @@ class Planner {
 };
 
 }  // namespace
+
+bool gains_from_lying_across(const GemmConfig& config, const Problem& problem) {
+  const bool was_timed = config.family == Family::mma_sync && config.arch >= 90 && size_of(config.input) == 2;
+  if (!was_timed || std::max(problem.m, problem.n) > widest_side) return false;
+  const auto piece_bytes = [&](const Operand& operand) {
+    const void* const data = problem.pointer_arrays ? nullptr : operand.data;
+    int bytes = 16;
+    while (bytes > 1 && !lines_aligned(data, operand.ld * 2, bytes)) bytes /= 2;
+    return bytes;
+  };
+  const int of_short = piece_bytes(problem.m < problem.n ? problem.a : problem.b);
+  const int of_long = piece_bytes(problem.m < problem.n ? problem.b : problem.a);
+  return of_long >= 4 && of_short > of_long;
+}
 
 void add_skinny_schedules(Schedules& schedules, const KernelRow& kernel, const Problem& problem,
                           const DeviceFacts& device, int sm_count, std::int64_t workspace_bytes) {

@@ -13,11 +13,16 @@ inline int k_tiles_of(const GemmConfig& config, const Problem& problem) {
   return problem.k > 0 ? ceil_div(static_cast<int>(problem.k), config.tile.k) : 1;
 }
 
-// A quick test for the search. A row has no chance if its narrow side lies along C's long one, or if
-// a skinny_hopper row of half its width would do.
-constexpr bool skinny_has_chance(const GemmConfig& config, const Problem& problem) {
+// cp.async moves fewer, wider pieces of a better aligned operand. So if both sides are short, the tile's long
+// side may do best along the shorter one.
+bool gains_from_lying_across(const GemmConfig& config, const Problem& problem);
+
+// A quick test for the search. A row has no chance if its narrow side lies along C's long one for no gain,
+// or if a skinny_hopper row of half its width would do.
+inline bool skinny_has_chance(const GemmConfig& config, const Problem& problem) {
   const Shape& tile = config.tile;
-  if (tile.m != tile.n && (tile.m < tile.n) != (problem.m < problem.n)) return false;
+  if (tile.m != tile.n && (tile.m < tile.n) != (problem.m < problem.n))
+    return gains_from_lying_across(config, problem);
   const int width = std::min(tile.m, tile.n);
   if (config.family != Family::hopper) return true;
   // The tall, shallow tile is for a K that would leave half of the others empty, or for congruous operands:

@@ -75,6 +75,19 @@ TEST_CASE("a long call takes every SM in pairs rather than fewer in fours") {
   CHECK(plan_for(problem_of(f16, 3000, 3000, 3000), h200).schedule.blocks == h200.sm_count);
 }
 
+TEST_CASE("with less bandwidth, that call keeps its fours") {
+  const Shape cluster = plan_for(problem_of(f16, 3000, 3000, 3000), h100).schedule.cluster;
+  CHECK(cluster.m * cluster.n == 4);
+}
+
+TEST_CASE("where both sides are short, a skinny tile lies along the better aligned one") {
+  for (const DeviceFacts& device : {h100, h200}) {
+    const Plan plan = plan_for(problem_of(f16, 122, 52, 5792, 1), device);
+    CHECK_FALSE(plan.repack.copies());
+    CHECK(plan.kernel->config.tile.n > plan.kernel->config.tile.m);
+  }
+}
+
 TEST_CASE("a pair gains more by multicasting the operand whose requests L2 can merge less") {
   const Problem problem = problem_of(f16, 1024, 1024, 3072);
   const Kernel& kernel = *plan_for(problem, h100, {.kernel = "hopper_64x128x64"}).kernel;
