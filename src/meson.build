@@ -7,6 +7,7 @@ subdir('kernels')
 subdir('runtime')
 
 backend_sources = [core_sources, kernel_table_sources, runtime_sources, files(
+  'select/bank_passes.cpp',
   'select/candidates.cpp',
   'select/choose.cpp',
   'select/direct_plans.cpp',

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/alignment.hpp"
 #include "kernels/split_k/partial_sums.hpp"
 #include "select/cost_model.hpp"
 #include "select/repack_plans.hpp"
@@ -47,10 +48,15 @@ bool is_better(bool drifts, double cycles, const Plan& best) {
 }
 
 // A gathering block is alone on its SM, and may be too slow to stream a long operand. Lockstep rows may then
-// compete, unless they would be allowed half sums.
+// compete, unless they would be allowed half sums. Their estimates hold only where cp.async can copy.
 bool is_plain_stream(const Problem& problem) {
-  return std::min(problem.m, problem.n) <= 64 && problem.k >= 1024 && problem.batch == 1 &&
-         !problem.fusion.is_elaborate() && problem.compute != Compute::f16;
+  const std::int64_t short_side = std::min(problem.m, problem.n);
+  const auto suits_cp_async = [](const Operand& operand) {
+    return lines_aligned(operand.data, 2 * operand.ld, 4);
+  };
+  return short_side > 16 && short_side <= 64 && problem.k >= 1024 && problem.batch == 1 &&
+         suits_cp_async(problem.a) && suits_cp_async(problem.b) && !problem.fusion.is_elaborate() &&
+         problem.compute != Compute::f16;
 }
 
 struct Hopeful {
@@ -89,7 +95,8 @@ class Search {
   void search() {
     const std::int64_t short_side = std::min(problem_->m, problem_->n);
     const bool is_forced = !preferences_->kernel.empty();
-    if ((is_forced || (short_side <= 64 && problem_->k <= 64)) && try_tiny()) return;
+    const bool is_small = short_side <= 64 && problem_->k <= (problem_->batch > 1 ? 128 : 64);
+    if ((is_forced || is_small) && try_tiny()) return;
     if (is_forced || problem_->k <= (short_side <= 16 ? 128 : short_side <= 256 ? 64 : 32))
       try_all(Kind::direct);
     if (is_forced || short_side <= 128) {
@@ -174,6 +181,7 @@ class Search {
     const auto [shortest, longest] = std::minmax({problem_->m, problem_->n, problem_->k});
     const bool fills_chip = longest <= 32 && problem_->batch > std::int64_t{8} * sm_count_;
     const bool found = try_all(Kind::tiny);
+    if (fills_chip && shortest > 16) try_all(Kind::direct);  // A warp's tile is then mostly full.
     if (found && fills_chip && shortest > 8 && preferences_->kernel.empty()) return true;
     return (try_all(Kind::tiny_simt) || found) && fills_chip;
   }

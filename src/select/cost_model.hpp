@@ -52,7 +52,7 @@ class CostModel {
     if (config.family == Family::tiny)
       return tiny_cycles(config, schedule, *problem_, *device_, sm_count_, costs_->tiny);
     if (config.form == Form::small)
-      return small_cycles(config, schedule, *problem_, sm_count_, costs_->small);
+      return small_cycles(config, schedule, *problem_, *device_, sm_count_, costs_->small);
     if (config.form == Form::direct)
       return direct_cycles(config, schedule, *problem_, *device_, sm_count_, costs_->direct);
     if (config.form == Form::gemv)

@@ -56,15 +56,16 @@ double direct_cycles(const GemmConfig& config, const Schedule& schedule, const P
   const double warp = costs.per_warp + schedule.band * per_tile;
   const int blocks_per_sm = ceil_div(schedule.blocks, sm_count);
   const double later_waves = ceil_div(blocks_per_sm, config.blocks_per_sm) - 1;
-  const double dram = 2 * static_cast<double>(problem.batch) * ((m + n) * k + m * n * costs.write) /
+  const double write = costs.write * (columns_aligned(problem, 32) ? 1 : costs.off_sector_write);
+  const double waves = std::max(1.0, 1.0 * schedule.blocks / sm_count / config.blocks_per_sm);
+  const double dram = 2 * static_cast<double>(problem.batch) * ((m + n) * k + m * n * write) /
                       (costs.dram_bytes_per_cycle * dram_speed(device));
   const double in_sm = 1.0 * blocks_per_sm * direct_warps * warp;
   const double start = problem.pointer_arrays ? costs.pointers : 0;
   return costs.launch + costs.per_sm * real(std::min(schedule.blocks, sm_count)) + start +
-         costs.alone * warp + costs.unhidden * in_sm +
-         slowest_of(dram, in_sm,
-                    later_waves * (costs.per_wave + start + costs.alone * warp) +
-                        (later_waves + 1) * (schedule.band - 1) * costs.later_tile);
+         costs.alone * warp + in_sm + costs.first_wave * dram / waves +
+         slowest_of(dram, later_waves * (costs.per_wave + start + costs.alone * warp) +
+                              (later_waves + 1) * (schedule.band - 1) * costs.later_tile);
 }
 
 }  // namespace tgblas

@@ -7,24 +7,25 @@ namespace tgblas {
 
 // In cycles. Those from `per_warp` on are an SM's, for one warp or one of its instructions.
 struct DirectCosts {
-  float launch = 1250;
-  float per_sm = 0.964;  // that gets a block
-  float pointers = 1900;
-  float per_wave = 3250;
-  float later_tile = 2980;  // of a warp's strip, for which it waits again
-  float dram_bytes_per_cycle = 2440;
-  float write = 0.679;  // a byte of C, against a byte read
-  float per_warp = 1.3;
-  float per_tile = 4.17;
-  float vector_load = 7.95;
-  float congruous_load = 3.14;
-  float long_congruous_load = 3.4;  // in a run of eight k
-  float crosswise_load = 2.79;
-  float load_in_turn = 12;  // of a deep tile
-  float per_chunk = 14.7;
-  float cut_chunk = 9.91;  // more, in a tile at the top or the bottom
-  float alone = 5.18;      // times all these for a warp that nothing hides
-  float unhidden = 0.027;  // of them shows even where something else is slower
+  float launch = 1910;
+  float per_sm = 0.938;  // that gets a block
+  float pointers = 1110;
+  float per_wave = 1730;
+  float later_tile = 736;             // of a warp's strip, for which it waits again
+  float dram_bytes_per_cycle = 3110;  // above the card's, since the SMs' time is added to DRAM's
+  float write = 0.611;                // a byte of C, against a byte read
+  float off_sector_write = 1.31;      // times that, if its columns are not on 32-byte boundaries
+  float first_wave = 0.142;           // of its time in DRAM shows besides
+  float per_warp = 1.01;
+  float per_tile = 0.654;
+  float vector_load = 5.15;
+  float congruous_load = 1.85;
+  float long_congruous_load = 1.9;  // in a run of eight k
+  float crosswise_load = 1.69;
+  float load_in_turn = 6.9;  // of a deep tile
+  float per_chunk = 7.91;
+  float cut_chunk = 8.26;  // more, in a tile at the top or the bottom
+  float alone = 6.5;       // times all these for a warp that nothing hides
 };
 
 bool direct_accepts(const GemmConfig& config, const Problem& problem);

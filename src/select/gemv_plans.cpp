@@ -64,6 +64,7 @@ double gemv_cycles(const GemmConfig& row_config, const Schedule& schedule, const
                       (rows * (all_columns > tile.n ? 1 + costs.second_read : 1) + all_columns) /
                       (costs.dram_bytes_per_cycle * dram_speed(device));
   return costs.launch + costs.per_sm * real(std::min(schedule.blocks, sm_count)) + start +
+         costs.first_round * dram / (waves * rounds) +
          slowest_of(dram, in_sm, waits + costs.unhidden * in_sm);
 }
 

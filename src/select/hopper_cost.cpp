@@ -57,6 +57,7 @@ HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, cons
                   ((a_.rows + b_.rows) * k_ * real(element_bytes_) +
                    a_.rows * b_.rows * output_bytes_ * costs.write) *
                   dram_cycles_per_byte_),
+      pointer_arrays_(problem.pointer_arrays),
       drift_would_show_(drift_would_show(problem)),
       c_by_tma_(columns_aligned(problem, 16)),
       c_on_sectors_(columns_aligned(problem, 32)),

@@ -35,7 +35,7 @@ struct HopperCosts {
   float slow_multicast = 0.602;         // and of lines that take more effort
   float received_cycles_per_byte = 0.00169;
   float dram_bytes_per_cycle = 2690;
-  float idle_sm = 0.00292;          // makes that slower by this much
+  float idle_sm = 0.00471;          // makes that slower by this much
   float second_read = 0.125;        // of an operand's bytes come from DRAM again if two clusters need them
   float simultaneous_read = 0.133;  // and if they do at the same time
   float write = 0.594;              // a byte of C, against a byte read
@@ -43,6 +43,7 @@ struct HopperCosts {
   float off_sector_write = 2.09;    // if TMA writes columns that are not on 32-byte boundaries
   float turned_off_sector_write = 3.93;
   float scattered_write = 1.36;
+  float tall_scattered_write = 1.83;  // if a column is cut between bands, so that L2 holds sectors in part
 
   // For each column of a tile to leave. Only the last way cannot hide behind the next tile.
   float sent_by_tma = 0.143;
@@ -78,14 +79,15 @@ struct HopperCosts {
   float last_wave_rebate = 0.0299;  // A part-filled last wave gets the other SMs' power and bandwidth.
   float hot_rebate = 0.0257;        // more, in a long call
 
-  float gathering_launch = 2350;
-  float streaming_tile = 242;  // where TMA brings both operands
-  float streaming_stage = 54;
-  float gathering_tile = 830;
-  float gathering_stage = 539;
-  float copied_round = 121;      // in which each of four warps takes a band
-  float realigned_round = 95.4;  // more
-  float realigned_band = 101;    // takes from wgmma's turns at shared memory
+  float gathering_launch = 2740;
+  float streaming_stage = 27.5;         // where TMA brings both operands
+  float gathering_pointers = 483;       // to load a tile's pointers
+  float gathering_scatter = 0.131;      // of the time to scatter a tile holds up the warps that gather
+  float gathering_first_wave = 0.0812;  // of its time in DRAM shows besides
+  float gathering_stage = 271;
+  float copied_round = 255;      // in which each of four warps takes a band
+  float realigned_round = 93.6;  // more
+  float realigned_band = 98.5;   // takes from wgmma's turns at shared memory
 
   // To add up the splits of K. The fit hardly tells these two apart, so they lean toward less scratch.
   float second_launch = 2020;
@@ -178,6 +180,7 @@ class HopperModel {
   float enough_sms_;  // to keep DRAM busy
   float least_dram_;  // in cycles
 
+  bool pointer_arrays_;
   bool drift_would_show_;
   bool c_by_tma_;
   bool c_on_sectors_;

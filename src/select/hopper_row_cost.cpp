@@ -10,6 +10,7 @@ namespace {
 
 constexpr int band_rows = 32;
 constexpr int slice_columns = 32;
+constexpr float rows_of_tallest_band = 2048;  // of the tiles that run at the same time
 
 // A cluster's sides are powers of two.
 float clusters_in(int tiles, int side) {
@@ -100,6 +101,12 @@ inline float HopperRowModel::gathered_stage(float multiply) const {
   return overlapped(multiply + realigned * costs_->realigned_band, producing, costs_->stage_clash);
 }
 
+inline float HopperRowModel::gathered_tile() const {
+  if (model_->has_maps()) return 0;
+  return (model_->pointer_arrays_ ? costs_->gathering_pointers : 0) +
+         (model_->c_by_tma_ ? 0 : costs_->gathering_scatter * unsplit_.leaving);
+}
+
 inline HopperRowModel::Ending HopperRowModel::ending(bool splits) const {
   const HopperModel& model = *model_;
   const HopperCosts& costs = *costs_;
@@ -144,7 +151,9 @@ HopperRowModel::HopperRowModel(const HopperModel& model, const KernelRow& kernel
   const float multiply = real(std::int64_t{tile.m} * tile.n * tile.k) * model.cycles_per_multiply_add_;
 
   const float by_tma = kernel.config.turned ? costs.turned_off_sector_write : costs.off_sector_write;
-  const float misaligned_write = model.c_on_sectors_ ? 1 : model.c_by_tma_ ? by_tma : costs.scattered_write;
+  const float scattered =
+      model.a_.rows > rows_of_tallest_band ? costs.tall_scattered_write : costs.scattered_write;
+  const float misaligned_write = model.c_on_sectors_ ? 1 : model.c_by_tma_ ? by_tma : scattered;
   written_bytes_ = model.a_.rows * model.b_.rows * model.output_bytes_ * costs.write *
                    ((tile.m & (tile.m - 1)) == 0 ? 1 : costs.uneven_write) * misaligned_write;
   start_ = costs.launch + (gathers_ ? costs.gathering_launch : 0) +
@@ -154,7 +163,7 @@ HopperRowModel::HopperRowModel(const HopperModel& model, const KernelRow& kernel
   multiplying_ = gathers_ ? gathered_stage(multiply) : multiply;
   receiving_ = line_bytes * (model.a_.received_rows(real(tile.m)) + model.b_.received_rows(real(tile.n))) *
                costs.received_cycles_per_byte;
-  producing_ = !gathers_ ? 0 : model.has_maps() ? costs.streaming_tile : costs.gathering_tile;
+  producing_ = gathers_ ? gathered_tile() : 0;
   narrowness_ = gathers_ ? 1 : model.narrowness_of(real(in_kernel.m), real(width));
 }
 
@@ -194,8 +203,10 @@ float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {
                      model.dram_cycles_per_byte_ *
                      (1 + costs.idle_sm * std::max(0.0F, model.enough_sms_ - sms));
 
-  return start_ + costs.per_sm * sms + end.leaving * costs.last_tile + end.fusing + model.adding(splits) +
-         overlapped(work, dram, costs.memory_clash);
+  const float first_wave = gathers_ ? costs.gathering_first_wave * dram / tiles_per_sm : 0;
+
+  return start_ + first_wave + costs.per_sm * sms + end.leaving * costs.last_tile + end.fusing +
+         model.adding(splits) + overlapped(work, dram, costs.memory_clash);
 }
 
 }  // namespace tgblas

@@ -41,6 +41,7 @@ class HopperRowModel {
   // The cycles for a stage's requests: in an SM's TMA or in L2, whichever is slower.
   [[nodiscard]] float asking(const Schedule& schedule, const Grid& grid) const;
   [[nodiscard]] float gathered_stage(float multiply) const;
+  [[nodiscard]] float gathered_tile() const;
   [[nodiscard]] Ending ending(bool splits) const;
 
   const HopperModel* model_;

@@ -132,8 +132,11 @@ double lockstep_cycles(const KernelRow& kernel, const Schedule& schedule, const 
   const double together = std::min<double>(blocks_per_sm, resident_blocks(kernel, device));
   const double k_tiles = std::ceil(static_cast<double>(problem.k) / tile.k / schedule.splits);
   const double epilogue = 1.0 * tile.m * tile.n * (config.warps.k + 3) / l2_bytes_per_cycle;
-  const double per_block =
-      k_tiles * std::max(busy, waiting / together) + epilogue + 3 * memory_latency / together;
+  // With one warp, a scheduler idles while shared memory answers. Measured on sm_90 alone.
+  const bool has_lone_warps =
+      config.family == Family::simt && device.arch == 90 && together * kernel.threads <= warpgroup_size;
+  const double per_block = k_tiles * std::max(busy * (has_lone_warps ? 1.5 : 1), waiting / together) +
+                           epilogue + 3 * memory_latency / together;
   return 4000 + std::max(blocks_per_sm * per_block, dram_cycles(problem, device)) +
          adding_cycles(schedule, problem);
 }

@@ -8,8 +8,8 @@
 namespace tgblas {
 
 struct RepackCosts {
-  float launch = 4950;  // in cycles
-  float copied_bytes_per_cycle = 1560;
+  float launch = 4290;  // in cycles
+  float copied_bytes_per_cycle = 1770;
 };
 
 // Nothing if no copy would help, if the scratch on offer cannot hold a slice, or if the copy

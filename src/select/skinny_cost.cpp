@@ -25,8 +25,9 @@ class SkinnyCost {
         b_(is_transposed(kernel.config) ? &problem.a : &problem.b),
         rows_(static_cast<int>(is_transposed(kernel.config) ? problem.n : problem.m)),
         columns_(static_cast<int>(is_transposed(kernel.config) ? problem.m : problem.n)),
+        sm_count_(sm_count),
         bytes_(size_of(config_.input)),
-        k_tiles_(ceil_div(ceil_div(static_cast<int>(problem.k), config_.tile.k), parts())),
+        k_tiles_(ceil_div(k_tiles_of(config_, problem), parts())),
         waves_(ceil_div(schedule.blocks, places_for(schedule.cluster.k, capacity, device, sm_count))),
         together_(capacity) {
     // After a second kernel, small clusters land anywhere.
@@ -43,21 +44,28 @@ class SkinnyCost {
     const Shape& tile = config_.tile;
     const double loaded = stage_bytes();
     const double multiply = tile.m * tile.n * tile.k / multiply_adds_per_cycle();
-    const double block = k_tiles_ * std::max(asking(loaded), multiply) + once_for_a_block();
+    const double filling = filling_past_k();
+    const double finish = epilogue();
+    const double once = is_hopper() ? costs_->per_block + costs_->epilogue_in_sm * finish + filling : 0;
+    const double block = k_tiles_ * std::max(asking(loaded), multiply) + once;
     const double in_sm = waves_ * (together_ + (is_crowded_ ? costs_->crowding : 0.0)) * block;
     const double in_l2 =
         (loaded - merged_bytes()) * k_tiles_ * schedule_->blocks / costs_->l2_bytes_per_cycle;
 
-    const double start =
-        (is_hopper() ? 0 : costs_->lockstep_start) + (problem_->pointer_arrays ? costs_->pointers : 0);
-    const double finish = epilogue();
-    const double refills = waves_ * refilling();
-    const double later_waves = (waves_ - 1) * (costs_->per_wave + start + costs_->crowded_epilogue * finish);
-    const double whole = costs_->launch + (schedule_->cluster.k > 1 ? costs_->cluster_launch : 0) +
-                         (is_crowded_ ? costs_->crowded_launch : 0) + start +
-                         slowest_of(in_dram(), in_l2, in_hot_banks(), in_sm, refills + later_waves) +
-                         costs_->unhidden_refills * refills +
-                         multiply * k_tiles_ * costs_->unhidden_multiplying + finish + second_kernel();
+    const double dram = in_dram();
+    const double later_waves =
+        (waves_ - 1) * (costs_->per_wave + start() + costs_->crowded_epilogue * finish);
+    const double limit = slowest_of(dram, in_l2, in_hot_banks(), in_sm, later_waves);
+
+    const double first_stages = std::min(1.0, 1.0 * stages_in_flight() / k_tiles_) / waves_;
+    const double unhidden = costs_->unhidden_first_stages * first_stages * dram +
+                            costs_->unhidden_in_sm * in_sm +
+                            costs_->unhidden_multiplying * multiply * k_tiles_ +
+                            costs_->unhidden_filling * filling * schedule_->blocks / sm_count_ / k_tiles_;
+    const double launch = costs_->launch + (schedule_->cluster.k > 1 ? costs_->cluster_launch : 0) +
+                          (is_crowded_ ? costs_->crowded_launch : 0);
+    const double whole =
+        launch + start() + limit + unhidden + waves_ * refilling() + finish + second_kernel();
     if (!is_hopper()) return whole;
     return whole * (is_widest() ? costs_->widest_tile : 1) * (columns_ > tile.n ? costs_->side_by_side : 1);
   }
@@ -65,6 +73,7 @@ class SkinnyCost {
  private:
   [[nodiscard]] bool is_hopper() const { return config_.family == Family::hopper; }
   [[nodiscard]] bool is_widest() const { return is_hopper() && config_.tile.n >= 64; }
+  [[nodiscard]] int stages_in_flight() const { return is_hopper() ? schedule_->stages : config_.stages - 1; }
   [[nodiscard]] int parts() const { return schedule_->cluster.k * schedule_->splits; }
 
   [[nodiscard]] bool is_aligned(const Operand& operand, int to) const {
@@ -119,10 +128,15 @@ class SkinnyCost {
            ((lacking % line != 0 ? costs_->line_cut_by_k : 0) + (lacking >= line ? costs_->line_past_k : 0));
   }
 
-  [[nodiscard]] double once_for_a_block() const {
+  [[nodiscard]] double filling_past_k() const {
     if (!is_hopper()) return 0;
-    return costs_->per_block + past_k(*a_, std::min(rows_, config_.tile.m)) +
-           past_k(*b_, std::min(columns_, config_.tile.n));
+    return past_k(*a_, std::min(rows_, config_.tile.m)) + past_k(*b_, std::min(columns_, config_.tile.n));
+  }
+
+  // Of a wave.
+  [[nodiscard]] double start() const {
+    const double pointers = costs_->pointers + (is_hopper() ? 0 : costs_->lockstep_pointers);
+    return (is_hopper() ? 0 : costs_->lockstep_start) + (problem_->pointer_arrays ? pointers : 0);
   }
 
   // An SM's time to ask for a stage of so many bytes.
@@ -132,12 +146,23 @@ class SkinnyCost {
       const double each = costs_->short_line + costs_->short_line_per_column * width +
                           costs_->cut_line * std::max(0.0, width - columns_) +
                           (is_aligned(*b_, 32) ? 0 : costs_->off_sector_line * width);
-      const double filling =
-          a_->major == Major::congruous ? costs_->cut_row * real(std::max(0, config_.tile.m - rows_)) : 0;
+      // The last tile's rows past the edge, shared out among all.
+      const double lacking = real(-rows_ & (config_.tile.m - 1)) / real(ceil_div(rows_, config_.tile.m));
+      const double filling = a_->major == Major::congruous ? costs_->cut_row * lacking : 0;
       return bytes / costs_->sm_bytes_per_cycle + config_.tile.k * (filling + (has_short_lines() ? each : 0));
     }
-    const double pieces = is_aligned(*a_, 16) ? 1 : is_aligned(*a_, 8) ? 2 : 4;
-    return bytes * pieces / costs_->sm_bytes_per_cycle;
+    return bytes / costs_->lockstep_bytes_per_cycle + copying(*a_, config_.tile.m, rows_) +
+           copying(*b_, config_.tile.n, columns_);
+  }
+
+  // A lockstep stage's copies are as wide as the lines are aligned. cp.async cannot make those of 2 bytes.
+  [[nodiscard]] double copying(const Operand& operand, int tile_rows, int rows) const {
+    const double counted = real(tile_rows) - real(std::max(0, tile_rows - rows)) * costs_->row_outside;
+    const double each = is_aligned(operand, 16)  ? costs_->chunk_of_16
+                        : is_aligned(operand, 8) ? costs_->chunk_of_8
+                        : is_aligned(operand, 4) ? costs_->chunk_of_4
+                                                 : costs_->misaligned_chunk;
+    return counted * config_.tile.k * bytes_ / 16 * each;
   }
 
   // A congruous A streams more slowly in pieces of under 256 bytes.
@@ -159,14 +184,16 @@ class SkinnyCost {
   [[nodiscard]] double refilling() const {
     const double k_tiles = k_tiles_;
     if (bytes_ < 4 && !(is_aligned(*a_, 4) && is_aligned(*b_, 4))) return k_tiles * costs_->misaligned_stage;
-    const int in_flight = is_hopper() ? schedule_->stages : config_.stages - 1;
+    const int in_flight = stages_in_flight();
     return std::max(0.0, k_tiles - in_flight) * costs_->round_of_stages / in_flight;
   }
 
   // Lockstep blocks that share an SM finish together, and slow each other.
   [[nodiscard]] double epilogue() const {
     const double words = config_.tile.m * config_.tile.n * std::max(1, bytes_ / 4);
-    return words * (schedule_->cluster.k > 1 ? costs_->per_shared_sum : costs_->per_sum) *
+    const bool has_vectors = columns_aligned(*problem_, std::min(16, 4 * size_of(problem_->output)));
+    const double cut = has_vectors ? 0 : costs_->cut_sum / real(schedule_->cluster.k);
+    return words * (cut + (schedule_->cluster.k > 1 ? costs_->per_shared_sum : costs_->per_sum)) *
            (is_hopper() ? 1 : 1.0 * together_ * costs_->lockstep_sum);
   }
 
@@ -187,6 +214,7 @@ class SkinnyCost {
   const Operand* b_;
   int rows_;
   int columns_;
+  int sm_count_;
   int bytes_;    // of an element
   int k_tiles_;  // of a block
   int waves_;

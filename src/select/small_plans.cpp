@@ -1,8 +1,10 @@
 #include "select/small_plans.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
+#include "core/alignment.hpp"
 #include "select/cycle_math.hpp"
 #include "select/skinny_plans.hpp"
 
@@ -30,18 +32,30 @@ void add_small_schedules(Schedules& schedules, const KernelRow& kernel, const Pr
   if (cluster > 1) schedules.add({.cluster = {1, 1, cluster}, .blocks = tiles * cluster});
 }
 
-double small_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem, int sm_count,
-                    const SmallCosts& costs) {
+double small_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
+                    const DeviceFacts& device, int sm_count, const SmallCosts& costs) {
+  constexpr int vector = 4;  // elements of C
   const Shape& tile = config.tile;
-  const double stages = ceil_div(k_tiles_of(config, problem), schedule.cluster.k);
-  const double blocks_per_sm = static_cast<double>(ceil_div<std::int64_t>(schedule.blocks, sm_count));
-  const double waves = static_cast<double>(
-      ceil_div<std::int64_t>(schedule.blocks, std::int64_t{sm_count} * config.blocks_per_sm));
-  const double block = costs.per_block + stages * (tile.m + tile.n) * tile.k * costs.per_element +
-                       1.0 * tile.m * tile.n * costs.per_sum;
+  const auto [m, n, k] = std::array{real(problem.m), real(problem.n), real(problem.k)};
+  const float rows = m / round_up(m / real(tile.m));
+  const float columns = n / round_up(n / real(tile.n));
+  const float stages = real(ceil_div(k_tiles_of(config, problem), schedule.cluster.k));
+  const float loading = stages * real(tile.m + tile.n) * real(tile.k) * costs.per_element +
+                        (rows + columns) * k / real(schedule.cluster.k) * costs.per_load;
+  const bool has_vectors = columns_aligned(problem, vector * size_of(problem.output));
+  const float storing =
+      real(tile.m) * (real(tile.n) * costs.per_sum + (has_vectors ? 0 : columns * costs.cut_sum));
+
+  const float blocks_per_sm = round_up(real(schedule.blocks) / real(sm_count));
+  const float waves = round_up(blocks_per_sm / real(config.blocks_per_sm));
+  const float waiting =
+      waves * (stages - 1) * costs.latency +
+      (waves - 1) * (costs.per_wave + (problem.pointer_arrays ? costs.pointers_in_wave : 0));
+  const float dram = 2 * real(problem.batch) * ((m + n) * k + m * n * costs.write) /
+                     (costs.dram_bytes_per_cycle * dram_speed(device));
   return costs.launch + costs.per_sm * real(std::min(schedule.blocks, sm_count)) +
          (schedule.cluster.k > 1 ? costs.cluster_launch : 0) + (problem.pointer_arrays ? costs.pointers : 0) +
-         blocks_per_sm * block + (waves * stages - 1) * costs.latency;
+         blocks_per_sm * (loading + storing) + waiting + dram;
 }
 
 }  // namespace tgblas

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/tiny/portion.hpp"
+#include "select/bank_passes.hpp"
 #include "select/cycle_math.hpp"
 
 namespace tgblas {
@@ -42,14 +43,17 @@ double round_of_warps(const GemmConfig& config, const Problem& problem, const Ti
   const double sums = tile.m * tile.n;
   const double lines = tile.m + tile.n;
   const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, tile.k));
-  if (size_of(config.input) == 2)
-    return costs.half_sum * sums +
-           steps * lines * (lines_step_by(problem, 8) ? costs.half_line : costs.gathered_line);
+  const bool is_half = size_of(config.input) == 2;
+  if (is_half && lines_step_by(problem, 8)) return costs.half_sum * sums + steps * lines * costs.half_line;
+  const auto [loads, stores] = passes_of_tile(config, problem);
+  const double conflicts = loads.conflicts * costs.load_conflict + stores.conflicts * costs.store_conflict;
+  if (is_half) return costs.gathered_sum * sums + steps * lines * costs.gathered_line + conflicts;
   const double parts = is_complex(config.input) ? 2 : 1;
   const bool widens = config.input == DataType::f32 || config.input == DataType::c32;
   const double line = widens ? costs.widened_line : costs.double_line;
-  return parts *
-         (costs.double_sum * sums + steps * (parts * costs.double_product * tile.k * sums + lines * line));
+  return parts * (costs.double_sum * sums +
+                  steps * (parts * costs.double_product * tile.k * sums + lines * line)) +
+         conflicts;
 }
 
 double unpacked_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
@@ -65,10 +69,14 @@ double unpacked_cycles(const GemmConfig& config, const Schedule& schedule, const
                                 : round_of_threads(config, problem, device.arch, costs);
   const double places = by_warps ? std::ceil(rounds / std::max(1.0, entries)) * costs.warp_place : 0;
 
-  const double moving = bytes / costs.bytes_per_cycle;
+  // Each piece of an entry has a copy of the short operand.
+  const auto short_bytes =
+      static_cast<double>(std::min(problem.m, problem.n) * problem.k * size_of(problem.input));
+  const double copied = bytes + std::max(0.0, 1 - entries) * short_bytes * costs.short_operand;
+  const double moving = bytes / (costs.bytes_per_cycle * dram_speed_per_sm(device));
   const double copying = problem.pointer_arrays
-                             ? costs.per_block_with_pointers + bytes * costs.per_byte_with_pointers
-                             : costs.per_block + bytes * costs.per_byte;
+                             ? costs.per_block_with_pointers + copied * costs.per_byte_with_pointers
+                             : costs.per_block + copied * costs.per_byte;
   const double issuing = copying + places + rounds * round;
   const double hidden = std::min(moving, issuing);
   const double busy = std::max(moving, issuing) + costs.not_overlapped * hidden;
@@ -91,15 +99,10 @@ double bytes_moved(const Problem& problem) {
          ((m + n) * k * size_of(problem.input) + m * n * size_of(problem.output));
 }
 
-// The constants are an H200's. Slower DRAM holds all the rows up alike, and leaves their order as it is.
 double tiny_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
                    const DeviceFacts& device, int sm_count, const TinyCosts& costs) {
-  const double cycles = is_packed(config)
-                            ? packed_cycles(config, schedule, problem, sm_count, costs.packed)
-                            : unpacked_cycles(config, schedule, problem, device, sm_count, costs);
-  const double speed = dram_speed_per_sm(device);
-  if (speed >= 1) return cycles;
-  return slowest_of(cycles, bytes_moved(problem) / (costs.packed.bytes_per_cycle * speed * device.sm_count));
+  return is_packed(config) ? packed_cycles(config, schedule, problem, device, sm_count, costs.packed)
+                           : unpacked_cycles(config, schedule, problem, device, sm_count, costs);
 }
 
 }  // namespace tgblas

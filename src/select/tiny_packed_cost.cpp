@@ -1,23 +1,14 @@
 // The time of a plan for a packed tiny row. Memory, the schedulers and shared memory work side by side.
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "kernels/tiny/packed_sizes.hpp"
+#include "select/bank_passes.hpp"
+#include "select/cycle_math.hpp"
 #include "select/tiny_cost.hpp"
 
 namespace tgblas {
 namespace {
-
-// For a warp that takes neighbouring elements from each of several lines. Nothing pads them apart.
-double bank_passes(std::int64_t lines, std::int64_t line_elements, DataType type, const PackedCosts& costs) {
-  constexpr std::int64_t bank_bytes = 128;
-  const std::int64_t bytes = size_of(type);
-  const std::int64_t in_one_bank = lines * std::gcd(line_elements * bytes, bank_bytes) / bank_bytes;
-  const std::int64_t least = std::max<std::int64_t>(1, bytes * warp_size / bank_bytes);
-  return static_cast<double>(least) +
-         costs.conflict * static_cast<double>(std::max<std::int64_t>(0, in_one_bank - least));
-}
 
 double issuing_tile(const GemmConfig& config, double steps, const PackedCosts& costs) {
   const double sums = config.tile.m * config.tile.n;
@@ -35,47 +26,49 @@ double issuing_tile(const GemmConfig& config, double steps, const PackedCosts& c
          std::max(conversions, products * costs.double_product);
 }
 
-double passes_of_tile(const GemmConfig& config, const Problem& problem, double steps,
-                      const PackedCosts& costs) {
-  const auto loading = [&](const Operand& operand, int tile_rows, std::int64_t rows) {
-    const double passes = operand.major == Major::crosswise
-                              ? bank_passes(std::min<std::int64_t>(8, rows), problem.k, problem.input, costs)
-                              : bank_passes(std::min<std::int64_t>(4, problem.k), rows, problem.input, costs);
-    return passes * steps * tile_rows * config.tile.k / warp_size;
-  };
-  const double storing = bank_passes(std::min<std::int64_t>(8, problem.n), problem.m, problem.output, costs) *
-                         config.tile.m * config.tile.n / warp_size;
-  return costs.load_pass *
-             (loading(problem.a, config.tile.m, problem.m) + loading(problem.b, config.tile.n, problem.n)) +
-         costs.store_pass * storing;
+double passing_tile(const GemmConfig& config, const Problem& problem, const PackedCosts& costs) {
+  const auto [loads, stores] = passes_of_tile(config, problem);
+  return loads.least * costs.load_pass + loads.conflicts * costs.load_conflict +
+         stores.least * costs.store_pass + stores.conflicts * costs.store_conflict;
 }
 
 }  // namespace
 
-double packed_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem, int sm_count,
-                     const PackedCosts& costs) {
+double packed_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
+                     const DeviceFacts& device, int sm_count, const PackedCosts& costs) {
   const auto batch = static_cast<double>(problem.batch);
   const auto steps = static_cast<double>(ceil_div<std::int64_t>(problem.k, config.tile.k));
   const double in_portion = std::min<double>(batch, packed_entries(config, problem, schedule.portion_bytes));
   const double issuing = issuing_tile(config, steps, costs);
-  const double passing = passes_of_tile(config, problem, steps, costs);
+  const double passing = passing_tile(config, problem, costs);
   const int tiles = tiles_in(config, extent_of(problem));
 
-  const double entries = std::max(in_portion, batch / sm_count);
+  // For each entry.
   const auto written = static_cast<double>(problem.m * problem.n * size_of(problem.output));
-  const double moving =
-      entries * (bytes_moved(problem) / batch + written * costs.written_byte) / costs.bytes_per_cycle;
+  const double moving = (bytes_moved(problem) / batch + written * costs.written_byte) /
+                        (costs.bytes_per_cycle * dram_speed_per_sm(device));
+  const bool is_ragged =
+      ((problem.m * problem.k) | (problem.n * problem.k)) * size_of(problem.input) % image_chunk_bytes != 0;
+  const double scattering = !problem.pointer_arrays ? 0
+                            : is_ragged             ? costs.per_ragged_entry
+                                                    : costs.per_pointer_entry;
   const double working =
-      entries * std::max({tiles * issuing + costs.per_portion / in_portion, tiles * passing,
-                          problem.pointer_arrays ? double{costs.per_pointer_entry} : 0});
-  const double busy = std::max(moving, working) + costs.not_overlapped * std::min(moving, working);
+      std::max(tiles * issuing + costs.per_portion / in_portion, tiles * passing) + scattering;
+
+  const double portions = std::ceil(batch / in_portion);
+  const double in_busiest_sm = std::ceil(portions / sm_count) * in_portion;
+  const double busy = overlapped(batch / sm_count * moving, in_busiest_sm * working, costs.not_overlapped);
 
   // Few blocks leave an SM waiting for their warps.
   const double rounds = std::ceil(in_portion / entries_at_once(config, extent_of(problem)));
-  const double multiplying = rounds * issuing * costs.lone_warp;
-  const double portions = batch / in_portion / schedule.blocks;
-  const double waiting = portions * std::max<double>(multiplying, costs.per_portion * costs.lone_mover);
-  return costs.launch + (problem.pointer_arrays ? costs.launch_with_pointers : 0) + std::max(busy, waiting);
+  const double multiplying = rounds * (issuing * costs.lone_warp + passing * costs.lone_pass);
+  const double waiting = std::ceil(portions / schedule.blocks) *
+                         std::max<double>(multiplying, costs.per_portion * costs.lone_mover);
+
+  // Nothing hides the loads of the first portions, nor the stores of the last.
+  const double ends = schedule.blocks * in_portion / sm_count * moving * costs.first_portion;
+  return costs.launch + (problem.pointer_arrays ? costs.launch_with_pointers : 0) + ends +
+         slowest_of(busy, waiting);
 }
 
 }  // namespace tgblas

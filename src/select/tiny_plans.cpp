@@ -12,8 +12,12 @@ namespace {
 
 constexpr int shared_granule_bytes = 128;  // in which a block is given shared memory
 
-bool packed_accepts(const Problem& problem) {
+// Each tile of an entry needs a worker of its own.
+bool packed_accepts(const GemmConfig& config, const Problem& problem) {
   if (problem.k == 0 || std::max({problem.m, problem.n, problem.k}) > longest_packed_side) return false;
+  if (tiles_in(config, extent_of(problem)) > tiny_workers(config)) return false;
+  if (config.stages * least_packed_stage_bytes(config, problem) > packed_shared_bytes - shared_granule_bytes)
+    return false;
   return std::ranges::all_of(spacings_of(problem, extent_of(problem)), [](const BatchSpacing& matrix) {
     return matrix.pitch_bytes == matrix.line_bytes;
   });
@@ -62,7 +66,7 @@ void add_packed_schedule(Schedules& schedules, const GemmConfig& config, const P
 
 // The operand with the short side must leave room in shared memory for a piece of the other.
 bool tiny_accepts(const KernelRow& kernel, const Problem& problem) {
-  if (is_packed(kernel.config)) return packed_accepts(problem);
+  if (is_packed(kernel.config)) return packed_accepts(kernel.config, problem);
   constexpr int longest = 64;
   const std::int64_t short_side = std::min(problem.m, problem.n);
   return problem.k <= longest && short_side <= longest &&

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <algorithm>
+
 #include "select/candidates.hpp"
 
 namespace tgblas {
 
-// A quick test for the search. A packed row's tile has no chance if the smallest one would cover that side.
+// A quick test for the search. A packed row's tile has no chance if the smallest one would cover that side,
+// and the other side in four.
 constexpr bool tiny_has_chance(const GemmConfig& config, const Problem& problem) {
   constexpr int smallest = 16;
-  if (!is_packed(config)) return true;
+  if (!is_packed(config) || std::max(problem.m, problem.n) > 4 * smallest) return true;
   return (config.tile.m <= smallest || problem.m > smallest) &&
          (config.tile.n <= smallest || problem.n > smallest);
 }

@@ -2,7 +2,7 @@ test(
   'select',
   executable(
     'select_tests', 'test_choose.cpp', 'test_cycle_math.cpp', 'test_double_mma.cpp', 'test_fitting.cpp',
-    'test_speed.cpp',
+    'test_small_batches.cpp', 'test_speed.cpp',
     dependencies: [catch2, fitting_parts, sim_backend],
   ),
   timeout: 600,

@@ -1,11 +1,13 @@
 // Every plan that the selector gives is one that may run.
 #include <catch2/catch_test_macros.hpp>
+#include <cmath>
 #include <limits>
 #include <set>
 
 #include "kernels/hopper/edges.hpp"
 #include "problems.hpp"
 #include "select/candidates.hpp"
+#include "select/cost_model.hpp"
 #include "select/row_kinds.hpp"
 #include "select/summation.hpp"
 
@@ -64,6 +66,7 @@ void for_awkward_problems(const Types& types, int ops, Visit visit) {
   visit(batch_of(problem_of(types, 32, 8, 4096, ops), 800, true));
   visit(batch_of(problem_of(types, 8, 32, 4096, ops), 800, true));
   visit(batch_of(problem_of(types, 2, 12, 1001, ops), 800));
+  visit(batch_of(problem_of(types, 30, 107, 121, ops), 76));
   for (const int entries : {16, 256}) {
     Problem activated = batch_of(problem_of(types, 7936, 2, 64, ops), entries);
     activated.fusion.activation = Activation::relu;
@@ -150,6 +153,29 @@ TEST_CASE("every problem has a plan on every chip, and every row is chosen for s
     CHECK((has_variants(unturned(kernel.config)) ? entries.contains(kernel.entry)
                                                  : chosen.contains(kernel.index)));
   }
+}
+
+TEST_CASE("every row's estimate is a positive number, even with no product to form") {
+  int estimates = 0;
+  int wrong = 0;
+  for (const Types& types : all_types) {
+    for (const int k : {0, 1, 77}) {
+      for (const auto& [m, n] : {std::pair{66, 78}, {1, 4096}, {16, 16}}) {
+        const Problem problem = problem_of(types, m, n, k, 2);
+        const CostModel model(problem, h200, h200.sm_count);
+        for (const Kernel& kernel : kernel_table()) {
+          if (kernel.config.grouped || !accepts(kernel, problem) || !runs_on(kernel, h200)) continue;
+          for (const Schedule& schedule : Schedules(kernel, problem, h200, h200.sm_count)) {
+            const double cycles = model.cycles(kernel, schedule);
+            ++estimates;
+            wrong += std::isfinite(cycles) && cycles > 0 ? 0 : 1;
+          }
+        }
+      }
+    }
+  }
+  CHECK(estimates > 1000);
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("the hopper rows of a type and form all take the same problems, so the search need ask only one") {

@@ -167,6 +167,23 @@ TEST_CASE("a long, misaligned operand beside a short side is not left to a few g
   CHECK(plan.schedule.blocks >= h100.sms_in_clusters_of_4);
 }
 
+TEST_CASE("a tiled lockstep row is asked about a stream only with a side over 16 that cp.async can copy") {
+  Costs dear = fitted_costs;
+  dear.hopper.gathering_launch = dear.skinny.launch = dear.gemv.launch = 1e9;
+  const auto is_asked = [&](int short_side) {
+    return matches(*plan_for(problem_of(f16, 12544, short_side, 3584, 3), h200, {.costs = &dear}).kernel,
+                   "mma_sync");
+  };
+  CHECK(is_asked(34));
+  CHECK_FALSE(is_asked(33));
+  CHECK_FALSE(is_asked(2));
+}
+
+TEST_CASE("K is split where each scheduler would have one warp of plain floats") {
+  const Preferences forced{.workspace_bytes = 128 << 20, .kernel = "simt_64x32x32"};
+  CHECK(plan_for(problem_of(f32, 6656, 27, 5632, 2), h200, forced).schedule.splits > 1);
+}
+
 TEST_CASE("sm_90 does not trade float sums for a little time in such a stream") {
   for (int length = 2001; length < 24000; length += 997) {
     for (int ops = 0; ops < 4; ++ops)

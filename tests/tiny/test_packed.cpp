@@ -26,7 +26,7 @@ void check_exact(const Kernel& kernel, const SpacedBatch& shape, int blocks = 1,
 
 }  // namespace
 
-TEST_CASE("every packed row is exact at the ends of its range") {
+TEST_CASE("every packed row is exact with sides of 1 and of 32") {
   for_each_packed_row([](const Kernel& kernel) {
     check_exact(kernel, {.size = {1, 1, 1}, .batch = 75}, 1, 2, 9);
     check_exact(kernel, {.size = {32, 32, 32}, .batch = 5, .beta = 1});
@@ -35,7 +35,24 @@ TEST_CASE("every packed row is exact at the ends of its range") {
   });
 }
 
-TEST_CASE("every packed row is exact at any size, stride and alignment") {
+TEST_CASE("every packed row is exact with up to four tiles in any order, and with the longest k") {
+  for_each_packed_row([](const Kernel& kernel) {
+    const Shape& tile = kernel.config.tile;
+    Dice dice(kernel.index);
+    for (const Shape size : {Shape{4 * tile.m, 3, 7},
+                             {2 * tile.m + 1, tile.n, 33},
+                             {5, 3 * tile.n - 1, 18},
+                             {1, 4 * tile.n, 9},
+                             {2 * tile.m, 2 * tile.n - 1, 35},
+                             {3, tile.n + 1, 128}}) {
+      SpacedBatch shape = dice.batch_of(size, 4 + dice.up_to(5));
+      shape.a.line_gap = shape.b.line_gap = shape.c.line_gap = 0;
+      check_exact(kernel, shape, dice.up_to(2), size.k < 128 ? 1 + dice.up_to(2) : 2);
+    }
+  });
+}
+
+TEST_CASE("every packed row is exact at any size up to 32, stride and alignment") {
   for_each_packed_row([](const Kernel& kernel) {
     Dice dice(kernel.index);
     const auto side = [&] { return dice.up_to(dice.among({6, 16, 32})); };
@@ -84,24 +101,35 @@ TEST_CASE("no packed row reads A, B or their pointers without a product to form"
   });
 }
 
-TEST_CASE("a packed row takes no gaps between lines, and its plans fit an SM") {
+TEST_CASE("a packed row takes no gaps between lines nor more tiles than workers, and its plans fit an SM") {
   constexpr DeviceFacts card{90, 132, 227 * 1024, 228 * 1024};
   for_each_packed_row([&](const Kernel& kernel) {
     constexpr Spacing gap{.line_gap = 1};
-    for (const SpacedBatch& shape : {SpacedBatch{.size = {8, 8, 8}, .batch = 9, .a = gap},
-                                     {.size = {8, 8, 8}, .batch = 9, .b = gap},
-                                     {.size = {8, 8, 8}, .batch = 9, .c = gap},
-                                     {.size = {8, 33, 8}, .batch = 9}})
+    for (const SpacedBatch& shape :
+         {SpacedBatch{.size = {8, 8, 8}, .batch = 9, .a = gap},
+          {.size = {8, 8, 8}, .batch = 9, .b = gap},
+          {.size = {8, 8, 8}, .batch = 9, .c = gap},
+          {.size = {8, 8, 129}, .batch = 9},
+          {.size = {4 * kernel.config.tile.m + 1, 1, 8}, .batch = 9},
+          {.size = {2 * kernel.config.tile.m + 1, kernel.config.tile.n + 1, 8}, .batch = 9}})
       CHECK_FALSE(accepts(kernel, problem_of(kernel.config, shape)));
 
     Dice dice(kernel.index);
+    int accepted = 0;
     int planned = 0;
     int wrong = 0;
     for (int turn = 0; turn < 2000; ++turn) {
-      const auto side = [&] { return dice.one_in(3) ? dice.among({16, 32}) : dice.up_to(32); };
+      const auto side = [&] {
+        return dice.one_in(3) ? dice.among({16, 32}) : dice.up_to(dice.among({32, 128}));
+      };
       const Problem problem = problem_of(kernel.config, {.size = {side(), side(), side()},
                                                          .batch = dice.up_to(dice.among({9, 1 << 30})),
                                                          .wide_output = true});
+      if (!accepts(kernel, problem)) {
+        wrong += std::max({problem.m, problem.n, problem.k}) <= 32 ? 1 : 0;
+        continue;
+      }
+      ++accepted;
       for (const Schedule& schedule : Schedules(kernel, problem, card, card.sm_count)) {
         const int entries = packed_entries(kernel.config, problem, schedule.portion_bytes);
         const bool fits = schedule.stages * schedule.portion_bytes <= kernel.shared_bytes &&
@@ -111,7 +139,8 @@ TEST_CASE("a packed row takes no gaps between lines, and its plans fit an SM") {
       }
     }
     INFO(kernel.name);
-    CHECK(planned == 2000);
+    CHECK(accepted > 1000);
+    CHECK(planned == accepted);
     CHECK(wrong == 0);
   });
 }

@@ -143,7 +143,7 @@ Case AwkwardDraw::thin(const Types& types, const char* ops) {
 }
 
 Case AwkwardDraw::tiny(const Types& types, const char* ops, Spacing spacing) {
-  const int most = dice_.one_of({4, 16, 32, full_ ? 40 : 32});
+  const int most = dice_.one_of({4, 16, 32, full_ ? 72 : 32});
   Sides sides{dice_.between(1, most), dice_.between(1, most), dice_.between(1, most)};
   if (dice_.one_in(3)) sides.fill(4 << dice_.below(4));
   return in_any_setting(spaced(shape(types, ops, sides).batched(side(100, 5000, 30)), spacing));

@@ -81,7 +81,7 @@ void add_grouped_cases(const Add& add, const Edges& edges, Size size) {
                                 edges.several().on_integers().scaled(1, 1).batched(5)}));
 }
 
-// These rows take only sides of up to 32, with no gaps between columns.
+// These rows take only up to four tiles and a k of up to 128, with no gaps between columns.
 void add_packed_cases(const Add& add, const tgblas_kernel_info& row, const Types& types, Size size) {
   const auto shape = [&](int m, int n, int k) {
     return Case(types, Edges{row, types}.ops, m, n, k).on_integers();
@@ -89,7 +89,11 @@ void add_packed_cases(const Add& add, const tgblas_kernel_info& row, const Types
   const Case odd = shape(row.tile_m - 1, row.tile_n - 3, row.tile_k + 1).with_offsets(1, 1, 1);
   add("batched", conjugating(odd.scaled(2, -1)).batched(9));
   add("pointer-arrays", odd.batched(9, Form::arrays).with_gaps(1, 1, 1));
+  add("batched", shape(2 * row.tile_m + 1, 3, 37).batched(3));
   if (size != Size::full) return;
+  add("batched", shape(2 * row.tile_m - 1, 2 * row.tile_n - 3, 45).scaled(2, -1).batched(1501));
+  add("pointer-arrays", shape(5, 4 * row.tile_n, 67).batched(1501, Form::arrays).with_gaps(1, 3, 5));
+  add("batched", Case(types, odd.ops(), row.tile_m + 1, 7, 128).batched(1501));
   add("batched", Case(types, odd.ops(), 32, 32, 32).batched(5001));
   add("batched", odd.scaled(-1, 2).with_device_scalars().batched(20001));
   add("batched", shape(3, 2, 1).batched(200001).with_strides(0, 2, 7));

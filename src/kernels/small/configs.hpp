@@ -1,4 +1,4 @@
-// The `small` rows: the skinny kernel, with square tiles and a loop of their own.
+// The `small` rows: the skinny kernel, with small tiles and a loop of their own.
 #pragma once
 
 #include "kernels/mma_sync/configs.hpp"
@@ -21,8 +21,10 @@ std::span<const KernelRow> small_rows() {
       small_config(input, {16, 16, 512}, {1, 1, 16}, 1),
       small_config(input, {16, 16, 128}, {1, 1,  8}, 3),
       small_config(input, {32, 32, 128}, {2, 2,  2}, 2),
+      small_config(input, {32, 32,  64}, {2, 2,  2}, 3),
       small_config(input, {32, 32,  32}, {2, 2,  2}, 4),
-      small_config(input, {64, 64,  16}, {4, 4,  1}, 2)>();
+      small_config(input, {64, 32,  64}, {4, 2,  1}, 3),
+      small_config(input, {64, 64,  64}, {4, 2,  1}, 2)>();
   // clang-format on
 }
 

@@ -79,7 +79,6 @@ struct Packed {
   template <GemmConfig config>
   static constexpr KernelRow row() {
     constexpr GemmConfig shared = with_majors(config, Major::congruous, Major::crosswise);
-    static_assert(tiles_in(config, {longest_packed_side, longest_packed_side}) <= tiny_workers(config));
     return {.config = config,
             .threads = packed_threads,
             .shared_bytes = packed_shared_bytes,

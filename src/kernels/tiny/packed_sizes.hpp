@@ -7,7 +7,7 @@ namespace tgblas {
 
 inline constexpr int packed_threads = tiny_threads + warp_size;
 inline constexpr int packed_shared_bytes = 227 * 1024;  // at most
-inline constexpr int longest_packed_side = 32;
+inline constexpr int longest_packed_side = 128;
 
 inline RowColumn extent_of(const Problem& problem) {
   return {static_cast<int>(problem.m), static_cast<int>(problem.n)};

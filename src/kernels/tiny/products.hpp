@@ -54,7 +54,7 @@ struct HalfProduct : FourElements<std::uint16_t> {
   static TG_DEVICE float sum(const Sums& sums, int i, Conjugations) { return sums[i]; }
 };
 
-// With k at most 64, a float holds any of these sums exactly.
+// With k at most 128, a float holds any of these sums exactly.
 struct ByteProduct : FourElements<std::uint8_t> {
   using Fragment = std::uint32_t;
   using Sums = std::array<isa::SumRegisters<std::int32_t, 2>, 2>;
