@@ -12,6 +12,7 @@ namespace tgblas {
 namespace {
 
 constexpr double shortest_gemm_cycles = 2000;
+constexpr std::int64_t l2_bytes = 50 << 20;  // of sm_90
 
 bool is_aligned(const Problem& problem, const Operand& operand) {
   const int bytes = size_of(problem.input);
@@ -114,7 +115,9 @@ std::int64_t depth_that_fits(const Problem& problem, double scratch) {
 // A smaller slice at an edge counts for its share of a whole one, but for a whole launch.
 double total_cycles(const Repack& repack, const Problem& problem, const DeviceFacts& device,
                     double slice_cycles, const RepackCosts& costs) {
-  const double rate = costs.copied_bytes_per_cycle * dram_speed(device);
+  const bool spills = repack.bytes() > l2_bytes;
+  const double rate =
+      (spills ? costs.spilled_bytes_per_cycle : costs.copied_bytes_per_cycle) * dram_speed(device);
   const double along_m = static_cast<double>(problem.m) / static_cast<double>(repack.m);
   const double along_n = static_cast<double>(problem.n) / static_cast<double>(repack.n);
   const double along_batch = static_cast<double>(problem.batch) / static_cast<double>(repack.batch);

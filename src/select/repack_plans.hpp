@@ -10,6 +10,7 @@ namespace tgblas {
 struct RepackCosts {
   float launch = 4290;  // in cycles
   float copied_bytes_per_cycle = 1770;
+  float spilled_bytes_per_cycle = 1400;  // in place of that, for a copy that L2 cannot hold
 };
 
 // Nothing if no copy would help, if the scratch on offer cannot hold a slice, or if the copy

@@ -115,8 +115,8 @@ class SkinnyCost {
     if (!has_short_lines() || problem_->batch > 1) return 0;
     const auto k = static_cast<double>(problem_->k);
     const double cache_lines = std::max(1.0, k * columns_ * bytes_ / 128);
-    return k * schedule_->blocks / parts() * costs_->hot_line /
-           std::min(cache_lines, 1.0 * costs_->hot_banks * parts());
+    const double each = costs_->hot_line * (columns_ * bytes_ <= 16 ? costs_->hot_half_sector : 1);
+    return k * schedule_->blocks / parts() * each / std::min(cache_lines, 1.0 * costs_->hot_banks * parts());
   }
 
   // TMA's time to fill the last stage of so many rows with zeros.

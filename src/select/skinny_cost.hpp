@@ -35,7 +35,8 @@ struct SkinnyCosts {
   float off_sector = 1.77;
   float hot_line = 2.49;   // for one bank to give a line of a narrow congruous B, which all ask for in step
   float hot_banks = 52.7;  // that they keep busy at once
-  float merged_reads = 0.733;  // of the widest tile's B, where all the blocks ask for it in step
+  float hot_half_sector = 1.9;  // times that, for lines of 16 bytes, of which two share a sector
+  float merged_reads = 0.733;   // of the widest tile's B, where all the blocks ask for it in step
 
   // An SM's TMA.
   float sm_bytes_per_cycle = 109;

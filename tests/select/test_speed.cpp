@@ -179,6 +179,16 @@ TEST_CASE("a tiled lockstep row is asked about a stream only with a side over 16
   CHECK_FALSE(is_asked(2));
 }
 
+TEST_CASE("hundreds of skinny blocks are not left to ask L2 for the same lines of 16 bytes") {
+  for (const Problem& stream : {problem_of(f16, 23040, 8, 4608, 3), problem_of(f16, 27904, 8, 3264, 1)})
+    CHECK(matches(*plan_for(stream, h200).kernel, "hopper"));
+}
+
+TEST_CASE("an operand that L2 cannot hold is not copied for the sake of a narrow tile") {
+  for (const Problem& stream : {problem_of(f16, 5678, 66, 12231, 1), problem_of(f16, 125, 9657, 5151, 3)})
+    CHECK_FALSE(plan_for(stream, h200, {.workspace_bytes = 128 << 20}).repack.copies());
+}
+
 TEST_CASE("K is split where each scheduler would have one warp of plain floats") {
   const Preferences forced{.workspace_bytes = 128 << 20, .kernel = "simt_64x32x32"};
   CHECK(plan_for(problem_of(f32, 6656, 27, 5632, 2), h200, forced).schedule.splits > 1);
