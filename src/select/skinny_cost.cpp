@@ -115,7 +115,7 @@ class SkinnyCost {
     if (!has_short_lines() || problem_->batch > 1) return 0;
     const auto k = static_cast<double>(problem_->k);
     const double cache_lines = std::max(1.0, k * columns_ * bytes_ / 128);
-    const double each = costs_->hot_line * (columns_ * bytes_ <= 16 ? costs_->hot_half_sector : 1);
+    const double each = costs_->hot_line * (columns_ <= 16 / bytes_ ? costs_->hot_half_sector : 1);
     return k * schedule_->blocks / parts() * each / std::min(cache_lines, 1.0 * costs_->hot_banks * parts());
   }
 
