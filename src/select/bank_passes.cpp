@@ -23,7 +23,8 @@ Passes passes_of(const GemmConfig& config, int elements, DataType type, PitchLin
                  std::int64_t line) {
   const int bytes = size_of(type);
   const int line_bytes = at_most(1 << 20, line) * bytes;
-  const int pitch_bytes = is_packed(config) || line_bytes <= 32 ? line_bytes : skewed_distance(line_bytes);
+  const BatchSpacing gapless{.line_bytes = line_bytes, .lines = touched.strided, .pitch_bytes = line_bytes};
+  const int pitch_bytes = batch_image(gapless, !is_packed(config)).pitch_bytes;
   const double least = 1.0 * elements / warp_size * phases_of(type);
   return {least, least * (lines_in_a_bank(touched.strided, pitch_bytes, touched.contiguous * bytes) - 1)};
 }

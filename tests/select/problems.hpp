@@ -28,6 +28,7 @@ inline constexpr Types f16{DataType::f16, DataType::f16, Compute::f32};
 inline constexpr Types f16out32{DataType::f16, DataType::f32, Compute::f32};
 inline constexpr Types f16acc16{DataType::f16, DataType::f16, Compute::f16};
 inline constexpr Types f32{DataType::f32, DataType::f32, Compute::f32};
+inline constexpr Types f64{DataType::f64, DataType::f64, Compute::f64};
 inline constexpr Types i8{DataType::i8, DataType::i32, Compute::i32};
 inline constexpr Types i8acc32f{DataType::i8, DataType::f32, Compute::f32};
 inline constexpr std::array all_types{f16,
@@ -36,7 +37,7 @@ inline constexpr std::array all_types{f16,
                                       f32,
                                       Types{DataType::bf16, DataType::bf16, Compute::f32},
                                       Types{DataType::f32, DataType::f32, Compute::tf32},
-                                      Types{DataType::f64, DataType::f64, Compute::f64},
+                                      f64,
                                       i8,
                                       i8acc32f,
                                       Types{DataType::ci8, DataType::c32, Compute::c32},

@@ -7,7 +7,6 @@
 namespace tgblas {
 namespace {
 
-constexpr Types f64{DataType::f64, DataType::f64, Compute::f64};
 constexpr Types c32{DataType::c32, DataType::c32, Compute::c32};
 constexpr Types c64{DataType::c64, DataType::c64, Compute::c64};
 constexpr Preferences roomy{.workspace_bytes = 128 << 20};

@@ -6,7 +6,6 @@ namespace tgblas {
 namespace {
 
 constexpr Preferences roomy{.workspace_bytes = 128 << 20};
-constexpr Types f64{DataType::f64, DataType::f64, Compute::f64};
 
 }  // namespace
 

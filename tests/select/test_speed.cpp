@@ -205,7 +205,6 @@ TEST_CASE("a slice of a chip has less DRAM, but as much for each SM") {
   constexpr DeviceFacts slice{90, 16, 227 * kib, 228 * kib, 16, 15, 419};
   const Problem tiny = batch_of(problem_of(f32, 4, 4, 4), 2000000);
   CHECK(plan_for(tiny, slice).cycles < 9 * plan_for(tiny, h100).cycles);
-  constexpr Types f64{DataType::f64, DataType::f64, Compute::f64};
   CHECK(plan_for(problem_of(f64, 256, 256, 8192), slice, {.workspace_bytes = 32 << 20}).kernel->config.arch ==
         90);
 }
