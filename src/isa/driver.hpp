@@ -31,7 +31,7 @@ struct TensorMapSpec {
   int element_bytes = 0;
   PitchLinear extent;            // of the matrix
   PitchLinear box;               // what one instruction moves, at most 256 either way
-  int swizzle_bytes = 0;         // 32, 64 or 128, and the length of a line of the box
+  int swizzle_bytes = 0;         // 32, 64 or 128: the room that each line of the box takes
   int layers = 1;                // matrices of this shape, of which a box takes one
   std::int64_t layer_bytes = 0;  // from each to the next: a multiple of 16, and 0 repeats the first
   bool roams = false;            // see roaming_map.hpp. It has no data or layers

@@ -153,7 +153,9 @@ TEST_CASE("the encoder of tensor maps has the driver's rules") {
   CHECK_THAT(refusal([](auto& spec) { spec.element_bytes = 3; }), ContainsSubstring("1, 2, 4 or 8"));
   CHECK_THAT(refusal([](auto& spec) { spec.swizzle_bytes = 16; }), ContainsSubstring("32, 64 or 128"));
   CHECK_THAT(refusal([](auto& spec) { spec.swizzle_bytes = 64; }),
-             ContainsSubstring("as long as the swizzle"));
+             ContainsSubstring("no longer than the swizzle"));
+  CHECK(refusal([](auto& spec) { spec.box.contiguous = 24; }).empty());
+  CHECK_THAT(refusal([](auto& spec) { spec.box.contiguous = 20; }), ContainsSubstring("whole chunks"));
 }
 
 TEST_CASE("several host threads launch at once") {

@@ -24,7 +24,7 @@ void start_load(const Thread& thread, const BoxCopy& copy, Block& block, SharedA
   Mbarrier& barrier = find_mbarrier(thread, block, barrier_address, "tma_load");
   const Stamp stamp{barrier.actor, thread.cluster->now};
   for (int offset = 0; offset < box_bytes(copy.map); offset += chunk_bytes) {
-    const SharedAccess access{Via::tma_load, copy.shared + offset, chunk_bytes, stamp};
+    const SharedAccess access{Via::tma_load, chunk_address(copy, offset), chunk_bytes, stamp};
     std::memset(block.shared->write(thread, access), poison_byte, chunk_bytes);
   }
   barrier.counted.push_back(copy);
@@ -71,7 +71,7 @@ void start_store(const BoxCopy& copy) {
   Thread& thread = this_thread();
   for (int offset = 0; offset < box_bytes(copy.map); offset += chunk_bytes) {
     thread.block->shared->read(
-        thread, {Via::tma_store, copy.shared + offset, chunk_bytes, {thread.actor, unfinished}});
+        thread, {Via::tma_store, chunk_address(copy, offset), chunk_bytes, {thread.actor, unfinished}});
   }
   thread.tma_stores.add(copy);
 }
@@ -154,7 +154,7 @@ void sim::finish_tma_stores(int pending) {
   SharedMemory& shared = *thread.block->shared;
   thread.tma_stores.wait(pending, [&](const BoxCopy& copy) {
     for (int offset = 0; offset < box_bytes(copy.map); offset += chunk_bytes) {
-      shared.finish_read(copy.shared + offset, {thread.actor, thread.cluster->now});
+      shared.finish_read(chunk_address(copy, offset), {thread.actor, thread.cluster->now});
     }
     store_box(copy, shared);
   });

@@ -11,8 +11,9 @@ constexpr int box_lines = 16;
 struct Copy {
   TensorMap map{};
   PitchLinear at;
-  int offset = 0;  // of the box in shared memory
-  int bytes = 0;   // of the box
+  int offset = 0;     // of the box in shared memory
+  int bytes = 0;      // of the box's room
+  int gap_bytes = 0;  // of those, that its lines leave alone
   int layer = 0;
   std::uint8_t* image = nullptr;  // of the box, as it lies in shared memory
   const void* roams_to = nullptr;
@@ -31,7 +32,10 @@ struct Box {
   int layer = 0;         // of three
   int layer_bytes = 0;
   bool roams = false;
+  int gap = 0;  // by which its lines are shorter than the span
 };
+
+constexpr std::uint8_t untouched = 0xff;
 
 std::vector<std::uint8_t> random_bytes(int count, unsigned seed) {
   const std::vector<int> values = random_integers(count, 100, seed);
@@ -46,6 +50,7 @@ Copy describe(const Box& box, const void* matrix, std::uint8_t* image) {
   copy.at = {box.at.contiguous / box.element_bytes, box.at.strided};
   copy.offset = box.offset;
   copy.bytes = box.span * box_lines;
+  copy.gap_bytes = box.gap * box_lines;
   copy.layer = box.layer;
   copy.image = image;
   if (box.roams)
@@ -54,7 +59,7 @@ Copy describe(const Box& box, const void* matrix, std::uint8_t* image) {
                                     .pitch_bytes = pitch,
                                     .element_bytes = box.element_bytes,
                                     .extent = {box.line_bytes / box.element_bytes, lines},
-                                    .box = {box.span / box.element_bytes, box_lines},
+                                    .box = {(box.span - box.gap) / box.element_bytes, box_lines},
                                     .swizzle_bytes = box.span,
                                     .layers = 3,
                                     .layer_bytes = box.layer_bytes,
@@ -79,6 +84,10 @@ std::vector<std::uint8_t> loaded_image(const Box& box) {
   const std::vector<std::uint8_t> matrix = matrix_bytes();
   std::vector<std::uint8_t> image(box.span * box_lines);
   for_each_inside(box, [&](int in_image, int in_matrix) { image[in_image] = matrix[in_matrix]; });
+  for (int i = 0; i < box.span * box_lines; ++i) {
+    if (i % box.span >= box.span - box.gap)
+      image[swizzled_offset(box.offset + i, box.span) - box.offset] = untouched;
+  }
   return image;
 }
 
@@ -94,6 +103,11 @@ void load_box(const TG_GRID_CONSTANT Copy args) {
     mbarrier_init(barrier, 1);
     mbarrier_publish();
   }
+  if (args.gap_bytes > 0) {
+    for (int i = thread_index(); i < args.bytes; i += 32) store_shared(box + i, std::uint8_t{untouched});
+    fence_for_tma();
+    sync_block();
+  }
   sync_cluster();
   if (block_index() != 2) {
     if (leader && args.roams_to != nullptr) {
@@ -102,7 +116,7 @@ void load_box(const TG_GRID_CONSTANT Copy args) {
       tma_load(box, args.map, args.at, barrier, args.layer);
     }
     if (leader && block_index() == 1) tma_load_multicast(box, args.map, args.at, barrier, 0b1011, args.layer);
-    if (leader) mbarrier_arrive_expecting(barrier, args.bytes);
+    if (leader) mbarrier_arrive_expecting(barrier, args.bytes - args.gap_bytes);
     mbarrier_wait(barrier, 0);
     for (int i = thread_index() * 16; i < args.bytes; i += 32 * 16) {
       store_global(args.image + block_index() * args.bytes + i, load_shared<Words<16>>(box + i));
@@ -198,6 +212,13 @@ void test_layers() {
     expect({.at = {48, 5}, .layer = 2, .layer_bytes = layer_bytes});
 }
 
+void test_short_lines() {
+  for (const int gap : {16, 64, 80, 112}) {
+    expect_load({.at = {48, 5}, .gap = gap});
+    expect_load({.at = {272, 33}, .line_bytes = 278, .gap = gap});
+  }
+}
+
 void test_negative_coordinates() { expect_load({.at = {-32, -3}}); }
 
 template <void (*expect)(const Box&)>
@@ -235,6 +256,7 @@ InstructionTests tma_tests() {
           {"tma_load, over the far edges", 90, test_far_edges<expect_load>},
           {"tma_load, over an edge within a chunk", 90, test_ragged_edge<expect_load>},
           {"tma_load, from negative coordinates", 90, test_negative_coordinates},
+          {"tma_load, of lines shorter than the swizzle", 90, test_short_lines},
           {"tma_load, from a later layer", 90, test_layers<expect_load>},
           {"tma_store, to a later layer", 90, test_layers<expect_store>},
           {"tma_load, through a roaming map", 90, test_roaming<expect_load>},

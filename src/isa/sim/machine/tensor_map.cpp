@@ -43,8 +43,7 @@ ClippedLine clip(const BoxCopy& copy, int line, bool store) {
 }
 
 std::byte* chunk_of(const BoxCopy& copy, SharedMemory& shared, int line, int offset) {
-  const int span = copy.map.swizzle_bytes;
-  return shared.at(swizzled(copy.shared + line * span + offset, span));
+  return shared.at(chunk_address(copy, line * line_bytes(copy.map) + offset));
 }
 
 using LineBuffer = std::array<std::byte, 128>;
@@ -83,8 +82,14 @@ const char* broken_rule(const TensorMapSpec& spec) {
   }
   const int span = spec.swizzle_bytes;
   if (span != 32 && span != 64 && span != 128) return "the swizzle has 32, 64 or 128 bytes";
-  if (spec.box.contiguous * size != span) return "a line of the box is as long as the swizzle";
+  if (line_bytes(spec) > span || line_bytes(spec) % chunk_bytes != 0)
+    return "a line of the box is whole chunks of 16 bytes, and no longer than the swizzle";
   return nullptr;
+}
+
+SharedAddress chunk_address(const BoxCopy& copy, int byte) {
+  const int span = copy.map.swizzle_bytes;
+  return swizzled(copy.shared + byte / line_bytes(copy.map) * span + byte % line_bytes(copy.map), span);
 }
 
 TensorMap encode(const TensorMapSpec& spec) {
@@ -127,7 +132,7 @@ void load_box(const BoxCopy& copy, SharedMemory& shared) {
     const ClippedLine inside = clip(copy, line, /*store=*/false);
     std::copy_n(inside.global, inside.bytes, buffer.begin() + inside.offset);
     if (copy.map.rounds_to_tf32) round_to_tf32(buffer);
-    for (int offset = 0; offset < copy.map.swizzle_bytes; offset += chunk_bytes) {
+    for (int offset = 0; offset < line_bytes(copy.map); offset += chunk_bytes) {
       std::memcpy(chunk_of(copy, shared, line, offset), &buffer[offset], chunk_bytes);
     }
   }
@@ -136,7 +141,7 @@ void load_box(const BoxCopy& copy, SharedMemory& shared) {
 void store_box(const BoxCopy& copy, SharedMemory& shared) {
   for (int line = 0; line < copy.map.box.strided; ++line) {
     LineBuffer buffer{};
-    for (int offset = 0; offset < copy.map.swizzle_bytes; offset += chunk_bytes) {
+    for (int offset = 0; offset < line_bytes(copy.map); offset += chunk_bytes) {
       std::memcpy(&buffer[offset], chunk_of(copy, shared, line, offset), chunk_bytes);
     }
     const ClippedLine inside = clip(copy, line, /*store=*/true);
