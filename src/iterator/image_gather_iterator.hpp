@@ -5,11 +5,9 @@
 #pragma once
 
 #include "iterator/image_iterator.hpp"
+#include "layout/batch_image.hpp"
 
 namespace tgblas {
-
-inline constexpr int gathered_rows = 8;  // in a group
-inline constexpr int lanes_per_row = 4;
 
 // In each step along K, a lane has `count` elements of one row of each group.
 template <class Element, int groups, int count>

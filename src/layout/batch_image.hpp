@@ -12,6 +12,10 @@ namespace tgblas {
 
 inline constexpr int image_chunk_bytes = 16;
 
+// A warp gathers from an image for mma.sync in groups of so many rows, each of which has so many lanes.
+inline constexpr int gathered_rows = 8;
+inline constexpr int lanes_per_row = 4;
+
 // The matrices in global memory.
 struct BatchSpacing {
   int line_bytes = 0;

@@ -3,15 +3,10 @@
 #include <algorithm>
 
 #include "layout/batch_image.hpp"
+#include "layout/swizzled_tile.hpp"
 
 namespace tgblas {
 namespace {
-
-constexpr int all_banks_bytes = 128;
-
-// Of an access, as in iterator/image_gather_iterator.hpp: a group of rows, and the lanes that share each.
-constexpr int rows_in_access = 8;
-constexpr int lanes_in_row = 4;
 
 // Elements of more than a word go in several phases, each for some of the rows.
 int phases_of(DataType type) { return std::max(1, size_of(type) / 4); }
@@ -35,10 +30,10 @@ int lines_in_a_bank(int lines, int pitch_bytes, int run_bytes) {
   int after = 0;
   int before = 0;
   for (int line = 1; line < lines; ++line) {
-    if (line * pitch_bytes + run_bytes <= all_banks_bytes) continue;
-    const int offset = line * pitch_bytes % all_banks_bytes;
+    if (line * pitch_bytes + run_bytes <= bank_row_bytes) continue;
+    const int offset = line * pitch_bytes % bank_row_bytes;
     after += offset < run_bytes ? 1 : 0;
-    before += offset > all_banks_bytes - run_bytes ? 1 : 0;
+    before += offset > bank_row_bytes - run_bytes ? 1 : 0;
   }
   return 1 + std::max(after, before);
 }
@@ -48,16 +43,16 @@ TilePasses passes_of_tile(const GemmConfig& config, const Problem& problem) {
   const int depth = ceil_div(static_cast<int>(problem.k), tile.k) * tile.k;
   const auto loading = [&](const Operand& operand, int tile_rows, std::int64_t rows) {
     const PitchLinear touched =
-        pitch_linear(operand.major, at_most(rows_in_access / phases_of(problem.input), rows),
-                     at_most(lanes_in_row, problem.k));
+        pitch_linear(operand.major, at_most(gathered_rows / phases_of(problem.input), rows),
+                     at_most(lanes_per_row, problem.k));
     return passes_of(config, tile_rows * depth, problem.input, touched,
                      operand.major == Major::crosswise ? problem.k : rows);
   };
   const Passes a = loading(problem.a, tile.m, problem.m);
   const Passes b = loading(problem.b, tile.n, problem.n);
   // The lanes of a column store every other element.
-  const PitchLinear stored{at_most(2 * lanes_in_row - 1, problem.m),
-                           at_most(rows_in_access / phases_of(problem.output), problem.n)};
+  const PitchLinear stored{at_most(2 * lanes_per_row - 1, problem.m),
+                           at_most(gathered_rows / phases_of(problem.output), problem.n)};
   return {.loads = {a.least + b.least, a.conflicts + b.conflicts},
           .stores = passes_of(config, tile.m * tile.n, problem.output, stored, problem.m)};
 }

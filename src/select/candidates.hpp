@@ -1,6 +1,7 @@
 // Every plan that would give the right result. choose() ranks them, and tests run them all.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstring>
@@ -21,6 +22,11 @@ bool counts_in_ints(const Problem& problem);
 inline bool columns_aligned(const Problem& problem, int bytes) {
   return lines_aligned(problem.pointer_arrays ? nullptr : problem.c,
                        (problem.ldc | problem.m) * size_of(problem.output), bytes);
+}
+
+// Whether they are made of the vectors in which the small and the skinny rows store.
+inline bool has_whole_vectors(const Problem& problem) {
+  return columns_aligned(problem, std::min(16, 4 * size_of(problem.output)));
 }
 
 // The driver keeps this much for each block, from sm_80 on.

@@ -191,8 +191,7 @@ class SkinnyCost {
   // Lockstep blocks that share an SM finish together, and slow each other.
   [[nodiscard]] double epilogue() const {
     const double words = config_.tile.m * config_.tile.n * std::max(1, bytes_ / 4);
-    const bool has_vectors = columns_aligned(*problem_, std::min(16, 4 * size_of(problem_->output)));
-    const double cut = has_vectors ? 0 : costs_->cut_sum / real(schedule_->cluster.k);
+    const double cut = has_whole_vectors(*problem_) ? 0 : costs_->cut_sum / real(schedule_->cluster.k);
     return words * (cut + (schedule_->cluster.k > 1 ? costs_->per_shared_sum : costs_->per_sum)) *
            (is_hopper() ? 1 : 1.0 * together_ * costs_->lockstep_sum);
   }

@@ -34,7 +34,6 @@ void add_small_schedules(Schedules& schedules, const KernelRow& kernel, const Pr
 
 double small_cycles(const GemmConfig& config, const Schedule& schedule, const Problem& problem,
                     const DeviceFacts& device, int sm_count, const SmallCosts& costs) {
-  constexpr int vector = 4;  // elements of C
   const Shape& tile = config.tile;
   const auto [m, n, k] = std::array{real(problem.m), real(problem.n), real(problem.k)};
   const float rows = m / round_up(m / real(tile.m));
@@ -42,9 +41,8 @@ double small_cycles(const GemmConfig& config, const Schedule& schedule, const Pr
   const float stages = real(ceil_div(k_tiles_of(config, problem), schedule.cluster.k));
   const float loading = stages * real(tile.m + tile.n) * real(tile.k) * costs.per_element +
                         (rows + columns) * k / real(schedule.cluster.k) * costs.per_load;
-  const bool has_vectors = columns_aligned(problem, vector * size_of(problem.output));
-  const float storing =
-      real(tile.m) * (real(tile.n) * costs.per_sum + (has_vectors ? 0 : columns * costs.cut_sum));
+  const float storing = real(tile.m) * (real(tile.n) * costs.per_sum +
+                                        (has_whole_vectors(problem) ? 0 : columns * costs.cut_sum));
 
   const float blocks_per_sm = round_up(real(schedule.blocks) / real(sm_count));
   const float waves = round_up(blocks_per_sm / real(config.blocks_per_sm));
