@@ -43,22 +43,26 @@ class TmaTileIterator {
   }
 
   // Shares start where the swizzle does, every eight lines.
+  static constexpr int share_of_lines(int lines, int sharers) {
+    return sharers == 1 ? lines : ceil_div(lines, 8 * sharers) * 8;
+  }
   static constexpr TileShare share_for(int rows, int sharers) {
-    return {sharers == 1 ? lines_for(rows) : ceil_div(lines_for(rows), 8 * sharers) * 8, panels_for(rows)};
+    return {share_of_lines(lines_for(rows), sharers), panels_for(rows)};
   }
 
   static constexpr int bytes_in(int lines, int panels = Layout::panels) {
     return panels * lines * Layout::line_bytes;
   }
 
-  // A box is `box_lines` of one panel.
+  // A box is `box_lines` of one panel, or their first `line_elements`.
   static MaybeError describe(const GlobalMatrix& matrix, int box_lines, isa::TensorMap& map, int layers = 1,
-                             std::int64_t layer_bytes = 0, bool rounds_to_tf32 = false) {
+                             std::int64_t layer_bytes = 0, bool rounds_to_tf32 = false,
+                             int line_elements = Layout::line_elements) {
     return isa::encode_tensor_map({.data = matrix.data,
                                    .pitch_bytes = matrix.pitch_bytes,
                                    .element_bytes = Layout::element_bytes / pieces,
                                    .extent = {matrix.extent.contiguous * pieces, matrix.extent.strided},
-                                   .box = {Layout::line_elements * pieces, box_lines},
+                                   .box = {line_elements * pieces, box_lines},
                                    .swizzle_bytes = Layout::line_bytes,
                                    .layers = layers,
                                    .layer_bytes = layer_bytes,

@@ -58,8 +58,10 @@ double direct_cycles(const GemmConfig& config, const Schedule& schedule, const P
   const double later_waves = ceil_div(blocks_per_sm, config.blocks_per_sm) - 1;
   const double write = costs.write * (columns_aligned(problem, 32) ? 1 : costs.off_sector_write);
   const double waves = std::max(1.0, 1.0 * schedule.blocks / sm_count / config.blocks_per_sm);
-  const double dram = 2 * static_cast<double>(problem.batch) * ((m + n) * k + m * n * write) /
-                      (costs.dram_bytes_per_cycle * dram_speed(device));
+  const double reread = k * (m * std::max(0.0, n / tile.n - 1) + n * std::max(0.0, m / tile.m - 1));
+  const double dram = 2 * static_cast<double>(problem.batch) *
+                      (((m + n) * k + m * n * write) / dram_speed(device) + reread * costs.second_read) /
+                      costs.dram_bytes_per_cycle;
   const double in_sm = 1.0 * blocks_per_sm * direct_warps * warp;
   const double start = problem.pointer_arrays ? costs.pointers : 0;
   return costs.launch + costs.per_sm * real(std::min(schedule.blocks, sm_count)) + start +

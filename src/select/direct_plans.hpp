@@ -15,6 +15,7 @@ struct DirectCosts {
   float dram_bytes_per_cycle = 3110;  // above the card's, since the SMs' time is added to DRAM's
   float write = 0.611;                // a byte of C, against a byte read
   float off_sector_write = 1.31;      // times that, if its columns are not on 32-byte boundaries
+  float second_read = 0.05;           // a byte that one more warp asks L2 for, likewise
   float first_wave = 0.142;           // of its time in DRAM shows besides
   float per_warp = 1.01;
   float per_tile = 0.654;

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/alignment.hpp"
+#include "kernels/hopper/short_stage.hpp"
 #include "select/candidates.hpp"
 #include "select/fusion_cost.hpp"
 
@@ -24,6 +25,11 @@ constexpr float hoped_unmerged = 0.647F;
 // From 0 for a short call to 1 for a long one.
 float heat_of(float multiply_adds) { return std::min(1.0F, multiply_adds / long_call); }
 
+float short_share(float k, const HopperCosts& costs) {
+  if (k <= 0 || k > 2 * whole_depth) return 1;
+  return 1 - costs.short_stage * (1 - k / in_whole(k, whole_depth));
+}
+
 // Of the memory system, from 0 on an H100 to 1 on an H200. On the first, fours save as much as they cost.
 float ampleness(const DeviceFacts& device) {
   constexpr float of_h100 = 0.7F;
@@ -42,6 +48,7 @@ HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, cons
       a_(side_of(problem, problem.a, problem.m, edges.rows)),
       b_(side_of(problem, problem.b, problem.n, edges.columns)),
       k_(real(problem.k)),
+      short_share_(short_share(k_, costs)),
       batch_(real(problem.batch)),
       output_bytes_(real(size_of(problem.output))),
       heat_(heat_of(batch_ * a_.rows * b_.rows * k_)),
@@ -120,8 +127,9 @@ Lanes HopperModel::hope(const KernelLanes& kernels, Lanes narrowing, int cluster
   const Lanes of_a = a_.hoped_load(rows, *costs_);
   const Lanes of_b = b_.hoped_load(columns, *costs_);
   const Lanes in_line = least(of_a, of_b) + most(of_a, of_b) / real(cluster_size);
-  const Lanes asked =
-      real(element_bytes_) * (cluster_size == 4 ? least(in_line, (of_a + of_b) / 2) : in_line);
+  const Lanes waves = round_up(tiles / sms);
+  const Lanes asked = (waves >= real(fewest_waves_to_shorten) ? short_share_ : 1.0F) * real(element_bytes_) *
+                      (cluster_size == 4 ? least(in_line, (of_a + of_b) / 2) : in_line);
   const float l2_cycles_per_byte =
       costs.l2_cycles_per_byte * hoped_unmerged * (cluster_size == 4 ? costs.four_l2 : 1);
   const Lanes multiplying = rows * columns * cycles_per_multiply_add_;
@@ -140,7 +148,6 @@ Lanes HopperModel::hope(const KernelLanes& kernels, Lanes narrowing, int cluster
                      costs.per_first_element * (rows + columns) * kernels.k + costs.last_tile * leaving;
   const auto total = [&](Lanes work) { return ends + overlapped(work, least_dram_, costs.memory_clash); };
 
-  const Lanes waves = round_up(tiles / sms);
   const Lanes later_waves = waves > 1 ? waves - 1 - (waves - tiles / sms) * rebate_ : 0.0F;
   const Lanes fewest_splits = kernels.drifts != 0 ? real(splits_against_drift) : 1.0F;
   const Lanes whole =

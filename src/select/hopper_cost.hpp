@@ -65,6 +65,7 @@ struct HopperCosts {
   float hot_spot = 2.66;        // a small matrix that every SM asks the same few banks of L2 for
   float cut_panel = 1.14;       // for each row that a congruous operand's last line lacks
   float zero_fill = 0.352;      // more for each row outside the matrix
+  float short_stage = 0.8;      // of the time for the zeros past K is saved where TMA need not write them
   float both_multicast = 1.13;
   float both_slow_multicast = 1.63;  // where some of the lines take more effort
   float four_in_step = 0.0528;       // more, for a stage in a cluster of four
@@ -168,6 +169,7 @@ class HopperModel {
   Side a_;
   Side b_;
   float k_;
+  float short_share_;  // of the loads, that is left where the last stage is short
   float batch_;
   float output_bytes_;
   float heat_;

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "kernels/hopper/epilogue_rules.hpp"
+#include "kernels/hopper/short_stage.hpp"
 #include "select/fusion_cost.hpp"
 
 namespace tgblas {
@@ -140,6 +141,10 @@ HopperRowModel::HopperRowModel(const HopperModel& model, const KernelRow& kernel
       tiles_down_(static_cast<int>(round_up(model.a_.rows / real(kernel.config.tile.m)))),
       tiles_across_(static_cast<int>(round_up(model.b_.rows / real(kernel.config.tile.n)))),
       k_tiles_(round_up(model.k_ / real(kernel.config.tile.k))),
+      short_share_(model.short_share_ < 1 &&
+                           short_depth(kernel.config, static_cast<std::int64_t>(model.k_)) > 0
+                       ? model.short_share_
+                       : 1),
       a_(load_of(model.a_, kernel.config.tile.m)),
       b_(load_of(model.b_, kernel.config.tile.n)),
       unsplit_(ending(false)) {
@@ -181,7 +186,8 @@ float HopperRowModel::cycles(const Schedule& schedule, int sm_count) const {
   const float waves = round_up(tiles_per_sm);
 
   const float loading =
-      overlapped(asking(schedule, {down, across, sms, waves}), receiving_, costs.loading_clash);
+      overlapped(asking(schedule, {down, across, sms, waves}), receiving_, costs.loading_clash) *
+      (waves >= fewest_waves_to_shorten ? short_share_ : 1);
   const float stage = overlapped(multiplying_, loading, costs.stage_clash) + costs.per_stage;
   const bool is_plain = cluster_size == 1 && !kernel_->config.turned;
   const float pace = narrowness_ * (cluster_size > 2 ? (1 + costs.four_in_step) * model.hot_four_ : 1) *

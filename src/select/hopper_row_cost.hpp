@@ -51,6 +51,7 @@ class HopperRowModel {
   int tiles_down_;
   int tiles_across_;
   float k_tiles_;
+  float short_share_;
   Load a_;
   Load b_;
   Ending unsplit_;

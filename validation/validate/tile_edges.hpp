@@ -18,6 +18,9 @@ inline bool is_gemv(const tgblas_kernel_info& row) { return family_of(row.name) 
 inline bool is_tiny(const tgblas_kernel_info& row) { return std::string_view(row.name).starts_with("tiny_"); }
 inline bool is_packed(const tgblas_kernel_info& row) { return family_of(row.name) == "tiny_packed"; }
 
+inline bool is_tiled_hopper(const tgblas_kernel_info& row) {
+  return family_of(row.name) == "hopper" || family_of(row.name) == "hopper_turned";
+}
 inline bool is_fusing(const tgblas_kernel_info& row) { return family_of(row.name) == "hopper_fusing"; }
 
 // Shapes at the edges of a row's tile, with aligned leading dimensions.
@@ -58,9 +61,10 @@ struct Edges {
   Case several() const { return shape(3 * row.tile_m, 2 * row.tile_n + 8, k_past_stages() + row.tile_k + 7); }
 
   // More tiles than any GPU has SMs, in odd counts, for persistent blocks and clusters.
-  Case many() const {
+  Case many() const { return many_with(k_past_stages() + row.tile_k / 2); }
+  Case many_with(std::int64_t k) const {
     const int along = is_tiny(row) ? 100 : has_short_side() ? 10 : 1;  // for the tiles lost to a short side
-    return shape(22 * along * row.tile_m + 8, 18 * along * row.tile_n + 3, k_past_stages() + row.tile_k / 2);
+    return shape(22 * along * row.tile_m + 8, 18 * along * row.tile_n + 3, k);
   }
 
   int element_bytes() const { return bytes_of(types.input) * types.parts(); }

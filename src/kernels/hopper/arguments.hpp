@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/common/arguments.hpp"
+#include "kernels/hopper/short_stage.hpp"
 #include "kernels/hopper/tile_walk.hpp"
 #include "kernels/hopper/variants.hpp"
 
@@ -20,6 +21,7 @@ struct HopperArguments {
   bool overlaps_epilogue = false;  // if beta is 0, or there is an input map
   bool turned = false;             // see variants.hpp
   isa::Eviction eviction{};        // of what TMA stores
+  bool has_short_stage = false;    // see short_stage.hpp
   int width = 0;                   // see variants.hpp
   int log2_input_pace = 0;         // in stages for each slice
   ClusterShape cluster;
@@ -28,11 +30,21 @@ struct HopperArguments {
   TileShare share_of_b{};
   int loaded_bytes = 0;  // of each stage
   GemmArguments gemm;
+  ShortStage short_stage{};
 };
 
 template <GemmConfig config>
 constexpr int width_of(const HopperArguments& arguments) {
   return has_variants(config) ? arguments.width : config.tile.n;
+}
+
+// Two more maps would slow every launch. A call with a short stage has no use for these.
+inline constexpr auto short_map_of_a = &HopperArguments::input;
+inline constexpr auto short_map_of_b = &HopperArguments::aux;
+
+template <GemmConfig config>
+constexpr bool has_short_stage(const HopperArguments& arguments) {
+  return can_shorten(config) && arguments.has_short_stage;
 }
 
 }  // namespace tgblas

@@ -4,6 +4,7 @@
 
 #include "epilogue/store_turned_sums.hpp"
 #include "kernels/common/drift.hpp"
+#include "kernels/hopper/clear_stages.hpp"
 #include "kernels/hopper/gathering_producer.hpp"
 #include "kernels/hopper/main_loop.hpp"
 #include "kernels/hopper/tma_producer.hpp"
@@ -154,6 +155,10 @@ struct HopperKernel {
       }
     } else {
       if constexpr (Resources::moves_registers) isa::claim_registers<Resources::consumer_registers>();
+      if constexpr (can_shorten(config)) {
+        if (has_short_stage<config>(arguments)) [[unlikely]]
+          clear_short_stages<config>(arguments, base);
+      }
       consume(arguments, stages, walk(), warp / 4);
     }
   }

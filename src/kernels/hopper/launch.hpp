@@ -53,6 +53,34 @@ MaybeError plan_loads(const Problem& problem, Shape cluster, HopperArguments& ar
                            arguments.b, arguments.has_b_map, rounds_to_tf32(config));
 }
 
+// The maps for each tile's last stage, if it can be short.
+template <GemmConfig config>
+MaybeError plan_short_stage(const Problem& problem, const Schedule& schedule, HopperArguments& arguments) {
+  const int depth = short_depth(config, problem.k);
+  const GemmArguments& gemm = arguments.gemm;
+  const int waves = ceil_div(gemm.order.count(), schedule.blocks / arguments.cluster.size());
+  if (depth == 0 || waves < fewest_waves_to_shorten || schedule.splits > 1 || arguments.has_input_map)
+    return {};
+  arguments.has_short_stage = true;
+  ShortStage& last = arguments.short_stage;
+  const auto plan = [&]<class Layout>(Layout, const GlobalMatrix& matrix, std::int64_t layer_bytes,
+                                      TileShare share, int sharers, isa::TensorMap& map, ShortBox& box) {
+    constexpr bool is_crosswise = Layout::major == Major::crosswise;
+    const int line_elements = is_crosswise ? depth : Layout::line_elements;
+    box.lines = is_crosswise ? share.lines : TmaTileIterator<Layout>::share_of_lines(depth, sharers);
+    box.depth = is_crosswise ? depth : box.lines * sharers;
+    last.loaded_bytes += share.panels * sharers * box.lines * line_elements * Layout::element_bytes;
+    return TmaTileIterator<Layout>::describe(matrix, box.lines, map, gemm.order.layers, layer_bytes, false,
+                                             line_elements);
+  };
+  using Warpgroup = WarpgroupFor<config>;
+  if (auto error = plan(typename Warpgroup::LayoutA{}, gemm.a, gemm.layers.a_bytes, arguments.share_of_a,
+                        schedule.cluster.n, arguments.*short_map_of_a, last.a))
+    return error;
+  return plan(typename Warpgroup::LayoutB{}, gemm.b, gemm.layers.b_bytes, arguments.share_of_b,
+              schedule.cluster.m, arguments.*short_map_of_b, last.b);
+}
+
 // Decides whether the fast epilogue for this type can serve, and makes its maps.
 template <GemmConfig config, class Output>
 MaybeError plan_epilogue(const Problem& problem, HopperArguments& arguments) {
@@ -134,6 +162,9 @@ MaybeError launch_hopper(const KernelRow& row, const Problem& problem, const Sch
 
   if (auto error = plan_loads<config>(problem, schedule.cluster, arguments)) return error;
   if (auto error = plan_epilogues<config>(problem, arguments)) return error;
+  if constexpr (can_shorten(config)) {
+    if (auto error = plan_short_stage<config>(problem, schedule, arguments)) return error;
+  }
   return isa::launch(row.entry(),
                      {.blocks = schedule.blocks,
                       .threads = row.threads,

@@ -29,6 +29,8 @@ class TmaProducer {
     const Scale<typename Resources::Warpgroup::Sum> scale(arguments.gemm.scale);
     // A fusing row's epilogue needs its input even so.
     if (!Resources::fuses && !scale.reads_operands()) return;
+    if (has_short_stage<config>(arguments)) [[unlikely]]
+      return produce_short(arguments, stages, walk);
     const bool has_input = reads_input(arguments, scale);
     const auto with_input = [&](const auto& body) {
       if (!has_input) return;
@@ -67,6 +69,36 @@ class TmaProducer {
   }
 
  private:
+  // A tile has a short stage, and at most one whole one before it.
+  static TG_DEVICE void produce_short(const HopperArguments& arguments, Stages stages,
+                                      TileWalk<config.tile.m> walk) {
+    const auto fill = [&](const isa::TensorMap& map_of_a, int lines_of_a, const isa::TensorMap& map_of_b,
+                          int lines_of_b, int first_k, int bytes) {
+      const TilesOfA a(map_of_a, pitch_linear(config.a, walk.origin().row, first_k),
+                       arguments.cluster.sharers_of_a(isa::cluster_rank(), lines_of_a), walk.layer());
+      const TilesOfB b(map_of_b, pitch_linear(config.b, walk.origin().column, first_k),
+                       arguments.cluster.sharers_of_b(isa::cluster_rank(), lines_of_b), walk.layer());
+      const isa::SharedAddress barrier = stages.acquire(bytes);
+      a.copy_async(stages.stage(), barrier, arguments.share_of_a.panels);
+      b.copy_async(stages.stage() + LayoutA::bytes, barrier, arguments.share_of_b.panels);
+      stages.advance();
+    };
+    const ShortStage& last = arguments.short_stage;
+    const int last_k = (arguments.gemm.k_tiles - 1) * config.tile.k;
+    isa::prefetch_tensor_map(arguments.*short_map_of_a);
+    isa::prefetch_tensor_map(arguments.*short_map_of_b);
+    isa::wait_for_prior_grid();
+    isa::release_next_grid();
+    for (; !walk.done(); walk.advance()) {
+      if (last_k > 0)
+        fill(arguments.a, arguments.share_of_a.lines, arguments.b, arguments.share_of_b.lines, 0,
+             arguments.loaded_bytes);
+      fill(arguments.*short_map_of_a, last.a.lines, arguments.*short_map_of_b, last.b.lines, last_k,
+           last.loaded_bytes);
+    }
+    stages.outlive_consumers();
+  }
+
   static TG_DEVICE void advance(TilesOfA& a, TilesOfB& b, Stages& stages) {
     a.template advance<rank_of_k(config.a)>();
     b.template advance<rank_of_k(config.b)>();
