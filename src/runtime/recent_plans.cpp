@@ -37,15 +37,10 @@ Problem without_addresses(const Problem& original) {
   return problem;
 }
 
-std::size_t RecentPlans::index_of(const Problem& problem) {
-  constexpr std::uint64_t golden_ratio = 0x9e37'79b9'7f4a'7c15;
+std::uint64_t RecentPlans::hash_of_shape(const Problem& problem) {
   const auto tag = [](auto value) { return static_cast<std::int64_t>(value); };
-  std::uint64_t hash = 0;
-  for (const std::int64_t part :
-       {problem.m, problem.n, problem.k, problem.batch, tag(problem.input), tag(problem.a.major),
-        tag(problem.b.major), tag(problem.fusion.bias.data != nullptr)})
-    hash = (hash + static_cast<std::uint64_t>(part)) * golden_ratio;
-  return hash >> (64 - index_bits);
+  return hash_of({problem.m, problem.n, problem.k, problem.batch, tag(problem.input), tag(problem.a.major),
+                  tag(problem.b.major), tag(problem.fusion.bias.data != nullptr)});
 }
 
 }  // namespace tgblas

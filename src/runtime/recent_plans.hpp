@@ -2,9 +2,7 @@
 // call.
 #pragma once
 
-#include <array>
-#include <atomic>
-
+#include "core/recent.hpp"
 #include "select/choose.hpp"
 
 namespace tgblas {
@@ -21,38 +19,23 @@ struct PlanKey {
 
 Problem without_addresses(const Problem& original);
 
-// No thread ever waits for another: one that finds a slot in use searches for itself.
 class RecentPlans {
  public:
   // `search` must be a pure function of the key.
   template <class Search>
   std::optional<Plan> find(const PlanKey& key, const Search& search) {
-    Slot& slot = slots_[index_of(key.problem)];
-    // A new shape's slot is in no cache. Its lines then arrive during the search.
-    for (std::size_t line = 0; line < sizeof(Slot); line += alignof(Slot))
-      __builtin_prefetch(reinterpret_cast<const char*>(&slot) + line, 1);
-    if (slot.in_use.test_and_set(std::memory_order_acquire)) return search();
-    if (slot.key != key) {
-      slot.plan = search();
-      slot.key = key;
-    }
-    const std::optional<Plan> plan = slot.plan;
-    slot.in_use.clear(std::memory_order_release);
+    const std::uint64_t hash = hash_of_shape(key.problem);
+    std::optional<Plan> plan;
+    if (plans_.recall(hash, key, plan)) return plan;
+    plan = search();
+    plans_.keep(hash, key, plan);
     return plan;
   }
 
  private:
-  static constexpr int index_bits = 8;
+  static std::uint64_t hash_of_shape(const Problem& problem);
 
-  struct alignas(64) Slot {
-    std::atomic_flag in_use;
-    PlanKey key;  // No call has the first one, whose m is 0.
-    std::optional<Plan> plan;
-  };
-
-  static std::size_t index_of(const Problem& problem);
-
-  std::array<Slot, std::size_t{1} << index_bits> slots_;
+  Recent<PlanKey, std::optional<Plan>, 8> plans_;  // No call has the default key, whose m is 0.
 };
 
 }  // namespace tgblas

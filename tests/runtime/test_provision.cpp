@@ -85,7 +85,7 @@ TEST_CASE_METHOD(Fixture, "a plan is remembered only for a call that would be gi
   }
 }
 
-TEST_CASE("a repeated call does not search, wherever its matrices lie, and a busy slot holds nobody up") {
+TEST_CASE("a repeated call does not search, wherever its matrices lie, and a search holds nobody up") {
   const ExactGemm gemm(f16, {.size = {64, 64, 64}});
   Problem moved = gemm.problem();
   moved.a.data = static_cast<const std::byte*>(moved.a.data) + 128;

@@ -2,9 +2,9 @@
 #include <cuda.h>
 
 #include <array>
-#include <atomic>
 #include <string>
 
+#include "core/recent.hpp"
 #include "driver_function.hpp"
 #include "isa/driver.hpp"
 #include "isa/roaming_map.hpp"
@@ -54,38 +54,17 @@ MaybeError ask_driver(const TensorMapSpec& spec, TensorMap& map) {
                "cuTensorMapEncodeTiled failed with code " + std::to_string(result)};
 }
 
-// A map depends on its spec alone, and a program's matrices keep coming back to the same addresses.
-struct RecentMap {
-  TensorMap map{};
-  TensorMapSpec spec;  // No map has the first one, whose extent is 0.
-  std::atomic_flag in_use;
-};
-
-RecentMap& slot_for(const TensorMapSpec& spec) {
-  constexpr int index_bits = 9;
-  constexpr std::uint64_t golden_ratio = 0x9e37'79b9'7f4a'7c15;
-  static constinit std::array<RecentMap, std::size_t{1} << index_bits> slots{};
-  std::uint64_t hash = reinterpret_cast<std::uintptr_t>(spec.data) * golden_ratio;
-  for (const int part : {spec.extent.contiguous, spec.extent.strided, spec.box.strided})
-    hash = (hash + static_cast<std::uint64_t>(part)) * golden_ratio;
-  return slots[hash >> (64 - index_bits)];
-}
-
 }  // namespace
 
-// No thread ever waits for another: one that finds a slot in use asks the driver.
+// A map depends on its spec alone, and a program's matrices keep coming back to the same addresses.
 MaybeError encode_tensor_map(const TensorMapSpec& spec, TensorMap& map) {
-  RecentMap& slot = slot_for(spec);
-  if (slot.in_use.test_and_set(std::memory_order_acquire)) return ask_driver(spec, map);
-  MaybeError error;
-  if (slot.spec == spec) {
-    map = slot.map;
-  } else if (error = ask_driver(spec, map); !error) {
-    slot.map = map;
-    slot.spec = spec;
-  }
-  slot.in_use.clear(std::memory_order_release);
-  return error;
+  static constinit Recent<TensorMapSpec, TensorMap, 9> recent;  // The default spec's extent is 0.
+  const std::uint64_t hash = hash_of({reinterpret_cast<std::intptr_t>(spec.data), spec.extent.contiguous,
+                                      spec.extent.strided, spec.box.contiguous, spec.box.strided});
+  if (recent.recall(hash, spec, map)) return {};
+  if (auto error = ask_driver(spec, map)) return error;
+  recent.keep(hash, spec, map);
+  return {};
 }
 
 }  // namespace tgblas::isa
