@@ -58,7 +58,8 @@ double direct_cycles(const GemmConfig& config, const Schedule& schedule, const P
   const double later_waves = ceil_div(blocks_per_sm, config.blocks_per_sm) - 1;
   const double write = costs.write * (columns_aligned(problem, 32) ? 1 : costs.off_sector_write);
   const double waves = std::max(1.0, 1.0 * schedule.blocks / sm_count / config.blocks_per_sm);
-  const double reread = k * (m * std::max(0.0, n / tile.n - 1) + n * std::max(0.0, m / tile.m - 1));
+  const double reread =
+      (1 - 1 / waves) * k * (m * std::max(0.0, n / tile.n - 1) + n * std::max(0.0, m / tile.m - 1));
   const double dram = 2 * static_cast<double>(problem.batch) *
                       (((m + n) * k + m * n * write) / dram_speed(device) + reread * costs.second_read) /
                       costs.dram_bytes_per_cycle;

@@ -13,9 +13,9 @@ struct DirectCosts {
   float per_wave = 1730;
   float later_tile = 736;             // of a warp's strip, for which it waits again
   float dram_bytes_per_cycle = 3110;  // above the card's, since the SMs' time is added to DRAM's
+  float second_read = 0.13;           // a byte that a later wave asks L2 for again, against one from DRAM
   float write = 0.611;                // a byte of C, against a byte read
   float off_sector_write = 1.31;      // times that, if its columns are not on 32-byte boundaries
-  float second_read = 0.05;           // a byte that one more warp asks L2 for, likewise
   float first_wave = 0.142;           // of its time in DRAM shows besides
   float per_warp = 1.01;
   float per_tile = 0.654;

@@ -25,9 +25,12 @@ constexpr float hoped_unmerged = 0.647F;
 // From 0 for a short call to 1 for a long one.
 float heat_of(float multiply_adds) { return std::min(1.0F, multiply_adds / long_call); }
 
-float short_share(float k, const HopperCosts& costs) {
-  if (k <= 0 || k > 2 * whole_depth) return 1;
-  return 1 - costs.short_stage * (1 - k / in_whole(k, whole_depth));
+// In the rows whose ring suits it best. Nothing is counted where C is scattered, which is then the limit.
+float short_share(const Problem& problem, const HopperCosts& costs) {
+  if (problem.k <= 0 || problem.k > longest_shortened_k || size_of(problem.input) != 2) return 1;
+  const bool has_input = problem.scalars.beta != nullptr && may_read_source(problem);
+  if (has_input || !columns_aligned(problem, 16)) return 1;
+  return 1 - costs.short_stage * (1 - real(problem.k) / in_whole(real(problem.k), whole_depth));
 }
 
 // Of the memory system, from 0 on an H100 to 1 on an H200. On the first, fours save as much as they cost.
@@ -48,7 +51,7 @@ HopperModel::HopperModel(const Problem& problem, const DeviceFacts& device, cons
       a_(side_of(problem, problem.a, problem.m, edges.rows)),
       b_(side_of(problem, problem.b, problem.n, edges.columns)),
       k_(real(problem.k)),
-      short_share_(short_share(k_, costs)),
+      short_share_(short_share(problem, costs)),
       batch_(real(problem.batch)),
       output_bytes_(real(size_of(problem.output))),
       heat_(heat_of(batch_ * a_.rows * b_.rows * k_)),
@@ -128,7 +131,8 @@ Lanes HopperModel::hope(const KernelLanes& kernels, Lanes narrowing, int cluster
   const Lanes of_b = b_.hoped_load(columns, *costs_);
   const Lanes in_line = least(of_a, of_b) + most(of_a, of_b) / real(cluster_size);
   const Lanes waves = round_up(tiles / sms);
-  const Lanes asked = (waves >= real(fewest_waves_to_shorten) ? short_share_ : 1.0F) * real(element_bytes_) *
+  const auto shortens = waves >= real(fewest_waves_to_shorten) && kernels.k == real(whole_depth);
+  const Lanes asked = (shortens ? short_share_ : 1.0F) * real(element_bytes_) *
                       (cluster_size == 4 ? least(in_line, (of_a + of_b) / 2) : in_line);
   const float l2_cycles_per_byte =
       costs.l2_cycles_per_byte * hoped_unmerged * (cluster_size == 4 ? costs.four_l2 : 1);

@@ -49,6 +49,7 @@ struct HopperCosts {
   float sent_by_tma = 0.143;
   float scattered = 7.82;
   float scattered_per_row = 0.0275;
+  float tall_scattering = 1.18;  // times those two, if a column is cut between bands
   float staged = 3.23;
   float staged_by_elements = 34.4;
   float sent_per_row = 0.0634;   // more, for each row of the tile
@@ -65,7 +66,7 @@ struct HopperCosts {
   float hot_spot = 2.66;        // a small matrix that every SM asks the same few banks of L2 for
   float cut_panel = 1.14;       // for each row that a congruous operand's last line lacks
   float zero_fill = 0.352;      // more for each row outside the matrix
-  float short_stage = 0.8;      // of the time for the zeros past K is saved where TMA need not write them
+  float short_stage = 0.882;    // of the time for the zeros past K is saved where TMA need not write them
   float both_multicast = 1.13;
   float both_slow_multicast = 1.63;  // where some of the lines take more effort
   float four_in_step = 0.0528;       // more, for a stage in a cluster of four

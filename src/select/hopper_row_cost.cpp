@@ -124,10 +124,12 @@ inline HopperRowModel::Ending HopperRowModel::ending(bool splits) const {
   const float turned = splits                 ? costs.turned_sums
                        : model.suits_turning_ ? costs.turned_slices
                                               : costs.turned_staged;
+  const float scattered = (costs.scattered + costs.scattered_per_row * rows) *
+                          (model.a_.rows > rows_of_tallest_band ? costs.tall_scattering : 1);
   const float column = by_elements       ? costs.staged_by_elements
                        : is_staged       ? costs.staged
                        : model.c_by_tma_ ? costs.sent_by_tma
-                                         : costs.scattered + costs.scattered_per_row * rows;
+                                         : scattered;
   return {.leaving = columns * (config.turned ? rows * turned : column + costs.sent_per_row * rows),
           .fusing = splits ? 0 : fusion_cycles(config, model.elaborate_cycles_),
           .is_staged = is_staged};

@@ -133,6 +133,15 @@ TEST_CASE("a short K is not repacked for the sake of a tiled row that must scatt
   CHECK(matches(*plan.kernel, "direct"));
 }
 
+TEST_CASE("a short stage wins large attention scores from the direct rows, and counts only without beta") {
+  Problem scores = batch_of(problem_of(f16, 896, 896, 32, 2), 64);
+  const Plan plan = plan_for(scores, h200);
+  REQUIRE(plan.kernel->config.family == Family::hopper);
+  const float beta = 1;
+  scores.scalars.beta = &beta;
+  CHECK(CostModel(scores, h200, h200.sm_count).cycles(*plan.kernel, plan.schedule) > plan.cycles);
+}
+
 TEST_CASE("lines off the sectors are not multicast both ways") {
   for (const int side : {2584, 2680, 3272}) {
     const Shape cluster = plan_for(problem_of(f16, side, side, side, 2), h200).schedule.cluster;

@@ -58,7 +58,7 @@ double warm_median_seconds(Machine& machine, const Step& step) {
 // `checked_call` throws unless the library itself took the call.
 CallSeconds time_library(Machine& machine, const Blas& blas, const Case& gemm, Pointers pointers, int pass,
                          const std::function<void(const Case&)>& checked_call) {
-  const auto unseen = [&](int step) { return neighbour(gemm, pass * new_shapes + step); };
+  const auto unseen = [&](int step) { return neighbour(gemm, step * passes - pass); };
   std::vector<Call> calls{call_of(gemm, pointers)};
   for (int step = 1; step <= new_shapes; ++step) calls.push_back(call_of(unseen(step), pointers));
   std::vector<BoundCall> bound(calls.size());
@@ -145,7 +145,7 @@ std::vector<CallTimes> time_host_calls(Machine& machine, const Libraries& librar
   std::vector<CallTimes> suites;
   std::vector<CallTimes> of_suite;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (!of_case[i].empty()) of_suite.push_back(median_of(of_case[i]));
+    if (of_case[i].size() == passes) of_suite.push_back(median_of(of_case[i]));
     const bool ends_suite = i + 1 == cases.size() || cases[i + 1].suite != cases[i].suite;
     if (!ends_suite || of_suite.empty()) continue;
     suites.push_back(mean_of(cases[i].suite, of_suite));

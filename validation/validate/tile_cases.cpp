@@ -200,7 +200,7 @@ std::vector<Case> kernel_cases(const std::vector<tgblas_kernel_info>& rows, Size
     const Edges edges{row, outputs.front()};
     add_batched_cases(add, edges, size);
     add_epilogue_cases(add, edges, size);
-    if (size == Size::full && is_tiled_hopper(row)) {
+    if (size == Size::full && is_tiled_hopper(row) && edges.element_bytes() == 2) {
       for (const int k : {19, row.tile_k + 8}) add("short-k", edges.many_with(k).on_integers());
     }
     if (edges.types.compute == Compute::f32_emulated) {

@@ -57,10 +57,10 @@ MaybeError plan_loads(const Problem& problem, Shape cluster, HopperArguments& ar
 template <GemmConfig config>
 MaybeError plan_short_stage(const Problem& problem, const Schedule& schedule, HopperArguments& arguments) {
   const int depth = short_depth(config, problem.k);
+  if (depth == 0 || schedule.splits > 1 || arguments.has_input_map) return {};
   const GemmArguments& gemm = arguments.gemm;
   const int waves = ceil_div(gemm.order.count(), schedule.blocks / arguments.cluster.size());
-  if (depth == 0 || waves < fewest_waves_to_shorten || schedule.splits > 1 || arguments.has_input_map)
-    return {};
+  if (waves < fewest_waves_to_shorten) return {};
   arguments.has_short_stage = true;
   ShortStage& last = arguments.short_stage;
   const auto plan = [&]<class Layout>(Layout, const GlobalMatrix& matrix, std::int64_t layer_bytes,

@@ -19,6 +19,7 @@ struct ShortStage {
 };
 
 inline constexpr int whole_depth = 64;  // of a stage that can be short
+inline constexpr int longest_shortened_k = 2 * whole_depth;
 
 constexpr bool can_shorten(const GemmConfig& config) {
   return config.form == Form::tiled && size_of(config.input) == 2 && config.tile.k == whole_depth;
@@ -27,12 +28,11 @@ constexpr bool can_shorten(const GemmConfig& config) {
 // In fewer, writing the zeros costs more than it saves.
 inline constexpr int fewest_waves_to_shorten = 3;
 
-// How much of K the last stage takes, or 0 if it must be whole. K is not split, and the epilogue's input does
-// not pass through the stages.
+// How much of K the last stage takes, or 0 if it must be whole. The caller must see to it that K is not
+// split, and that no input of the epilogue passes through the stages.
 constexpr int short_depth(const GemmConfig& config, std::int64_t k) {
   constexpr int chunk = 8;  // elements
-  const int most_k_tiles = config.stages % 2 == 0 ? 2 : 1;
-  if (!can_shorten(config) || k > std::int64_t{most_k_tiles} * config.tile.k) return 0;
+  if (!can_shorten(config) || k > (config.stages % 2 == 0 ? longest_shortened_k : whole_depth)) return 0;
   return ceil_div(static_cast<int>(k), chunk) * chunk % config.tile.k;
 }
 
