@@ -151,7 +151,13 @@ struct HopperKernel {
           producer.realign(walk());
         }
       } else if (warp == producer_warp && isa::elect_one()) {
-        TmaProducer<config>::produce(arguments, stages, walk());
+        if (!has_short_stage<config>(arguments)) TmaProducer<config>::produce(arguments, stages, walk());
+        // As an `else`, this would be placed first, and other calls would miss the instruction cache once
+        // more.
+        if constexpr (can_shorten(config)) {
+          if (isa::pinned(int{arguments.has_short_stage}) != 0)
+            TmaProducer<config>::produce_short(arguments, stages, walk());
+        }
       }
     } else {
       if constexpr (Resources::moves_registers) isa::claim_registers<Resources::consumer_registers>();

@@ -29,8 +29,6 @@ class TmaProducer {
     const Scale<typename Resources::Warpgroup::Sum> scale(arguments.gemm.scale);
     // A fusing row's epilogue needs its input even so.
     if (!Resources::fuses && !scale.reads_operands()) return;
-    if (has_short_stage<config>(arguments)) [[unlikely]]
-      return produce_short(arguments, stages, walk);
     const bool has_input = reads_input(arguments, scale);
     const auto with_input = [&](const auto& body) {
       if (!has_input) return;
@@ -68,7 +66,6 @@ class TmaProducer {
     stages.outlive_consumers();
   }
 
- private:
   // A tile has a short stage, and at most one whole one before it.
   static TG_DEVICE void produce_short(const HopperArguments& arguments, Stages stages,
                                       TileWalk<config.tile.m> walk) {
@@ -88,6 +85,7 @@ class TmaProducer {
     isa::prefetch_tensor_map(arguments.*short_map_of_a);
     isa::prefetch_tensor_map(arguments.*short_map_of_b);
     isa::wait_for_prior_grid();
+    if (!Scale<typename Resources::Warpgroup::Sum>(arguments.gemm.scale).reads_operands()) return;
     isa::release_next_grid();
     for (; !walk.done(); walk.advance()) {
       if (last_k > 0)
@@ -99,6 +97,7 @@ class TmaProducer {
     stages.outlive_consumers();
   }
 
+ private:
   static TG_DEVICE void advance(TilesOfA& a, TilesOfB& b, Stages& stages) {
     a.template advance<rank_of_k(config.a)>();
     b.template advance<rank_of_k(config.b)>();
