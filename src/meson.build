@@ -26,14 +26,17 @@ backend_sources = [core_sources, kernel_table_sources, runtime_sources, files(
   'select/tiny_plans.cpp',
 )]
 
+rounding_args = host_machine.cpu_family() == 'x86_64' ? ['-msse4.1'] : []
+
 if build_gpu
   gpu_backend = declare_dependency(
     dependencies: ptx_isa,
     link_with: static_library(
       'gpu_backend', backend_sources, gpu_kernel_objects,
       include_directories: kernel_units_include,
-      # A search for a plan is an eighth shorter so. The simulator's build keeps the assertions.
-      cpp_args: ['-DTGBLAS_UNITS=GPU_UNITS', '-U_GLIBCXX_ASSERTIONS'], override_options: ['optimization=3'],
+      # A search for a plan is a fifth shorter so. The simulator's build keeps the assertions.
+      cpp_args: ['-DTGBLAS_UNITS=GPU_UNITS', '-U_GLIBCXX_ASSERTIONS'] + rounding_args,
+      override_options: ['optimization=3'],
       dependencies: ptx_isa, pic: true, gnu_symbol_visibility: 'hidden',
     ),
   )

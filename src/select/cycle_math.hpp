@@ -5,6 +5,10 @@
 #include <cmath>
 #include <cstdint>
 
+#ifdef __SSE4_1__
+#include <smmintrin.h>
+#endif
+
 #include "core/device.hpp"
 
 namespace tgblas {
@@ -29,25 +33,23 @@ constexpr float dram_speed_per_sm(const DeviceFacts& device) {
 constexpr auto least(auto first, auto second) { return first < second ? first : second; }
 constexpr auto most(auto first, auto second) { return first > second ? first : second; }
 
-// Without SSE4, std::ceil is a call. A float of 2^23 or more has no fraction, so this sum is whole. A value
-// that is so large itself may lose its last bit.
-template <class Real>
-constexpr Real whole_near(Real value) {
-  return value + 0x1p23F - 0x1p23F;
+// With SSE4.1 each is one instruction. The compiler would not merge the lanes' by itself.
+inline float round_up(float value) { return std::ceil(value); }
+inline Lanes round_up(Lanes values) {
+#ifdef __SSE4_1__
+  return _mm_round_ps(values, _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC);
+#else
+  return Lanes{std::ceil(values[0]), std::ceil(values[1]), std::ceil(values[2]), std::ceil(values[3])};
+#endif
 }
 
 template <class Real>
-constexpr Real round_up(Real value) {
-  return whole_near(value) + (whole_near(value) < value ? 1.0F : 0.0F);
+Real round_down(Real value) {
+  return -round_up(-value);
 }
 
 template <class Real>
-constexpr Real round_down(Real value) {
-  return whole_near(value) - (whole_near(value) > value ? 1.0F : 0.0F);
-}
-
-template <class Real>
-constexpr Real in_whole(Real count, int unit) {
+Real in_whole(Real count, int unit) {
   return round_up(count / real(unit)) * real(unit);
 }
 

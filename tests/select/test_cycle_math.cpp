@@ -1,4 +1,4 @@
-// The estimates round without the C library, one float or four at a time.
+// The estimates round one float or four at a time.
 #include <cmath>
 
 #include "problems.hpp"
