@@ -5,6 +5,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "core/recent.hpp"
+
 namespace tgblas::shim {
 namespace {
 
@@ -19,9 +21,8 @@ struct Slot {
 
 std::atomic<Slot*>& chain_of(const void* handle) {
   constexpr int index_bits = 8;
-  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;  // spreads addresses that share low bits
   static constinit std::array<std::atomic<Slot*>, 1 << index_bits> chains{};
-  return chains[reinterpret_cast<std::uintptr_t>(handle) * golden_ratio >> (64 - index_bits)];
+  return chains[hash_of({reinterpret_cast<std::intptr_t>(handle)}) >> (64 - index_bits)];
 }
 
 }  // namespace
